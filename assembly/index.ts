@@ -1,0 +1,13 @@
+// Some exports are here only so that Binaryen keeps them out of line: an engine swaps in optimised code between calls,
+// never during one.
+
+export { rescore, siftTiles } from './neighbors/bound';
+export { describeSpace, normalizePoints } from './neighbors/distance';
+export { encodeQueries, encodeRows } from './neighbors/encode';
+export { buildKdTree, describeEntries, nodeBytes, partitionEntries, SMALLEST_LEAF } from './neighbors/kd-build';
+export { KD_STACK_BYTES, searchKdTree } from './neighbors/kd-search';
+export { multiplyDot16, multiplyEqual, multiplyMinimum } from './neighbors/multiply';
+export { describeFilter } from './neighbors/quantize';
+export { closeQueries, openQueries, QUERY_BYTES } from './neighbors/query';
+export { describeRows, measureRows, scanRows } from './neighbors/rows';
+export { panelBytes, queryPairBytes } from './neighbors/tiles';
