@@ -1,0 +1,99 @@
+import { describe, invalidOption } from './errors.js';
+import { didYouMean } from './spelling.js';
+import type { EstimatorOptions, FitOptions } from './types.js';
+
+/** What an option may be. */
+export interface Check {
+  /** Completes "must be …". */
+  readonly expected: string;
+  readonly accepts: (value: unknown) => boolean;
+}
+
+/** For each option, its default and its check. */
+export type Rules<Options> = { readonly [Name in keyof Options]-?: readonly [fallback: Options[Name], check: Check] };
+
+export function oneOf(...values: readonly (string | null)[]): Check {
+  return {
+    expected: values.map((value) => (value === null ? 'null' : `'${value}'`)).join(' or '),
+    accepts: (value) => values.includes(value as string),
+  };
+}
+
+export function wholeNumber(least: number): Check {
+  return {
+    expected: `a whole number of at least ${least}`,
+    accepts: (value) => Number.isSafeInteger(value) && (value as number) >= least,
+  };
+}
+
+export function numberWhere(expected: string, holds: (value: number) => boolean): Check {
+  return { expected, accepts: (value) => typeof value === 'number' && holds(value) };
+}
+
+export function callback(): Check {
+  return { expected: 'a function', accepts: (value) => typeof value === 'function' };
+}
+
+export function checkValue(owner: string, name: string, value: unknown, check: Check): void {
+  if (!check.accepts(value)) {
+    throw invalidOption(`${owner}: ${name} must be ${check.expected}; got ${describe(value)}.`);
+  }
+}
+
+/** Checks options and fills in defaults. `undefined` stands for the default. */
+export function resolveOptions<Options extends object>(
+  owner: string,
+  given: Options | undefined,
+  rules: Rules<Options>,
+): Readonly<Required<Options>> {
+  if (given !== undefined && (typeof given !== 'object' || given === null || Array.isArray(given))) {
+    throw invalidOption(`${owner}: options must be an object; got ${describe(given)}.`);
+  }
+  const names = Object.keys(rules);
+  for (const name of Object.keys(given ?? {})) {
+    if (names.includes(name)) continue;
+    const hint = didYouMean(name, names) || ` Its options are ${names.join(', ')}.`;
+    throw invalidOption(`${owner} has no option ${describe(name)}.${hint}`);
+  }
+  const resolved: Record<string, unknown> = {};
+  for (const name of names) {
+    const [fallback, check] = rules[name as keyof Options];
+    const value = given?.[name as keyof Options];
+    if (value !== undefined) checkValue(owner, name, value, check);
+    resolved[name] = detach(value === undefined ? fallback : value);
+  }
+  return Object.freeze(resolved) as Required<Options>;
+}
+
+/** Later changes to the caller's array must not reach the estimator. */
+function detach(value: unknown): unknown {
+  return Array.isArray(value) ? Object.freeze(value.slice()) : value;
+}
+
+export function estimatorRules(): Rules<EstimatorOptions> {
+  const isColumn = (column: unknown): boolean => typeof column === 'string' || wholeNumber(0).accepts(column);
+  return {
+    backend: ['auto', oneOf('auto', 'wasm', 'ts')],
+    randomState: [0, wholeNumber(0)],
+    categoricalFeatures: [
+      [],
+      {
+        expected: 'an array of column names or indices',
+        accepts: (value) => Array.isArray(value) && Array.from(value).every(isColumn),
+      },
+    ],
+  };
+}
+
+/** Checks the options of a call to `fit`. The weights themselves are data, and are checked with it. */
+export function resolveFitOptions(kind: string, given: FitOptions | undefined): FitOptions {
+  return resolveOptions<FitOptions>(`${kind}.fit`, given, {
+    sampleWeight: [undefined, { expected: 'an array of numbers', accepts: (value) => isList(value) }],
+    onProgress: [undefined, callback()],
+  });
+}
+
+/** An array or a typed array. */
+export function isList(value: unknown): value is ArrayLike<unknown> {
+  return Array.isArray(value) || (ArrayBuffer.isView(value) && 'length' in value);
+}

@@ -1,0 +1,61 @@
+import { invalidModel } from '../errors.js';
+import type { StoredArray } from './json.js';
+
+type ArrayClass = abstract new (length: number) => StoredArray;
+
+/** Checked access to one object of a saved model. Nothing in a saved model is trusted. */
+export class Fields {
+  readonly values: Readonly<Record<string, unknown>>;
+  private readonly path: string;
+
+  constructor(values: unknown, path = 'model') {
+    if (typeof values !== 'object' || values === null) throw invalidModel(`${path} is not an object.`);
+    this.values = values as Record<string, unknown>;
+    this.path = path;
+  }
+
+  /** Refuses the model unless the named field is as it must be. */
+  check(name: string, holds: boolean, expected: string): void {
+    if (!holds) throw invalidModel(`${this.path}.${name} is not ${expected}.`);
+  }
+
+  has(name: string): boolean {
+    return this.values[name] !== undefined && this.values[name] !== null;
+  }
+
+  object(name: string): Fields {
+    return new Fields(this.values[name], `${this.path}.${name}`);
+  }
+
+  list(name: string): unknown[] {
+    const value = this.values[name];
+    this.check(name, Array.isArray(value), 'a list');
+    return value as unknown[];
+  }
+
+  objects(name: string): Fields[] {
+    return this.list(name).map((item, i) => new Fields(item, `${this.path}.${name}[${i}]`));
+  }
+
+  integer(name: string, least: number, most: number): number {
+    const value = this.values[name] as number;
+    this.check(name, Number.isInteger(value) && value >= least && value <= most, `from ${least} to ${most}`);
+    return value;
+  }
+
+  /** An array of one of `types`, with every value from `least` to `most`, and of `length` if that is given. */
+  array<Type extends ArrayClass>(
+    name: string,
+    types: readonly Type[],
+    { length, least, most }: { length?: number; least: number; most: number },
+  ): InstanceType<Type> {
+    const value = this.values[name] as StoredArray;
+    const isOfType = types.some((type) => value instanceof type);
+    this.check(name, isOfType, 'an array of the right type');
+    this.check(name, value.length === (length ?? value.length), `of length ${length}`);
+    let within = true;
+    for (let i = 0; i < value.length; i++) within &&= value[i] >= least && value[i] <= most;
+    this.check(name, within, `within ${least} to ${most}`);
+    return value as InstanceType<Type>;
+  }
+}

@@ -1,0 +1,57 @@
+/** A class label or a category. Labels come back as they were given. */
+export type Label = number | string | boolean;
+
+/** One value of a row. `null`, `undefined` and `NaN` are missing. */
+export type Cell = Label | null | undefined;
+
+/** Any numeric typed array. */
+export type NumericArray =
+  | Float64Array
+  | Float32Array
+  | Int32Array
+  | Uint32Array
+  | Int16Array
+  | Uint16Array
+  | Int8Array
+  | Uint8Array
+  | Uint8ClampedArray
+  | BigInt64Array
+  | BigUint64Array;
+
+/** A row-major table over a typed array of `rows × cols` values. */
+export interface MatrixLike {
+  readonly data: NumericArray;
+  readonly rows: number;
+  readonly cols: number;
+}
+
+/** One sample: an array or typed array of cells, or a record of cells by column name. */
+export type Row = ArrayLike<Cell> | object;
+
+/** Samples: an array of rows, or a row-major matrix. */
+export type Features = readonly Row[] | MatrixLike;
+
+/** How far a fit has come. */
+export interface Progress {
+  done: number;
+  total: number;
+  loss?: number;
+}
+
+/** Options of a call to `fit`. */
+export interface FitOptions {
+  /** A finite weight ≥ 0 for each row. */
+  sampleWeight?: ArrayLike<number>;
+  /** Called as the fit advances. If it throws, the fit stops and the earlier model stays. */
+  onProgress?: (progress: Progress) => void;
+}
+
+/** Options that every estimator takes. */
+export interface EstimatorOptions {
+  /** `'auto'` (default) uses WebAssembly where it runs; `'wasm'` throws where it does not; `'ts'` never uses it. */
+  backend?: 'auto' | 'wasm' | 'ts';
+  /** The seed of every random choice. Default 0. */
+  randomState?: number;
+  /** Names or indices of columns to treat as categories, whatever they hold. */
+  categoricalFeatures?: readonly (string | number)[];
+}

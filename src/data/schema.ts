@@ -1,0 +1,61 @@
+import type { Fields } from '../core/saved/fields.js';
+import { Levels } from './levels.js';
+import { MAX_COLUMNS } from './limits.js';
+
+/** What a model remembers about its columns. */
+export class Schema {
+  readonly cols: number;
+  /** Only when fitted on records. */
+  readonly names: readonly string[] | undefined;
+  /** The levels of each categorical column, by ascending column index. */
+  readonly categories: ReadonlyMap<number, Levels>;
+  /** Named columns that had missing cells in training, and whose key a record may therefore lack. */
+  readonly optional: ReadonlySet<number>;
+
+  constructor(
+    cols: number,
+    names: string[] | undefined,
+    categories: ReadonlyMap<number, Levels>,
+    optional: ReadonlySet<number>,
+  ) {
+    this.cols = cols;
+    this.names = names && Object.freeze(names);
+    this.categories = categories;
+    this.optional = optional;
+  }
+
+  static load(saved: Fields): Schema {
+    const cols = saved.integer('cols', 1, MAX_COLUMNS);
+    const names = saved.has('names') ? (saved.list('names') as string[]) : undefined;
+    if (names) {
+      const valid = names.length === cols && new Set(names).size === cols && names.every((n) => typeof n === 'string');
+      saved.check('names', valid, 'a distinct name for each column');
+    }
+    const categories = new Map<number, Levels>();
+    let previous = -1;
+    for (const entry of saved.objects('categories')) {
+      previous = entry.integer('column', previous + 1, cols - 1);
+      categories.set(previous, Levels.load(entry, 'levels'));
+    }
+    const optional = saved.array('optional', [Int32Array], { least: 0, most: cols - 1 });
+    return new Schema(cols, names, categories, new Set(optional));
+  }
+
+  save(): object {
+    return {
+      cols: this.cols,
+      names: this.names ?? null,
+      categories: Array.from(this.categories, ([column, levels]) => ({ column, levels: levels.values })),
+      optional: Int32Array.from(this.optional),
+    };
+  }
+}
+
+/** A column as messages name it. */
+export function columnLabel(names: readonly string[] | undefined, column: number): string {
+  return `column ${names ? JSON.stringify(names[column]) : column}`;
+}
+
+export function cellLabel(names: readonly string[] | undefined, row: number, column: number): string {
+  return `Row ${row}, ${columnLabel(names, column)}`;
+}

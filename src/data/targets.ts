@@ -1,0 +1,56 @@
+import { describe, invalidData } from '../core/errors.js';
+import { isList } from '../core/options.js';
+import type { Fields } from '../core/saved/fields.js';
+import type { Label } from '../core/types.js';
+import { isLabel, isMissing, Levels } from './levels.js';
+
+function openTargets(y: unknown, rows: number): ArrayLike<unknown> {
+  if (!isList(y)) throw invalidData(`y must be an array or a typed array; got ${describe(y)}.`);
+  if (y.length !== rows) throw invalidData(`X has ${rows} rows, but y has ${y.length} values.`);
+  return y;
+}
+
+function badTarget(row: number, value: unknown, expected: string): Error {
+  return invalidData(
+    isMissing(value)
+      ? `y is missing in row ${row}; every row needs a target.`
+      : `y is ${describe(value)} in row ${row}; it must be ${expected}.`,
+  );
+}
+
+/** Checks that `y` has a label for each row, all of one type: that of `known`, if it is given. */
+export function checkLabels<L extends Label>(y: ArrayLike<L>, rows: number, known?: L): ArrayLike<L> {
+  openTargets(y, rows);
+  const example = known ?? y[0];
+  for (let i = 0; i < rows; i++) {
+    if (!isLabel(y[i])) throw badTarget(i, y[i], 'a finite number, a string or a boolean');
+    if (typeof y[i] !== typeof example) {
+      throw badTarget(i, y[i], `a ${typeof example}, as the label ${describe(example)} is`);
+    }
+  }
+  return y;
+}
+
+export function loadClasses(saved: Fields, name: string): Levels {
+  const classes = Levels.load(saved, name);
+  const types = new Set(classes.values.map((label) => typeof label));
+  saved.check(name, types.size === 1, 'a list of labels of one type');
+  return classes;
+}
+
+/** Sums of squares of such targets stay finite. */
+export const LARGEST_TARGET = 1e140;
+
+/** A copy of a regression target. */
+export function readTargets(y: unknown, rows: number): Float64Array {
+  const given = openTargets(y, rows);
+  const targets = new Float64Array(rows);
+  for (let i = 0; i < rows; i++) {
+    const value = given[i];
+    if (typeof value !== 'number' || !(Math.abs(value) <= LARGEST_TARGET)) {
+      throw badTarget(i, value, `a finite number, of magnitude up to ${LARGEST_TARGET}`);
+    }
+    targets[i] = value;
+  }
+  return targets;
+}
