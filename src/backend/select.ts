@@ -1,0 +1,60 @@
+import { LanewiseError } from '../core/errors.js';
+import { callback, resolveOptions } from '../core/options.js';
+import type { EstimatorOptions } from '../core/types.js';
+import { setWarningHandler, warn } from '../core/warnings.js';
+import type { Backend } from './backend.js';
+import { referenceBackend } from './reference/index.js';
+import { wasmBackend } from './wasm/index.js';
+import { usePrecompiled, wasmStatus } from './wasm/runtime.js';
+
+/** Which backend `'auto'` uses here. */
+export interface BackendInfo {
+  name: 'wasm' | 'ts';
+  relaxedSimd: boolean;
+  /** Why WebAssembly cannot be used. */
+  reason?: string;
+}
+
+/** Settings for this thread. A setting that is left out stays as it is, and `null` restores its default. */
+export interface Configuration {
+  /** `lanewise/lanewise.wasm`, already compiled: a `WebAssembly.Module`. For hosts that forbid compiling. */
+  wasmModule?: object | null;
+  /** Receives warnings, which otherwise go to `console.warn`. */
+  onWarning?: ((message: string) => void) | null;
+}
+
+let hasWarned = false;
+
+/** Tells which backend `'auto'` uses here, starting WebAssembly if it has not been started. */
+export function backendInfo(): BackendInfo {
+  const { relaxedSimd, failure } = wasmStatus();
+  return failure === undefined ? { name: 'wasm', relaxedSimd } : { name: 'ts', relaxedSimd, reason: failure };
+}
+
+/** Supplies a precompiled module, or a handler for warnings. Fitted models keep working. */
+export function configure(configuration: Configuration): void {
+  const { wasmModule, onWarning } = resolveOptions<Configuration>('configure', configuration, {
+    wasmModule: [
+      undefined,
+      { expected: 'a WebAssembly.Module or null', accepts: (value) => typeof value === 'object' },
+    ],
+    onWarning: [
+      undefined,
+      { expected: 'a function or null', accepts: (value) => value === null || callback().accepts(value) },
+    ],
+  });
+  if (wasmModule !== undefined) usePrecompiled(wasmModule);
+  if (onWarning !== undefined) setWarningHandler(onWarning);
+}
+
+export function backendFor(choice: EstimatorOptions['backend']): Backend {
+  if (choice === 'ts') return referenceBackend;
+  const { failure } = wasmStatus();
+  if (failure === undefined) return wasmBackend;
+  if (choice === 'wasm') throw new LanewiseError('BACKEND_UNAVAILABLE', `backend is 'wasm', but ${failure}.`);
+  if (!hasWarned) {
+    hasWarned = true;
+    warn(`Using the slower TypeScript backend, because ${failure}.`);
+  }
+  return referenceBackend;
+}

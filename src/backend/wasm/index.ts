@@ -1,0 +1,10 @@
+import type { Backend } from '../backend.js';
+import { search, syncIndex } from './neighbors/search.js';
+import { withMachine } from './runtime.js';
+
+export const wasmBackend: Backend = {
+  prepareRows: (set) => void withMachine((machine) => syncIndex(machine, set)),
+  nearest: (set, queries, k) =>
+    withMachine((machine) => search(machine, set, queries, { k, radius: Number.POSITIVE_INFINITY })),
+  nearestWithin: (set, query, reach) => withMachine((machine) => search(machine, set, query, reach)),
+};

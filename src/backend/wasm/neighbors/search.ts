@@ -1,0 +1,73 @@
+// Chooses an index for a row set, keeps it up to date, and streams queries through it.
+
+import type { Table } from '../../../data/table.js';
+import type { Reach, RowSet, SlotList } from '../../backend.js';
+import type { Machine } from '../machine.js';
+import { KdIndex } from './kd-index.js';
+import { copyRows, type ResidentIndex } from './resident.js';
+import { ScanIndex } from './scan-index.js';
+
+function prefersKdTree({ algorithm, metric, cols, count }: RowSet): boolean {
+  if (algorithm !== 'auto') return algorithm === 'kd_tree';
+  return metric !== 'hamming' && count >= 64 * 2.5 ** cols;
+}
+
+export function syncIndex(machine: Machine, set: RowSet): ResidentIndex {
+  let index = machine.residents.get<ResidentIndex>(set);
+  if (!index || index.seen.generation !== set.generation || !index.canAbsorb(set)) {
+    index = prefersKdTree(set) ? KdIndex.settle(machine, set) : ScanIndex.settle(machine, set);
+  }
+  const { count, changes } = index.seen;
+  if (count < set.count || changes < set.changes.length) {
+    const changed = set.changes.slice(changes).filter((slot) => slot < count);
+    index.absorb(machine, set, changed);
+    index.seen = { generation: set.generation, count: set.count, changes: set.changes.length };
+  }
+  return index;
+}
+
+const MAX_BATCH = 128;
+/** A batch's codes and heaps should stay in the second-level cache while the rows stream past. */
+const BATCH_BYTES = 2 ** 18;
+const ENTRY_BYTES = 12;
+
+function batchSize(queryCount: number, stride: number, k: number): number {
+  const pairs = Math.ceil(BATCH_BYTES / (2 * (2 * stride + ENTRY_BYTES * k)));
+  return Math.min(queryCount, MAX_BATCH, 2 * pairs);
+}
+
+/** With more than one query, `reach` must leave each of them k rows. */
+export function search(machine: Machine, set: RowSet, table: Table, { k, radius, allowed }: Reach): SlotList {
+  const { arena, kernels } = machine;
+  const index = syncIndex(machine, set);
+  const batch = batchSize(table.rows, index.stride, k);
+  const queries = machine.scratch(batch * kernels.QUERY_BYTES.value);
+  const points = machine.scratch(8 * batch * index.stride);
+  const distancesAt = machine.scratch(8 * batch * k) / 8;
+  const slotsAt = machine.scratch(4 * batch * k) / 4;
+  const offerRows = index.searcher(machine, batch, allowed ? machine.upload(allowed) : 0);
+
+  const searchBatch = (from: number): number => {
+    const count = Math.min(batch, table.rows - from);
+    copyRows(table, from, from + count, arena.doubles, points / 8, index.stride);
+    kernels.openQueries(index.space, queries, count, points, 8 * distancesAt, 4 * slotsAt, k, radius);
+    offerRows(queries, count);
+    return kernels.closeQueries(queries, count);
+  };
+
+  if (table.rows === batch) {
+    const found = searchBatch(0);
+    return {
+      slots: arena.ints.slice(slotsAt, slotsAt + found),
+      distances: arena.doubles.slice(distancesAt, distancesAt + found),
+    };
+  }
+  const slots = new Int32Array(table.rows * k);
+  const distances = new Float64Array(table.rows * k);
+  for (let from = 0; from < table.rows; from += batch) {
+    const found = searchBatch(from);
+    slots.set(arena.ints.subarray(slotsAt, slotsAt + found), from * k);
+    distances.set(arena.doubles.subarray(distancesAt, distancesAt + found), from * k);
+  }
+  return { slots, distances };
+}

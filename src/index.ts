@@ -1,0 +1,23 @@
+export { type BackendInfo, backendInfo, type Configuration, configure } from './backend/select.js';
+export { type ErrorCode, LanewiseError } from './core/errors.js';
+export type { Estimator, LoadOptions } from './core/estimator.js';
+export type { ModelJson, SavedModel } from './core/saved/format.js';
+export type {
+  Cell,
+  EstimatorOptions,
+  Features,
+  FitOptions,
+  Label,
+  MatrixLike,
+  NumericArray,
+  Progress,
+  Row,
+} from './core/types.js';
+export { Matrix } from './data/matrix.js';
+export { load, type Model } from './load.js';
+export { KNeighborsClassifier } from './neighbors/k-neighbors-classifier.js';
+export { KNeighborsRegressor } from './neighbors/k-neighbors-regressor.js';
+export { NearestNeighbors } from './neighbors/nearest-neighbors.js';
+export type { KNeighborsOptions, NearestNeighborsOptions } from './neighbors/options.js';
+export type { Neighbor, NeighborTable, SearchOptions } from './neighbors/search.js';
+export { type BackendAgreement, verifyBackends } from './selection/verify-backends.js';

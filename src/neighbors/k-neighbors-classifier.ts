@@ -1,0 +1,131 @@
+import type { Fields } from '../core/saved/fields.js';
+import type { Features, Label, Row } from '../core/types.js';
+import { compareLabels, Levels } from '../data/levels.js';
+import { checkTableSize } from '../data/limits.js';
+import { Matrix } from '../data/matrix.js';
+import { singleRow, type Table } from '../data/table.js';
+import { checkLabels, loadClasses } from '../data/targets.js';
+import { accuracy } from '../metrics/scores.js';
+import { LiveIndex, type TargetReader } from './live-index.js';
+import { NeighborsBase, type NeighborsFitOptions } from './neighbors-base.js';
+import { type KNeighborsOptions, votingRules } from './options.js';
+import { pollNeighbors } from './voting.js';
+
+/** Labels get codes as they arrive, so that a new one costs the same however many rows are stored. */
+function labelReader<L extends Label>(labels: Levels<L>, y: ArrayLike<L>): TargetReader {
+  return (rows) => {
+    checkLabels(y, rows, labels.values[0]);
+    const codes = new Float64Array(rows);
+    for (let i = 0; i < rows; i++) codes[i] = labels.add(y[i]);
+    return codes;
+  };
+}
+
+/** Predicts the class that has the most weight among a row's nearest neighbours. */
+export class KNeighborsClassifier<L extends Label = Label> extends NeighborsBase<KNeighborsOptions> {
+  readonly kind = 'KNeighborsClassifier';
+
+  private labels = new Levels<L>();
+  private sortedLabels: readonly L[] = [];
+
+  constructor(options?: KNeighborsOptions) {
+    super('KNeighborsClassifier', options, votingRules());
+  }
+
+  /** Every label seen, sorted. A class stays when its last row is removed. */
+  get classes(): readonly L[] {
+    this.fitted(this.index);
+    if (this.sortedLabels.length !== this.labels.size) {
+      this.sortedLabels = Object.freeze(this.labels.values.slice().sort(compareLabels));
+    }
+    return this.sortedLabels;
+  }
+
+  /** Replaces the index with the rows of `X`, whose ids count from 0. */
+  fit<M extends Label>(X: Features, y: ArrayLike<M>, options?: NeighborsFitOptions): KNeighborsClassifier<M> {
+    const fitted = this as unknown as KNeighborsClassifier<M>;
+    const labels = new Levels<M>();
+    this.fitRows(X, labelReader(labels, y), options);
+    fitted.labels = labels;
+    fitted.sortedLabels = [];
+    return fitted;
+  }
+
+  /** Adds rows, and gives their ids. An id is never used twice. New labels become classes. */
+  add(X: Features, y: ArrayLike<L>): number[] {
+    return this.addRows(X, labelReader(this.labels, y), () => this.fit(X, y));
+  }
+
+  /** Replaces the row that has this id, and its label if one is given. */
+  update(id: number, row: Row, y?: L): void {
+    this.updateRow(id, row, y === undefined ? undefined : labelReader(this.labels, [y]));
+  }
+
+  /** The likeliest class of each row. A tie goes to the first in `classes`. */
+  predict(X: Features): L[] {
+    const labels = this.labels.values;
+    const predictions: L[] = [];
+    this.vote(this.fitted(this.index).readQueries(X), (_, shares) => {
+      let winner = labels[0];
+      let most = -1;
+      for (const [code, share] of shares) {
+        if (share > most || (share === most && labels[code] < winner)) [winner, most] = [labels[code], share];
+      }
+      predictions.push(winner);
+    });
+    return predictions;
+  }
+
+  /** The prediction for one row. */
+  predictOne(row: Row): L {
+    return this.predict(singleRow(row))[0];
+  }
+
+  /** Each class's share of the neighbours' weight, with columns in the order of `classes`. */
+  predictProba(X: Features): Matrix {
+    const queries = this.fitted(this.index).readQueries(X);
+    const cols = this.classes.length;
+    checkTableSize('The result', queries.rows, cols, 8);
+    const columnOf = new Int32Array(cols);
+    for (const [column, label] of this.classes.entries()) columnOf[this.labels.codeOf(label)] = column;
+    const data = new Float64Array(queries.rows * cols);
+    this.vote(queries, (row, shares) => {
+      for (const [code, share] of shares) data[row * cols + columnOf[code]] = share;
+    });
+    return new Matrix({ data, rows: queries.rows, cols });
+  }
+
+  /** The share of rows of `X` that are predicted right. */
+  score(X: Features, y: ArrayLike<L>): number {
+    return accuracy(y, this.predict(X));
+  }
+
+  /** @internal */
+  protected saveState(): object {
+    const { state, targets } = this.fitted(this.index).save();
+    return { ...state, labels: this.labels.values, codes: new Int32Array(targets) };
+  }
+
+  /** @internal */
+  loadState(saved: Fields): void {
+    const labels = loadClasses(saved, 'labels') as Levels<L>;
+    const loadCodes = (length: number): Float64Array =>
+      new Float64Array(saved.array('codes', [Int32Array], { length, least: 0, most: labels.size - 1 }));
+    this.index = LiveIndex.load(saved, loadCodes, this.options);
+    this.labels = labels;
+  }
+
+  /** Reports, for each query, the share of each class that has a neighbour there, by class code. */
+  private vote(queries: Table, report: (row: number, shares: ReadonlyMap<number, number>) => void): void {
+    pollNeighbors(this.backend, this.fitted(this.index).store, queries, this.options, (row, codes, weights) => {
+      const shares = new Map<number, number>();
+      let total = 0;
+      for (let j = 0; j < codes.length; j++) {
+        shares.set(codes[j], (shares.get(codes[j]) ?? 0) + weights[j]);
+        total += weights[j];
+      }
+      for (const [code, weight] of shares) shares.set(code, weight / total);
+      report(row, shares);
+    });
+  }
+}

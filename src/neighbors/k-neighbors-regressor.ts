@@ -1,0 +1,78 @@
+import type { Fields } from '../core/saved/fields.js';
+import type { Features, Row } from '../core/types.js';
+import { singleRow } from '../data/table.js';
+import { LARGEST_TARGET, readTargets } from '../data/targets.js';
+import { rSquared } from '../metrics/scores.js';
+import { LiveIndex } from './live-index.js';
+import { NeighborsBase, type NeighborsFitOptions } from './neighbors-base.js';
+import { type KNeighborsOptions, votingRules } from './options.js';
+import { pollNeighbors } from './voting.js';
+
+/** Predicts the mean target of a row's nearest neighbours. */
+export class KNeighborsRegressor extends NeighborsBase<KNeighborsOptions> {
+  readonly kind = 'KNeighborsRegressor';
+
+  constructor(options?: KNeighborsOptions) {
+    super('KNeighborsRegressor', options, votingRules());
+  }
+
+  /** Replaces the index with the rows of `X`, whose ids count from 0. */
+  fit(X: Features, y: ArrayLike<number>, options?: NeighborsFitOptions): this {
+    this.fitRows(X, (rows) => readTargets(y, rows), options);
+    return this;
+  }
+
+  /** Adds rows, and gives their ids. An id is never used twice. */
+  add(X: Features, y: ArrayLike<number>): number[] {
+    return this.addRows(
+      X,
+      (rows) => readTargets(y, rows),
+      () => this.fit(X, y),
+    );
+  }
+
+  /** Replaces the row that has this id, and its target if one is given. */
+  update(id: number, row: Row, y?: number): void {
+    this.updateRow(id, row, y === undefined ? undefined : (rows) => readTargets([y], rows));
+  }
+
+  /** The weighted mean of each row's neighbours. */
+  predict(X: Features): Float64Array {
+    const index = this.fitted(this.index);
+    const queries = index.readQueries(X);
+    const predictions = new Float64Array(queries.rows);
+    pollNeighbors(this.backend, index.store, queries, this.options, (row, targets, weights) => {
+      let sum = 0;
+      let total = 0;
+      for (let j = 0; j < targets.length; j++) {
+        sum += weights[j] * targets[j];
+        total += weights[j];
+      }
+      predictions[row] = sum / total;
+    });
+    return predictions;
+  }
+
+  /** The prediction for one row. */
+  predictOne(row: Row): number {
+    return this.predict(singleRow(row))[0];
+  }
+
+  /** R² of the predictions for `X`. */
+  score(X: Features, y: ArrayLike<number>): number {
+    return rSquared(y, this.predict(X));
+  }
+
+  /** @internal */
+  protected saveState(): object {
+    const { state, targets } = this.fitted(this.index).save();
+    return { ...state, targets };
+  }
+
+  /** @internal */
+  loadState(saved: Fields): void {
+    const loadTargets = (length: number): Float64Array =>
+      saved.array('targets', [Float64Array], { length, least: -LARGEST_TARGET, most: LARGEST_TARGET });
+    this.index = LiveIndex.load(saved, loadTargets, this.options);
+  }
+}

@@ -1,0 +1,115 @@
+// Users' rows in, stored rows out: the schema, the encoding of categories, and changes that happen whole or not at all.
+
+import { describe, invalidData } from '../core/errors.js';
+import type { Fields } from '../core/saved/fields.js';
+import { listedColumns } from '../data/infer.js';
+import { MAX_ROWS } from '../data/limits.js';
+import { movedColumns, oneHot, oneHotWidth } from '../data/one-hot.js';
+import { cellLabel, Schema } from '../data/schema.js';
+import { type CellPolicy, learnTable, readTable, type Table } from '../data/table.js';
+import type { NearestNeighborsOptions } from './options.js';
+import { MAX_IDS, ownValues, RowStore } from './row-store.js';
+
+type Options = Required<NearestNeighborsOptions>;
+
+/** Checks y against the number of rows, and gives each row's number. It is the last step that may throw. */
+export type TargetReader = (rows: number) => Float64Array;
+
+/** Up to this magnitude, a sum of squared differences over the most columns allowed stays finite. */
+const LARGEST_VALUE = 1e150;
+const POLICY: CellPolicy = { allowMissing: false, largestMagnitude: LARGEST_VALUE };
+
+/** Hamming distance compares the codes of categories; the other metrics need them one-hot encoded. */
+function encode(table: Table, schema: Schema, { metric }: Options): Table {
+  return metric === 'hamming' ? table : oneHot(table, schema);
+}
+
+export class LiveIndex {
+  readonly schema: Schema;
+  readonly store: RowStore;
+  private readonly options: Options;
+
+  private constructor(options: Options, schema: Schema, store: RowStore) {
+    this.options = options;
+    this.schema = schema;
+    this.store = store;
+  }
+
+  static learn(X: unknown, readTargets: TargetReader, options: Options): LiveIndex {
+    const { table, schema } = learnTable(X, options.categoricalFeatures, POLICY);
+    const encoded = encode(table, schema, options);
+    const targets = readTargets(table.rows);
+    const ids = new Int32Array(table.rows);
+    for (let i = 0; i < ids.length; i++) ids[i] = i;
+    const rows = { data: ownValues(encoded), ids, targets, nextId: table.rows };
+    return new LiveIndex(options, schema, new RowStore(options, encoded.cols, rows));
+  }
+
+  static load(saved: Fields, readTargets: TargetReader, options: Options): LiveIndex {
+    const schema = Schema.load(saved.object('schema'));
+    const cols = options.metric === 'hamming' ? schema.cols : oneHotWidth(schema);
+    const nextId = saved.integer('nextId', 1, MAX_IDS);
+    const ids = saved.array('ids', [Int32Array], { least: 0, most: nextId - 1 });
+    const ascending = ids.every((id, i) => i === 0 || id > ids[i - 1]);
+    saved.check('ids', ascending && ids.length <= MAX_ROWS, 'a list of ascending ids');
+    const range = { length: ids.length * cols, least: -LARGEST_VALUE, most: LARGEST_VALUE };
+    const data = saved.array('data', [Float32Array, Float64Array], range);
+    const rows = { data, ids, targets: readTargets(ids.length), nextId };
+    return new LiveIndex(options, schema, new RowStore(options, cols, rows));
+  }
+
+  save(): { state: object; targets: Float64Array } {
+    const { targets, ...rows } = this.store.contents();
+    return { state: { schema: this.schema.save(), ...rows }, targets };
+  }
+
+  readQueries(X: unknown): Table {
+    return encode(readTable(X, this.schema, POLICY), this.schema, this.options);
+  }
+
+  add(X: unknown, readTargets: TargetReader): number[] {
+    const { table, targets } = this.admit(X, true, readTargets);
+    return this.store.append(table, targets);
+  }
+
+  /** Without `readTargets`, the row keeps its target. */
+  update(id: number, X: unknown, readTargets: TargetReader | undefined): void {
+    const slot = this.store.slotOf(id);
+    const { table, targets } = this.admit(X, false, readTargets ?? (() => this.store.targets.slice(slot, slot + 1)));
+    this.store.overwrite(slot, table, targets[0]);
+  }
+
+  remove(ids: Iterable<number>): void {
+    this.store.remove(new Set(Array.from(ids, (id) => this.store.slotOf(id))));
+  }
+
+  /** Reads rows to be stored, taking in their new categories. If anything is wrong, those are forgotten again. */
+  private admit(X: unknown, areNew: boolean, readTargets: TargetReader): { table: Table; targets: Float64Array } {
+    const { schema, store } = this;
+    const sizes = new Map(Array.from(schema.categories, ([column, { size }]) => [column, size]));
+    try {
+      const table = encode(readTable(X, schema, this.growingPolicy()), schema, this.options);
+      store.checkRoom(table, areNew ? table.rows : 0);
+      const targets = readTargets(table.rows);
+      if (table.cols > store.cols) store.spreadColumns(movedColumns(schema, sizes), table.cols);
+      return { table, targets };
+    } catch (error) {
+      for (const [column, levels] of schema.categories) levels.truncate(sizes.get(column) as number);
+      throw error;
+    }
+  }
+
+  private growingPolicy(): CellPolicy {
+    const { names, cols } = this.schema;
+    return {
+      ...POLICY,
+      onUnseen: (levels, value, row, column) => {
+        const type = typeof levels.values[0];
+        if (typeof value === type || listedColumns(this.options.categoricalFeatures, names, cols).has(column)) {
+          return levels.add(value);
+        }
+        throw invalidData(`${cellLabel(names, row, column)} is ${describe(value)}, but the column holds ${type}s.`);
+      },
+    };
+  }
+}

@@ -1,0 +1,44 @@
+import type { Fields } from '../core/saved/fields.js';
+import type { Features, Row } from '../core/types.js';
+import { LiveIndex } from './live-index.js';
+import { NeighborsBase, type NeighborsFitOptions } from './neighbors-base.js';
+import { type NearestNeighborsOptions, searchRules } from './options.js';
+
+function noTargets(rows: number): Float64Array {
+  return new Float64Array(rows);
+}
+
+/** An exact nearest-neighbour index whose rows can be added, updated and removed. */
+export class NearestNeighbors extends NeighborsBase<NearestNeighborsOptions> {
+  readonly kind = 'NearestNeighbors';
+
+  constructor(options?: NearestNeighborsOptions) {
+    super('NearestNeighbors', options, searchRules());
+  }
+
+  /** Replaces the index with the rows of `X`, whose ids count from 0. `y` is ignored. */
+  fit(X: Features, _y?: unknown, options?: NeighborsFitOptions): this {
+    this.fitRows(X, noTargets, options);
+    return this;
+  }
+
+  /** Adds rows, and gives their ids. An id is never used twice. */
+  add(X: Features): number[] {
+    return this.addRows(X, noTargets, () => this.fit(X));
+  }
+
+  /** Replaces the row that has this id. */
+  update(id: number, row: Row): void {
+    this.updateRow(id, row);
+  }
+
+  /** @internal */
+  protected saveState(): object {
+    return this.fitted(this.index).save().state;
+  }
+
+  /** @internal */
+  loadState(saved: Fields): void {
+    this.index = LiveIndex.load(saved, noTargets, this.options);
+  }
+}

@@ -1,0 +1,115 @@
+import type { Backend } from '../backend/backend.js';
+import { backendFor } from '../backend/select.js';
+import { describe, invalidData, invalidOption } from '../core/errors.js';
+import { Estimator } from '../core/estimator.js';
+import { callback, checkValue, numberWhere, resolveFitOptions, resolveOptions, wholeNumber } from '../core/options.js';
+import type { Features, FitOptions, Row } from '../core/types.js';
+import { openSource } from '../data/source.js';
+import { singleRow } from '../data/table.js';
+import { LiveIndex, type TargetReader } from './live-index.js';
+import type { NearestNeighborsOptions } from './options.js';
+import { type Neighbor, type NeighborTable, type SearchOptions, searchBatch, searchOne } from './search.js';
+
+/** Options of a k-NN model's `fit`. */
+export type NeighborsFitOptions = Pick<FitOptions, 'onProgress'>;
+
+/** The searches and the removal of rows that all three k-NN models have. */
+export abstract class NeighborsBase<Options extends NearestNeighborsOptions> extends Estimator<Options> {
+  /** @internal */
+  protected index: LiveIndex | undefined;
+
+  /** The number of rows in the index. */
+  get size(): number {
+    return this.index?.store.size ?? 0;
+  }
+
+  /** The column names, if the model was fitted on records. */
+  get featureNames(): readonly string[] | undefined {
+    return this.fitted(this.index).schema.names;
+  }
+
+  /** The k nearest rows to each row of `Q`, ordered by distance and then by id. */
+  kneighbors(Q: Features, k: number = this.searchOptions.nNeighbors): NeighborTable {
+    checkValue('kneighbors', 'k', k, wholeNumber(1));
+    const index = this.fitted(this.index);
+    return searchBatch(this.backend, index.store, index.readQueries(Q), k);
+  }
+
+  /** The k nearest rows to one query, ordered by distance and then by id. */
+  search(query: Row, k: number = this.searchOptions.nNeighbors, options?: SearchOptions): Neighbor[] {
+    checkValue('search', 'k', k, wholeNumber(1));
+    return this.searchWithin('search', query, k, Number.POSITIVE_INFINITY, options);
+  }
+
+  /** Every row at a distance of at most `radius`, ordered by distance and then by id. */
+  searchRadius(query: Row, radius: number, options?: SearchOptions): Neighbor[] {
+    const check = numberWhere('a number of at least 0', (value) => value >= 0);
+    checkValue('searchRadius', 'radius', radius, check);
+    return this.searchWithin('searchRadius', query, Number.POSITIVE_INFINITY, radius, options);
+  }
+
+  /** Removes rows. If any id is not in the index, it throws and removes none. */
+  remove(ids: number | Iterable<number>): void {
+    const list = typeof ids === 'number' ? [ids] : ids;
+    if (typeof list !== 'object' || typeof list?.[Symbol.iterator] !== 'function') {
+      throw invalidData(`remove takes an id or a list of ids; got ${describe(ids)}.`);
+    }
+    this.fitted(this.index).remove(list);
+  }
+
+  /** @internal */
+  protected get backend(): Backend {
+    return backendFor(this.options.backend);
+  }
+
+  /** @internal */
+  protected get searchOptions(): Required<NearestNeighborsOptions> {
+    return this.options as Required<NearestNeighborsOptions>;
+  }
+
+  /** @internal */
+  protected fitRows(X: Features, readTargets: TargetReader, options?: NeighborsFitOptions): void {
+    const { sampleWeight, onProgress } = resolveFitOptions(this.kind, options);
+    if (sampleWeight) throw invalidOption(`${this.kind}.fit takes no sampleWeight.`);
+    const index = LiveIndex.learn(X, readTargets, this.searchOptions);
+    this.backend.prepareRows(index.store);
+    onProgress?.({ done: index.store.size, total: index.store.size });
+    this.index = index;
+  }
+
+  /** @internal Adding to a model that is not fitted is fitting it. */
+  protected addRows(X: Features, readTargets: TargetReader, fitAnew: () => void): number[] {
+    if (this.index) return this.index.add(X, readTargets);
+    if (openSource(X).rows > 0) fitAnew();
+    else readTargets(0);
+    return Array.from({ length: this.size }, (_, id) => id);
+  }
+
+  /** @internal */
+  protected updateRow(id: number, row: Row, readTargets?: TargetReader): void {
+    this.fitted(this.index).update(id, singleRow(row), readTargets);
+  }
+
+  /** @internal */
+  fingerprint(X: Features): ArrayLike<number>[] {
+    const index = this.fitted(this.index);
+    const { data, rows, cols } = index.readQueries(X);
+    const step = Math.ceil(rows / FINGERPRINT_QUERIES);
+    const results: ArrayLike<number>[] = [];
+    // Only some rows, because the reference takes rows × rows steps for all of them.
+    for (let row = 0; row < rows; row += step) {
+      const query = { data: data.subarray(row * cols, (row + 1) * cols), rows: 1, cols };
+      const { ids, distances } = searchBatch(this.backend, index.store, query, this.searchOptions.nNeighbors);
+      results.push(ids, distances);
+    }
+    return results;
+  }
+
+  private searchWithin(owner: string, query: Row, k: number, radius: number, options?: SearchOptions): Neighbor[] {
+    const { filter } = resolveOptions<SearchOptions>(owner, options, { filter: [undefined, callback()] });
+    const index = this.fitted(this.index);
+    return searchOne(this.backend, index.store, index.readQueries(singleRow(query)), { k, radius, filter });
+  }
+}
+
+const FINGERPRINT_QUERIES = 256;
