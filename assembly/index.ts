@@ -4,7 +4,14 @@
 export { rescore, siftTiles } from './neighbors/bound';
 export { describeSpace, normalizePoints } from './neighbors/distance';
 export { encodeQueries, encodeRows } from './neighbors/encode';
-export { buildKdTree, describeEntries, nodeBytes, partitionEntries, SMALLEST_LEAF } from './neighbors/kd-build';
+export {
+  buildKdTree,
+  describeEntries,
+  measureBox,
+  nodeBytes,
+  partitionEntries,
+  SMALLEST_LEAF,
+} from './neighbors/kd-build';
 export { KD_STACK_BYTES, searchKdTree } from './neighbors/kd-search';
 export { multiplyDot16, multiplyEqual, multiplyMinimum } from './neighbors/multiply';
 export { describeFilter } from './neighbors/quantize';

@@ -5,7 +5,7 @@
 
 import { Space } from './distance';
 
-/** The largest leaf. From 16 to 48 made little difference on 500,000 points in three dimensions. */
+/** The largest leaf. */
 const LEAF_ENTRIES: i32 = 32;
 /** A split leaves at least 3/8 of a node on each side, so no leaf below a split is smaller than this. */
 export const SMALLEST_LEAF: i32 = 12;
@@ -48,7 +48,7 @@ export function nodeBytes(stride: usize): usize {
 }
 
 /** Writes the node's box, and returns its widest column. */
-function measureBox(entries: Entries, node: Node): usize {
+export function measureBox(entries: Entries, node: Node): usize {
   const stride = entries.space.stride;
   const rowBytes = stride << 3;
   const low = changetype<usize>(node) + NODE_HEADER;

@@ -7,9 +7,11 @@ import { KdIndex } from './kd-index.js';
 import { copyRows, type ResidentIndex } from './resident.js';
 import { ScanIndex } from './scan-index.js';
 
+/** The crossover for k = 10 on Gaussian data, which has no structure for a tree to use. */
 function prefersKdTree({ algorithm, metric, cols, count }: RowSet): boolean {
   if (algorithm !== 'auto') return algorithm === 'kd_tree';
-  return metric !== 'hamming' && count >= 64 * 2.5 ** cols;
+  if (metric === 'hamming') return false;
+  return cols <= 4 || count >= (metric === 'manhattan' ? 40 : 4) * 3 ** cols;
 }
 
 export function syncIndex(machine: Machine, set: RowSet): ResidentIndex {

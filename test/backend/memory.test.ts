@@ -1,0 +1,99 @@
+import { beforeEach, expect, it, vi } from 'vitest';
+import { Arena } from '../../src/backend/wasm/arena.js';
+import { ScanIndex } from '../../src/backend/wasm/neighbors/scan-index.js';
+import { withMachine } from '../../src/backend/wasm/runtime.js';
+import { configure, NearestNeighbors } from '../../src/index.js';
+import { expectError, runFresh } from '../support/helpers.js';
+
+const MIB = 2 ** 20;
+
+const WATCH_MEMORIES = `
+  const memories = [];
+  WebAssembly.Memory = new Proxy(WebAssembly.Memory, {
+    construct(Memory, args) { const memory = new Memory(...args); memories.push(new WeakRef(memory)); return memory; },
+  });
+  const wasmBytes = () => memories.reduce((sum, memory) => sum + (memory.deref()?.buffer.byteLength ?? 0), 0);
+  const { NearestNeighbors } = await import('lanewise');
+  const table = (rows, cols) => ({ data: new Float32Array(rows * cols).map((_, i) => Math.sin(i * i)), rows, cols });`;
+
+beforeEach(() => configure({ wasmModule: null }));
+
+it('stays flat while 10,000 models are fitted and dropped in one synchronous loop', () => {
+  const [early, late] = runFresh(
+    `${WATCH_MEMORIES}
+    const X = table(1000, 32);
+    const marks = [];
+    for (let i = 1; i <= 10000; i++) {
+      new NearestNeighbors().fit(X).search(X.data.subarray(0, 32));
+      if (i !== 2000 && i !== 10000) continue;
+      gc();
+      gc();
+      const { heapUsed, arrayBuffers } = process.memoryUsage();
+      marks.push({ wasm: wasmBytes(), instances: memories.length, heap: heapUsed + arrayBuffers });
+    }
+    console.log(JSON.stringify(marks));`,
+    ['--expose-gc'],
+  );
+  expect(late).toMatchObject({ wasm: early.wasm, instances: 1 });
+  expect(late.wasm).toBeLessThan(48 * MIB);
+  expect(late.heap - early.heap).toBeLessThan(MIB);
+});
+
+it('gives back the memory of a large model once it is collected', () => {
+  const { during, after, found } = runFresh(
+    `${WATCH_MEMORIES}
+    const survivor = new NearestNeighbors().fit([[1], [2]]);
+    (() => new NearestNeighbors().fit({ data: new Float32Array(40e6), rows: 40000, cols: 1000 }))();
+    const during = wasmBytes();
+    for (let i = 0; i < 6; i++) {
+      await new Promise((resolve) => setTimeout(resolve, 10));
+      gc();
+    }
+    const found = survivor.search([3], 1);
+    console.log(JSON.stringify({ during, after: wasmBytes(), found }));`,
+    ['--expose-gc'],
+  );
+  expect(during).toBeGreaterThan(160 * MIB);
+  expect(after).toBeLessThan(4 * MIB);
+  expect(found).toEqual([{ id: 1, distance: 1 }]);
+});
+
+it('stops uploading for a service that alternates among 50 models', () => {
+  const [rows, cols] = [4000, 100];
+  const models = Array.from({ length: 50 }, (_, i) =>
+    new NearestNeighbors().fit({ data: new Float32Array(rows * cols).fill(i), rows, cols }),
+  );
+  const serve = () => models.map((model) => model.search(new Float32Array(cols), 1)[0].distance);
+  const expected = models.map((_, i) => 10 * i);
+  expect([serve(), serve()]).toEqual([expected, expected]);
+  const settle = vi.spyOn(ScanIndex, 'settle');
+  expect(serve()).toEqual(expected);
+  expect(settle).not.toHaveBeenCalled();
+  settle.mockRestore();
+});
+
+it('refuses scratch that cannot fit, and works afterwards', () => {
+  const index = new NearestNeighbors().fit([[1], [2]]);
+  expectError(() => withMachine((machine) => machine.scratch(2 ** 32)), 'LIMIT_EXCEEDED', /4096 MiB/);
+  expect(index.search([3], 1)).toEqual([{ id: 1, distance: 1 }]);
+});
+
+it.each(['brute', 'kd_tree'])('searches with %s at addresses above 2 GiB', (algorithm) => {
+  const X = Array.from({ length: 500 }, (_, i) => [i, -i]);
+  withMachine(({ arena }) => arena.allocate(2 ** 31));
+  const index = new NearestNeighbors({ algorithm }).fit(X);
+  index.search([0, 0]);
+  index.add([[600, -600]]);
+  expect(index.search([601, -600], 2).map(({ id }) => id)).toEqual([500, 499]);
+});
+
+it('reuses freed blocks, and reports a memory that cannot grow', () => {
+  const arena = new Arena(new WebAssembly.Memory({ initial: 1, maximum: 4 }));
+  const [first, second, third] = [1000, 70_000, 1000].map((bytes) => arena.allocate(bytes));
+  expect(second.address).toBeGreaterThanOrEqual(first.address + 1000);
+  expect(arena.bytes.length).toBeGreaterThanOrEqual(third.address + 1000);
+  arena.free(first);
+  arena.free(second);
+  expect(arena.allocate(71_000).address).toBe(first.address);
+  expect(arena.allocate(4 * 65_536)).toBeUndefined();
+});

@@ -1,0 +1,20 @@
+import { KNeighborsClassifier, KNeighborsRegressor, NearestNeighbors } from '../../src/index.js';
+
+/** Every estimator. `task` says what y is; `options` keep a fit quick, and `other` is some valid change to them. */
+export const ESTIMATORS = [
+  { Type: NearestNeighbors, task: 'search', other: { nNeighbors: 2 } },
+  { Type: KNeighborsClassifier, task: 'classify', options: { weights: 'distance' }, other: { nNeighbors: 2 } },
+  { Type: KNeighborsRegressor, task: 'regress', options: { metric: 'manhattan' }, other: { nNeighbors: 2 } },
+].map((entry) => ({ ...entry, kind: new entry.Type().kind }));
+
+/** All that a model says about X, as plain arrays. */
+export function outputsOf(model, X) {
+  const outputs = {};
+  if (model.predict) outputs.predict = Array.from(model.predict(X));
+  if (model.predictProba) outputs.predictProba = model.predictProba(X).toArray();
+  if (model.kneighbors) {
+    const { ids, distances } = model.kneighbors(X);
+    outputs.kneighbors = { ids: Array.from(ids), distances: Array.from(distances) };
+  }
+  return outputs;
+}

@@ -1,0 +1,48 @@
+import { readdirSync, readFileSync } from 'node:fs';
+import { posix } from 'node:path';
+import { expect, it } from 'vitest';
+import { ROOT } from '../support/helpers.js';
+
+/** From the bottom up. A file may import from its own part and from lower layers, but not from a sibling. */
+const LAYERS = [
+  ['src/core/', 'assembly/core/', 'build/'],
+  ['src/data/'],
+  ['src/backend/backend.ts', 'src/metrics/', 'assembly/neighbors/'],
+  ['src/backend/wasm/', 'src/backend/reference/'],
+  ['src/backend/select.ts'],
+  ['src/neighbors/'],
+  ['src/selection/'],
+  ['src/load.ts'],
+  ['src/index.ts', 'assembly/index.ts', 'assembly/relaxed.ts'],
+];
+
+function placeOf(file) {
+  const layer = LAYERS.findIndex((parts) => parts.some((part) => file.startsWith(part)));
+  if (layer < 0) throw new Error(`${file} is in no layer`);
+  return { layer, part: LAYERS[layer].find((part) => file.startsWith(part)) };
+}
+
+const imports = ['src', 'assembly']
+  .flatMap((top) => readdirSync(`${ROOT}/${top}`, { recursive: true }).map((file) => `${top}/${file}`))
+  .map((file) => file.replaceAll('\\', '/'))
+  .filter((file) => file.endsWith('.ts'))
+  .flatMap((file) =>
+    Array.from(readFileSync(`${ROOT}/${file}`, 'utf8').matchAll(/from '(\.[^']*?)(\.js)?'/g), ([, path]) => ({
+      file,
+      target: `${posix.join(posix.dirname(file), path)}.ts`,
+    })),
+  );
+
+it('has imports that run one way', () => {
+  const wrong = imports.filter(({ file, target }) => {
+    const [from, to] = [placeOf(file), placeOf(target)];
+    return from.part !== to.part && to.layer >= from.layer;
+  });
+  expect(imports.length).toBeGreaterThan(100);
+  expect(wrong).toEqual([]);
+});
+
+it('keeps the insides of the backends behind the seam', () => {
+  const inside = /^src\/backend\/(wasm|reference)\//;
+  expect(imports.filter(({ file, target }) => inside.test(target) && !file.startsWith('src/backend/'))).toEqual([]);
+});

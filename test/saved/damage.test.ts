@@ -1,0 +1,74 @@
+import { describe, expect, it } from 'vitest';
+import { Random } from '../../src/core/random.js';
+import { fromPlain, readValues, toPlain, writeValues } from '../../src/core/saved/json.js';
+import { KNeighborsRegressor, LanewiseError, load, NearestNeighbors } from '../../src/index.js';
+import { ESTIMATORS, outputsOf } from '../conformance/estimators.js';
+import { makeSample } from '../conformance/sample.js';
+import { expectError } from '../support/helpers.js';
+
+describe('load', () => {
+  const model = new NearestNeighbors().fit([[1], [2]]);
+  const bytes = model.save();
+
+  it('refuses what is not a saved model', () => {
+    for (const saved of [null, undefined, 7, {}, '', '{"a":', new Uint8Array(64), Buffer.from(JSON.stringify(model))]) {
+      expectError(() => load(saved), 'INVALID_MODEL');
+    }
+  });
+
+  it('refuses every truncation and every flipped byte', () => {
+    for (let at = 0; at < bytes.length; at++) {
+      expectError(() => load(bytes.subarray(0, at)), 'INVALID_MODEL');
+      expectError(() => load(bytes.with(at, bytes[at] ^ 0x80)), 'INVALID_MODEL');
+    }
+  });
+
+  it('names a later version, an unknown kind and the wrong class', () => {
+    expectError(() => load(bytes.with(8, 2)), 'INVALID_MODEL', /version is 2/);
+    expectError(() => load({ ...model.toJSON(), version: 2 }), 'INVALID_MODEL', /version is 2/);
+    expectError(() => load({ ...model.toJSON(), kind: 'constructor' }), 'INVALID_MODEL', /"constructor"/);
+    expectError(() => KNeighborsRegressor.load(bytes), 'INVALID_MODEL', /NearestNeighbors/, /KNeighborsRegressor/);
+  });
+
+  it('keeps the backend out of the format', () => {
+    expect(
+      model
+        .clone({ backend: 'ts' })
+        .fit([[1], [2]])
+        .save(),
+    ).toEqual(bytes);
+  });
+});
+
+it('keeps the numbers that JSON cannot spell', () => {
+  const odd = [Number.POSITIVE_INFINITY, Number.NEGATIVE_INFINITY, Number.NaN, -0, 0.1];
+  const state = { odd, doubles: Float64Array.from(odd), floats: Float32Array.from(odd), text: 'Infinity' };
+  expect(fromPlain(JSON.parse(JSON.stringify(toPlain(state, writeValues))), readValues)).toEqual(state);
+});
+
+/** Every [object, key] within a JSON value, with only a few entries of each long list. */
+function placesIn(value, random) {
+  if (typeof value !== 'object' || value === null) return [];
+  const keys = Object.keys(value).filter((_, __, all) => !Array.isArray(value) || random.below(all.length) < 6);
+  return keys.flatMap((key) => [[value, key], ...placesIn(value[key], random)]);
+}
+
+it.each(ESTIMATORS)('gives a LanewiseError or a working $kind from altered JSON', ({ Type, task, options }) => {
+  const { records, y } = makeSample(task, 30);
+  const json = new Type(options).fit(records, y).toJSON();
+  let refused = 0;
+  for (const [parent, key] of placesIn(json, new Random(5))) {
+    const original = parent[key];
+    for (const value of [undefined, null, -1, 0, 1, 2, 0.5, 2 ** 31 - 1, 1e300, 'NaN', 'x', true, [], {}]) {
+      parent[key] = value;
+      try {
+        expect(JSON.stringify(outputsOf(load(json), records))).not.toMatch(/null/);
+      } catch (error) {
+        if (!(error instanceof LanewiseError) || error.code === 'BACKEND_UNAVAILABLE') throw error;
+        refused++;
+      }
+    }
+    parent[key] = original;
+  }
+  expect(refused).toBeGreaterThan(100);
+});

@@ -1,0 +1,44 @@
+// A model saved by a release loads in every later one. The files under v1/ are therefore never rewritten.
+// For a new estimator, run the tests once with LANEWISE_ADD_FIXTURES=1, and commit the two files.
+
+import { existsSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { describe, expect, it } from 'vitest';
+import { load } from '../../src/index.js';
+import { ESTIMATORS, outputsOf } from '../conformance/estimators.js';
+import { makeSample } from '../conformance/sample.js';
+import { BACKENDS } from '../support/helpers.js';
+
+const file = (name) => new URL(`v1/${name}`, import.meta.url);
+
+function addFixture({ Type, kind, task, options }) {
+  const { records, y } = makeSample(task, 40);
+  const model = new Type(options).fit(records, y);
+  model.remove?.([3, 39]);
+  const X = makeSample(task, 6, 1).records;
+  writeFileSync(file(`${kind}.bin`), model.save());
+  writeFileSync(file(`${kind}.json`), `${JSON.stringify({ model, X, outputs: outputsOf(model, X) })}\n`);
+}
+
+if (process.env.LANEWISE_ADD_FIXTURES) {
+  for (const entry of ESTIMATORS) if (!existsSync(file(`${entry.kind}.bin`))) addFixture(entry);
+}
+
+const kinds = readdirSync(file(''))
+  .filter((name) => name.endsWith('.bin'))
+  .map((name) => name.slice(0, -4));
+
+it('has a fixture of format version 1 for every estimator', () => {
+  expect(kinds.sort()).toEqual(ESTIMATORS.map(({ kind }) => kind).sort());
+});
+
+describe.each(kinds)('a %s in format version 1', (kind) => {
+  const { model: json, X, outputs } = JSON.parse(readFileSync(file(`${kind}.json`), 'utf8'));
+
+  it.each(BACKENDS)('loads whole on %s, and gives the answers it gave when saved', (backend) => {
+    for (const saved of [readFileSync(file(`${kind}.bin`)), json]) {
+      const model = load(saved, { backend });
+      expect(outputsOf(model, X)).toEqual(outputs);
+      expect(model.toJSON()).toMatchObject(json);
+    }
+  });
+});

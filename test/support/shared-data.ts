@@ -1,0 +1,19 @@
+import { readFileSync } from 'node:fs';
+import Papa from 'papaparse';
+import { describe } from 'vitest';
+
+const FOLDER = process.env.LANEWISE_DATA;
+
+/** A suite on the public data sets. Without LANEWISE_DATA it is reported as skipped. */
+export function describeWithData(name, suite) {
+  describe.skipIf(!FOLDER)(FOLDER ? name : `${name} (set LANEWISE_DATA to run)`, suite);
+}
+
+export function readRecords(file) {
+  const text = readFileSync(`${FOLDER}/${file}`, 'utf8');
+  return Papa.parse(text, { header: true, dynamicTyping: true, skipEmptyLines: true }).data;
+}
+
+export function pick(records, names) {
+  return records.map((record) => Object.fromEntries(names.map((name) => [name, record[name]])));
+}

@@ -1,0 +1,24 @@
+import { readFileSync } from 'node:fs';
+import { defineConfig } from 'vitest/config';
+
+/** Gives src/ the compiled kernels as scripts/build.js does. */
+const kernels = {
+  name: 'kernels',
+  enforce: 'pre',
+  load(id) {
+    const encoding = { wasm: 'base64', stamp: 'utf8' }[id.split('.').at(-1)];
+    return encoding && `export default ${JSON.stringify(readFileSync(id, encoding))};`;
+  },
+};
+
+export default defineConfig({
+  plugins: [kernels],
+  test: {
+    testTimeout: 120_000,
+    hookTimeout: 120_000,
+    projects: [
+      { extends: true, test: { name: 'node', include: ['test/**/*.test.ts'], exclude: ['test/browser/**'] } },
+      { extends: true, test: { name: 'browser', include: ['test/browser/**/*.test.ts'] } },
+    ],
+  },
+});
