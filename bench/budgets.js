@@ -1,0 +1,61 @@
+// The measurements that have a ceiling, not a peer. Each is { what, value, most, unit }.
+
+import { bundleKilobytes } from './bundle-size.js';
+import { inFreshProcess, median } from './timing.js';
+
+/** Runs a script in several fresh processes, and gives a function from a figure to its median. */
+function sampled(times, script, ...args) {
+  const samples = Array.from({ length: times }, () => inFreshProcess(script, ...args));
+  return (figure) => median(samples.map(figure));
+}
+
+export function rowBudgets({ name, coldStart, memoryMust, scales }) {
+  if (!coldStart) return [];
+  const full = sampled(3, 'fresh.js', name);
+  const budget = (what, value, most) => ({ what: `${name}: ${what}`, value, most, unit: '×' });
+  const budgets = [
+    budget(
+      'first fit and use, over the warm time',
+      full(({ cold, warm }) => cold / warm),
+      1.5,
+    ),
+  ];
+  if (memoryMust) {
+    const ratio = full(({ peakBytes, dataBytes }) => peakBytes / dataBytes);
+    budgets.push(budget('peak memory, over the size of X', ratio, memoryMust));
+  }
+  if (scales) {
+    const tenth = sampled(3, 'fresh.js', name, '0.1');
+    const growth = (figure) => full((sample) => sample[figure]) / tenth((sample) => sample[figure]);
+    budgets.push(budget('time, over that for a tenth of the rows', growth('warm'), 15));
+    budgets.push(budget('memory, over that for a tenth of the rows', growth('peakBytes'), 11));
+  }
+  return budgets;
+}
+
+export const GENERAL_BUDGETS = {
+  small() {
+    const small = sampled(7, 'small.js');
+    const kinds = Object.keys(inFreshProcess('small.js').ratios);
+    return [
+      { what: 'Import and first prediction', value: small((run) => run.firstPrediction), most: 30, unit: ' ms' },
+      ...kinds.map((kind) => ({
+        what: `${kind} on 150 × 4: WebAssembly time, over TypeScript time`,
+        value: small((run) => run.ratios[kind]),
+        most: 1,
+        unit: '×',
+      })),
+    ];
+  },
+  'knn-live'() {
+    const { small, large } = inFreshProcess('live-index.js');
+    return [
+      { what: 'Add, search and remove, among 5,000 × 3', value: small, unit: ' µs' },
+      { what: 'Add, search and remove, among 500,000 × 3', value: large, unit: ' µs' },
+    ];
+  },
+  bundle: () => [
+    { what: 'Bundle of k-NN alone', value: bundleKilobytes('{ KNeighborsClassifier }'), most: 60, unit: ' KB' },
+    { what: 'Bundle of everything', value: bundleKilobytes('*'), most: 130, unit: ' KB' },
+  ],
+};

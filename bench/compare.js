@@ -1,0 +1,76 @@
+// Times one row against its peers, and prints the results as JSON: node bench/compare.js ROW [PYTHON]
+
+import { spawn } from 'node:child_process';
+import { createInterface } from 'node:readline';
+import { fileURLToPath } from 'node:url';
+import benny from 'benny';
+import * as lanewise from '../dist/index.js';
+import { CACHE, loadDataset } from './datasets.js';
+import { findRow } from './rows/index.js';
+import { median, millisecondsOf } from './timing.js';
+
+const JAVASCRIPT_MUST = 3;
+
+const [name, python] = process.argv.slice(2);
+const row = findRow(name);
+const whole = loadDataset(row.dataset);
+
+function result(peer, size, ours, theirs, must) {
+  const units = row.perCall ? size : 1;
+  const label = size === row.size ? peer : `${peer}, ${size.toLocaleString('en-US')} ${row.unit}`;
+  const answers = row.compare(ours.answer, theirs.answer, whole);
+  return { row: name, peer: label, ours: ours.ms / units, theirs: theirs.ms / units, must, answers };
+}
+
+/** A benny suite of Lanewise on WebAssembly and one JavaScript contender, at the contender's size. */
+async function againstJavaScript({ name: peer, size = row.size, prepare }, must) {
+  const data = row.shrink(whole, size);
+  const contenders = [row.lanewise(lanewise, data, 'wasm'), await prepare(data)].map((run) => ({ run }));
+  const cases = contenders.map((contender, i) => {
+    const measured = () => {
+      contender.answer = contender.run();
+    };
+    return benny.add(i === 0 ? 'Lanewise' : peer, measured, { minSamples: 3, maxTime: 2 });
+  });
+  const { results } = await benny.suite(name, ...cases);
+  const [ours, theirs] = contenders.map(({ answer }, i) => ({ answer, ms: 1000 * results[i].details.median }));
+  return result(peer, size, ours, theirs, must);
+}
+
+/** The two processes take turns, so that a slow spell of the machine falls on both. */
+async function againstNative() {
+  // These pin OpenBLAS to an older kernel where they are set, and the peers should have their best.
+  const { OPENBLAS_CORETYPE: _core, OPENBLAS_L2_SIZE: _cache, ...env } = process.env;
+  const script = fileURLToPath(new URL('native/serve.py', import.meta.url));
+  const child = spawn(python, ['-B', script, CACHE, row.dataset, name, row.size], {
+    env: { ...env, OMP_NUM_THREADS: '1' },
+    stdio: ['pipe', 'pipe', 'inherit'],
+  });
+  const lines = createInterface({ input: child.stdout })[Symbol.asyncIterator]();
+  const receive = async () => JSON.parse((await lines.next()).value);
+  const { peers, versions } = await receive();
+
+  const run = row.lanewise(lanewise, row.shrink(whole, row.size), 'wasm');
+  const answer = run();
+  const ours = [];
+  const theirs = peers.map(() => []);
+  for (const start = performance.now(); ours.length < 3 || (ours.length < 15 && performance.now() - start < 12_000); ) {
+    ours.push(millisecondsOf(run));
+    for (const [i, peer] of peers.entries()) {
+      child.stdin.write(`${peer}\n`);
+      theirs[i].push(await receive());
+    }
+  }
+  child.stdin.end();
+  const results = peers.map((peer, i) => {
+    const native = { answer: theirs[i][0].answer, ms: median(theirs[i].map(({ ms }) => ms)) };
+    return result(peer, row.size, { answer, ms: median(ours) }, native, row.musts[peer]);
+  });
+  return { results, versions };
+}
+
+const { results, versions } = python ? await againstNative() : { results: [] };
+for (const rival of row.rivals) results.push(await againstJavaScript(rival, JAVASCRIPT_MUST));
+const prepare = (data) => row.lanewise(lanewise, data, 'ts');
+results.push(await againstJavaScript({ name: 'our TypeScript', size: row.referenceSize, prepare }));
+console.log(`\n${JSON.stringify({ results, versions })}`);

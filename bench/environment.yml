@@ -1,0 +1,11 @@
+# The native peers, and the makers of the golden files.
+name: lanewise-peers
+channels:
+  - conda-forge
+dependencies:
+  - python=3.12
+  - numpy
+  - scipy
+  - scikit-learn
+  - faiss-cpu
+  - threadpoolctl

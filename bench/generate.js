@@ -1,0 +1,40 @@
+// Writes one data set to the cache: node bench/generate.js NAME
+
+import { createCipheriv } from 'node:crypto';
+import { mkdirSync, writeFileSync } from 'node:fs';
+import { loadMnist } from '../examples/mnist-data.js';
+import { CACHE } from './datasets.js';
+
+/** Seeded normal values: a cipher's key stream through the Box-Muller transform. */
+function gaussian(Type, rows, cols, seed) {
+  const cipher = createCipheriv('aes-128-ctr', Buffer.alloc(16, seed), Buffer.alloc(16));
+  const bits = cipher.update(Buffer.alloc(8 * rows * cols));
+  const uniform = (i) => (bits.readUInt32LE(4 * i) + 0.5) / 2 ** 32;
+  const data = new Type(rows * cols).map(
+    (_, i) => Math.sqrt(-2 * Math.log(uniform(2 * i))) * Math.cos(2 * Math.PI * uniform(2 * i + 1)),
+  );
+  return { data, rows, cols };
+}
+
+function column(values) {
+  return { data: Float64Array.from(values), rows: values.length, cols: 1 };
+}
+
+const RECIPES = {
+  'gaussian-128': () => ({ X: gaussian(Float32Array, 100_000, 128, 1), Q: gaussian(Float32Array, 1000, 128, 2) }),
+  'gaussian-3': () => ({ X: gaussian(Float64Array, 500_000, 3, 3), Q: gaussian(Float64Array, 50_000, 3, 4) }),
+  mnist() {
+    const [train, test] = [loadMnist('train'), loadMnist('t10k')];
+    const asFloats = ({ images }) => ({ ...images, data: new Float32Array(images.data) });
+    return { X: asFloats(train), y: column(train.labels), Q: asFloats(test), truth: column(test.labels) };
+  },
+};
+
+const name = process.argv[2];
+const shapes = {};
+mkdirSync(CACHE, { recursive: true });
+for (const [part, { data, rows, cols }] of Object.entries(RECIPES[name]())) {
+  writeFileSync(`${CACHE}/${name}.${part}`, data);
+  shapes[part] = { type: data instanceof Float32Array ? 'float32' : 'float64', rows, cols };
+}
+writeFileSync(`${CACHE}/${name}.json`, JSON.stringify(shapes));

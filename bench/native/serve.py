@@ -1,0 +1,47 @@
+"""Runs one row's native peers on request, so that the harness can take turns with them.
+
+Arguments: cache folder, data set, row, size. It prints a line of JSON that names the peers. Then, for each peer's name
+on standard input, it runs that peer once and prints the time in milliseconds and the answer.
+"""
+
+import json
+import sys
+import time
+
+import faiss
+import neighbors
+import numpy as np
+import scipy
+import sklearn
+from threadpoolctl import threadpool_info, threadpool_limits
+
+ROWS = {**neighbors.ROWS}
+
+
+def load(cache, dataset):
+    with open(f"{cache}/{dataset}.json") as file:
+        shapes = json.load(file)
+    parts = {}
+    for part, shape in shapes.items():
+        values = np.fromfile(f"{cache}/{dataset}.{part}", dtype=shape["type"])
+        parts[part] = values if shape["cols"] == 1 else values.reshape(shape["rows"], shape["cols"])
+    return parts
+
+
+def versions():
+    blas = next(pool for pool in threadpool_info() if pool["user_api"] == "blas")
+    return (
+        f"scikit-learn {sklearn.__version__}, faiss {faiss.__version__}, SciPy {scipy.__version__} and "
+        f"NumPy {np.__version__}, on {blas['internal_api']} {blas['version']} ({blas.get('architecture')} kernels)"
+    )
+
+
+cache, dataset, row, size = sys.argv[1:]
+with threadpool_limits(1):
+    peers = ROWS[row](int(size), **load(cache, dataset))
+    print(json.dumps({"peers": list(peers), "versions": versions()}), flush=True)
+    for line in sys.stdin:
+        start = time.perf_counter()
+        answer = peers[line.strip()]()
+        elapsed = 1000 * (time.perf_counter() - start)
+        print(json.dumps({"ms": elapsed, "answer": np.ravel(answer).tolist()}), flush=True)
