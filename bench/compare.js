@@ -54,7 +54,7 @@ async function againstNative() {
   const answer = run();
   const ours = [];
   const theirs = peers.map(() => []);
-  for (const start = performance.now(); ours.length < 3 || (ours.length < 15 && performance.now() - start < 12_000); ) {
+  for (const start = performance.now(); ours.length < 3 || (ours.length < 15 && performance.now() - start < 30_000); ) {
     ours.push(millisecondsOf(run));
     for (const [i, peer] of peers.entries()) {
       child.stdin.write(`${peer}\n`);
