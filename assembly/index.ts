@@ -1,6 +1,7 @@
 // Some exports are here only so that Binaryen keeps them out of line: an engine swaps in optimised code between calls,
 // never during one.
 
+export { countingPass, radixSort, SORT_COUNTER_BYTES } from './core/sort';
 export { rescore, siftTiles } from './neighbors/bound';
 export { describeSpace, normalizePoints } from './neighbors/distance';
 export { encodeQueries, encodeRows } from './neighbors/encode';
@@ -18,3 +19,22 @@ export { describeFilter } from './neighbors/quantize';
 export { closeQueries, openQueries, QUERY_BYTES } from './neighbors/query';
 export { describeRows, measureRows, scanRows } from './neighbors/rows';
 export { panelBytes, queryPairBytes } from './neighbors/tiles';
+export { splitCategories } from './tree/categories';
+export { COLUMN_BYTES, rankColumn } from './tree/column';
+export { fillEntropyTable } from './tree/gain';
+export { growTree, keepUsedRows, listRows, splitNode } from './tree/grow';
+export {
+  describeFeatures,
+  describeLimits,
+  describeTargets,
+  GROWER_BYTES,
+  grownNodes,
+  grownRows,
+  layOutGrower,
+  NODE_INTS,
+} from './tree/grower';
+export { fillBins } from './tree/histogram';
+export { partitionColumns, partitionInTwo } from './tree/partition';
+export { addLeaves, mayHaveMissing } from './tree/predict';
+export { scanClasses, scanResiduals, scanUnitResiduals } from './tree/scan';
+export { searchColumn, searchNode, sortNode } from './tree/search';

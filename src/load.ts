@@ -1,11 +1,23 @@
 import { describe, invalidModel } from './core/errors.js';
 import { type EstimatorClass, type LoadOptions, revive } from './core/estimator.js';
 import { openSaved, type SavedModel } from './core/saved/format.js';
+import { RandomForestClassifier } from './ensemble/random-forest-classifier.js';
+import { RandomForestRegressor } from './ensemble/random-forest-regressor.js';
 import { KNeighborsClassifier } from './neighbors/k-neighbors-classifier.js';
 import { KNeighborsRegressor } from './neighbors/k-neighbors-regressor.js';
 import { NearestNeighbors } from './neighbors/nearest-neighbors.js';
+import { DecisionTreeClassifier } from './tree/decision-tree-classifier.js';
+import { DecisionTreeRegressor } from './tree/decision-tree-regressor.js';
 
-const KINDS = { NearestNeighbors, KNeighborsClassifier, KNeighborsRegressor };
+const KINDS = {
+  NearestNeighbors,
+  KNeighborsClassifier,
+  KNeighborsRegressor,
+  DecisionTreeClassifier,
+  DecisionTreeRegressor,
+  RandomForestClassifier,
+  RandomForestRegressor,
+};
 
 /** Any model that `load` can give. Narrow it by `kind`. */
 export type Model = InstanceType<(typeof KINDS)[keyof typeof KINDS]>;

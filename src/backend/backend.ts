@@ -2,6 +2,7 @@
 // trust their input, and never call back into user code.
 
 import type { FloatArray, Table } from '../data/table.js';
+import type { ColumnSet, Forest, GrownTree, TreePlan } from './tree.js';
 
 export type Metric = 'euclidean' | 'manhattan' | 'hamming' | 'cosine';
 export type NeighborAlgorithm = 'auto' | 'brute' | 'kd_tree';
@@ -43,4 +44,12 @@ export interface Backend {
   nearest(set: RowSet, queries: Table, k: number): SlotList;
   /** The nearest rows within reach of one query. */
   nearestWithin(set: RowSet, query: Table, reach: Reach): SlotList;
+
+  /** Places the rows in the tree that tree.ts defines. */
+  growTree(columns: ColumnSet, plan: TreePlan): GrownTree;
+  /** For each of one or more rows, the sum over the trees of weight × the leaf's class shares or value. */
+  sumLeaves(forest: Forest, table: Table): Float64Array;
+
+  /** Frees at once whatever is kept for an object that will not be used again. */
+  release(key: ColumnSet | Forest): void;
 }

@@ -1,5 +1,5 @@
 import { LanewiseError } from '../core/errors.js';
-import { callback, resolveOptions } from '../core/options.js';
+import { callback, either, oneOf, resolveOptions } from '../core/options.js';
 import type { EstimatorOptions } from '../core/types.js';
 import { setWarningHandler, warn } from '../core/warnings.js';
 import type { Backend } from './backend.js';
@@ -38,10 +38,7 @@ export function configure(configuration: Configuration): void {
       undefined,
       { expected: 'a WebAssembly.Module or null', accepts: (value) => typeof value === 'object' },
     ],
-    onWarning: [
-      undefined,
-      { expected: 'a function or null', accepts: (value) => value === null || callback().accepts(value) },
-    ],
+    onWarning: [undefined, either(callback(), oneOf(null))],
   });
   if (wasmModule !== undefined) usePrecompiled(wasmModule);
   if (onWarning !== undefined) setWarningHandler(onWarning);

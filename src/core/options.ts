@@ -30,6 +30,22 @@ export function numberWhere(expected: string, holds: (value: number) => boolean)
   return { expected, accepts: (value) => typeof value === 'number' && holds(value) };
 }
 
+export function countOrShare(leastCount: number): Check {
+  const share = numberWhere('a share between 0 and 1', (value) => value > 0 && value < 1);
+  return either(wholeNumber(leastCount), share);
+}
+
+export function flag(): Check {
+  return { expected: 'true or false', accepts: (value) => typeof value === 'boolean' };
+}
+
+export function either(first: Check, second: Check): Check {
+  return {
+    expected: `${first.expected}, or ${second.expected}`,
+    accepts: (value) => first.accepts(value) || second.accepts(value),
+  };
+}
+
 export function callback(): Check {
   return { expected: 'a function', accepts: (value) => typeof value === 'function' };
 }
@@ -65,9 +81,13 @@ export function resolveOptions<Options extends object>(
   return Object.freeze(resolved) as Required<Options>;
 }
 
-/** Later changes to the caller's array must not reach the estimator. */
+/** Later changes to the caller's array, Map or record must not reach the estimator. */
 function detach(value: unknown): unknown {
-  return Array.isArray(value) ? Object.freeze(value.slice()) : value;
+  if (Array.isArray(value)) return Object.freeze(value.slice());
+  if (value instanceof Map) return new Map(value);
+  const isPlain =
+    typeof value === 'object' && value !== null && [Object.prototype, null].includes(Object.getPrototypeOf(value));
+  return isPlain ? Object.freeze({ ...value }) : value;
 }
 
 export function estimatorRules(): Rules<EstimatorOptions> {

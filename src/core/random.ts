@@ -1,10 +1,15 @@
 const GOLDEN = 0x9e3779b9;
 
 /** MurmurHash3's finaliser: a bijection on 32 bits in which each input bit moves half the output bits. */
-function mix(word: number): number {
+export function mix(word: number): number {
   let x = Math.imul(word ^ (word >>> 16), 0x85ebca6b);
   x = Math.imul(x ^ (x >>> 13), 0xc2b2ae35);
   return x ^ (x >>> 16);
+}
+
+/** Draw number `index` of the stream `key`: a whole number below `bound`. Kernels make the same draws. */
+export function drawBelow(key: number, index: number, bound: number): number {
+  return Math.floor(((mix(key + Math.imul(index, GOLDEN)) >>> 0) * bound) / 2 ** 32);
 }
 
 function rotate(word: number, bits: number): number {

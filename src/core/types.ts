@@ -46,6 +46,9 @@ export interface FitOptions {
   onProgress?: (progress: Progress) => void;
 }
 
+/** A weight for each class, which multiplies its rows' weights. `'balanced'` gives every class the same total. */
+export type ClassWeight<L extends Label = Label> = 'balanced' | Map<L, number> | Record<string, number>;
+
 /** Options that every estimator takes. */
 export interface EstimatorOptions {
   /** `'auto'` (default) uses WebAssembly where it runs; `'wasm'` throws where it does not; `'ts'` never uses it. */

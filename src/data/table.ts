@@ -169,3 +169,19 @@ export function singleRow(row: unknown): [object] {
   }
   return [row];
 }
+
+/** Rows `from` to `to`, or to the end, without a copy. */
+export function sliceRows(table: Table, from: number, to: number): Table {
+  const rows = Math.min(to, table.rows) - from;
+  if (rows === table.rows) return table;
+  return { ...table, data: table.data.subarray(from * table.cols, (from + rows) * table.cols), rows };
+}
+
+/** A copy of the listed rows. */
+export function takeRows({ data, cols }: Table, rows: Int32Array): Table {
+  const taken = new (data instanceof Float32Array ? Float32Array : Float64Array)(rows.length * cols);
+  for (let i = 0, to = 0; i < rows.length; i++) {
+    for (let from = rows[i] * cols, end = from + cols; from < end; from++) taken[to++] = data[from];
+  }
+  return { data: taken, rows: rows.length, cols };
+}

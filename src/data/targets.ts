@@ -31,6 +31,17 @@ export function checkLabels<L extends Label>(y: ArrayLike<L>, rows: number, know
   return y;
 }
 
+/** The sorted classes, and each row's index among them. */
+export function learnLabels<L extends Label>(y: ArrayLike<L>, rows: number): { classes: Levels<L>; codes: Int32Array } {
+  checkLabels(y, rows);
+  const distinct = new Set<L>();
+  for (let i = 0; i < rows; i++) distinct.add(y[i]);
+  const classes = Levels.sorted(distinct);
+  const codes = new Int32Array(rows);
+  for (let i = 0; i < rows; i++) codes[i] = classes.codeOf(y[i]);
+  return { classes, codes };
+}
+
 export function loadClasses(saved: Fields, name: string): Levels {
   const classes = Levels.load(saved, name);
   const types = new Set(classes.values.map((label) => typeof label));

@@ -8,26 +8,48 @@ function checkNotEmpty(rows: number): void {
   if (rows === 0) throw invalidData('There are no rows to score.');
 }
 
-export function accuracy<L extends Label>(truth: ArrayLike<L>, predicted: readonly L[]): number {
-  checkLabels(truth, predicted.length, predicted[0]);
-  checkNotEmpty(predicted.length);
+/** The position of the first largest among `count` values from `at`. */
+export function firstLargest(values: Float64Array, at: number, count: number): number {
+  let best = 0;
+  for (let i = 1; i < count; i++) if (values[at + i] > values[at + best]) best = i;
+  return best;
+}
+
+export function weightedAccuracy(truth: ArrayLike<Label>, predicted: ArrayLike<Label>, weights?: Float64Array): number {
   let right = 0;
-  for (let i = 0; i < predicted.length; i++) if (truth[i] === predicted[i]) right++;
-  return right / predicted.length;
+  let total = 0;
+  for (let i = 0; i < truth.length; i++) {
+    const weight = weights ? weights[i] : 1;
+    total += weight;
+    if (truth[i] === predicted[i]) right += weight;
+  }
+  return right / total;
 }
 
 /** 1 − RSS / TSS. For a constant truth it is 1 if the predictions are exact and 0 if not, as in scikit-learn. */
-export function rSquared(y: ArrayLike<number>, predicted: Float64Array): number {
-  const truth = readTargets(y, predicted.length);
-  checkNotEmpty(truth.length);
+export function weightedRSquared(truth: Float64Array, predicted: Float64Array, weights?: Float64Array): number {
+  const totalWeight = weights?.reduce((sum, weight) => sum + weight, 0) ?? truth.length;
+  const share = (i: number): number => (weights ? weights[i] : 1) / totalWeight;
   // Measured from the first value, so that a constant truth has a total of exactly 0.
-  const mean = truth.reduce((sum, value) => sum + (value - truth[0]), 0) / truth.length;
+  const mean = truth.reduce((sum, value, i) => sum + share(i) * (value - truth[0]), 0);
   let residual = 0;
   let total = 0;
   for (let i = 0; i < truth.length; i++) {
-    residual += (truth[i] - predicted[i]) ** 2;
-    total += (truth[i] - truth[0] - mean) ** 2;
+    residual += share(i) * (truth[i] - predicted[i]) ** 2;
+    total += share(i) * (truth[i] - truth[0] - mean) ** 2;
   }
   if (total === 0) return residual === 0 ? 1 : 0;
   return 1 - residual / total;
+}
+
+export function accuracy<L extends Label>(y: ArrayLike<L>, predicted: readonly L[]): number {
+  checkLabels(y, predicted.length, predicted[0]);
+  checkNotEmpty(predicted.length);
+  return weightedAccuracy(y, predicted);
+}
+
+export function rSquared(y: ArrayLike<number>, predicted: Float64Array): number {
+  const truth = readTargets(y, predicted.length);
+  checkNotEmpty(truth.length);
+  return weightedRSquared(truth, predicted);
 }

@@ -5,7 +5,7 @@ import { Estimator } from '../core/estimator.js';
 import { callback, checkValue, numberWhere, resolveFitOptions, resolveOptions, wholeNumber } from '../core/options.js';
 import type { Features, FitOptions, Row } from '../core/types.js';
 import { openSource } from '../data/source.js';
-import { singleRow } from '../data/table.js';
+import { singleRow, sliceRows } from '../data/table.js';
 import { LiveIndex, type TargetReader } from './live-index.js';
 import type { NearestNeighborsOptions } from './options.js';
 import { type Neighbor, type NeighborTable, type SearchOptions, searchBatch, searchOne } from './search.js';
@@ -93,12 +93,12 @@ export abstract class NeighborsBase<Options extends NearestNeighborsOptions> ext
   /** @internal */
   fingerprint(X: Features): ArrayLike<number>[] {
     const index = this.fitted(this.index);
-    const { data, rows, cols } = index.readQueries(X);
-    const step = Math.ceil(rows / FINGERPRINT_QUERIES);
+    const queries = index.readQueries(X);
+    const step = Math.ceil(queries.rows / FINGERPRINT_QUERIES);
     const results: ArrayLike<number>[] = [];
     // Only some rows, because the reference takes rows × rows steps for all of them.
-    for (let row = 0; row < rows; row += step) {
-      const query = { data: data.subarray(row * cols, (row + 1) * cols), rows: 1, cols };
+    for (let row = 0; row < queries.rows; row += step) {
+      const query = sliceRows(queries, row, row + 1);
       const { ids, distances } = searchBatch(this.backend, index.store, query, this.searchOptions.nNeighbors);
       results.push(ids, distances);
     }

@@ -1,6 +1,6 @@
 import type { Backend } from '../backend/backend.js';
 import { LanewiseError } from '../core/errors.js';
-import type { Table } from '../data/table.js';
+import { sliceRows, type Table } from '../data/table.js';
 import type { KNeighborsOptions } from './options.js';
 import type { RowStore } from './row-store.js';
 
@@ -21,13 +21,11 @@ export function pollNeighbors(
   const k = Math.min(nNeighbors, store.size);
   const targets = new Float64Array(k);
   const weights = new Float64Array(k).fill(1);
-  const { cols } = queries;
   const blockRows = Math.ceil(NEIGHBORS_PER_BLOCK / k);
   for (let first = 0; first < queries.rows; first += blockRows) {
-    const rows = Math.min(blockRows, queries.rows - first);
-    const data = rows === queries.rows ? queries.data : queries.data.subarray(first * cols, (first + rows) * cols);
-    const { slots, distances } = backend.nearest(store, { data, rows, cols }, k);
-    for (let i = 0; i < rows; i++) {
+    const block = sliceRows(queries, first, first + blockRows);
+    const { slots, distances } = backend.nearest(store, block, k);
+    for (let i = 0; i < block.rows; i++) {
       const nearest = distances[i * k];
       for (let j = 0; j < k; j++) {
         targets[j] = store.targets[slots[i * k + j]];

@@ -2,6 +2,7 @@
 
 import * as lanewise from '../../dist/index.js';
 import { checkAgreement } from '../neighbors/agreement.js';
+import { checkTreeAgreement } from '../tree/agreement.js';
 
 const { backendInfo, configure, KNeighborsClassifier, NearestNeighbors } = lanewise;
 
@@ -20,6 +21,7 @@ const atLoad = { found: new NearestNeighbors().fit(X).search(X[0], 9), info: bac
 globalThis.jobs = {
   atLoad: () => atLoad,
   agreement: (options) => checkAgreement(NearestNeighbors, options),
+  trees: (criterion) => checkTreeAgreement(lanewise, criterion, 60),
   async mnist() {
     const model = new KNeighborsClassifier({ nNeighbors: 1, backend: 'wasm' }).fit(...(await fetchDigits('train')));
     return model.score(...(await fetchDigits('t10k')));

@@ -1,10 +1,34 @@
-import { KNeighborsClassifier, KNeighborsRegressor, NearestNeighbors } from '../../src/index.js';
+import {
+  DecisionTreeClassifier,
+  DecisionTreeRegressor,
+  KNeighborsClassifier,
+  KNeighborsRegressor,
+  NearestNeighbors,
+  RandomForestClassifier,
+  RandomForestRegressor,
+} from '../../src/index.js';
 
 /** Every estimator. `task` says what y is; `options` keep a fit quick, and `other` is some valid change to them. */
 export const ESTIMATORS = [
   { Type: NearestNeighbors, task: 'search', other: { nNeighbors: 2 } },
   { Type: KNeighborsClassifier, task: 'classify', options: { weights: 'distance' }, other: { nNeighbors: 2 } },
   { Type: KNeighborsRegressor, task: 'regress', options: { metric: 'manhattan' }, other: { nNeighbors: 2 } },
+  { Type: DecisionTreeClassifier, task: 'classify', takesMissing: true, other: { criterion: 'entropy' } },
+  { Type: DecisionTreeRegressor, task: 'regress', takesMissing: true, other: { maxDepth: 2 } },
+  {
+    Type: RandomForestClassifier,
+    task: 'classify',
+    takesMissing: true,
+    options: { nEstimators: 5, treeWeights: 'holdout' },
+    other: { maxDepth: 2 },
+  },
+  {
+    Type: RandomForestRegressor,
+    task: 'regress',
+    takesMissing: true,
+    options: { nEstimators: 3, maxDepth: 4 },
+    other: { maxDepth: 2 },
+  },
 ].map((entry) => ({ ...entry, kind: new entry.Type().kind }));
 
 /** All that a model says about X, as plain arrays. */

@@ -9,9 +9,14 @@ export function describeWithData(name, suite) {
   describe.skipIf(!FOLDER)(FOLDER ? name : `${name} (set LANEWISE_DATA to run)`, suite);
 }
 
-export function readRecords(file) {
+/** `typed` turns off the parsing of numbers in a column: `{ Ticket: false }`. */
+export function readRecords(file, typed = {}) {
   const text = readFileSync(`${FOLDER}/${file}`, 'utf8');
-  return Papa.parse(text, { header: true, dynamicTyping: true, skipEmptyLines: true }).data;
+  return Papa.parse(text, { header: true, dynamicTyping: (name) => typed[name] ?? true, skipEmptyLines: true }).data;
+}
+
+export function splitTarget(records, target) {
+  return { X: records.map(({ [target]: _, ...rest }) => rest), y: records.map((record) => record[target]) };
 }
 
 export function pick(records, names) {

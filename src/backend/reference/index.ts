@@ -1,5 +1,7 @@
 import type { Backend } from '../backend.js';
 import { nearest, nearestWithin } from './neighbors.js';
+import { growTree } from './tree/grow.js';
+import { sumLeaves } from './tree/predict.js';
 
 /** The operations in plain TypeScript: the check on the kernels, and the fallback where they cannot run. */
 export const referenceBackend: Backend = {
@@ -8,4 +10,9 @@ export const referenceBackend: Backend = {
   },
   nearest,
   nearestWithin,
+  growTree,
+  sumLeaves,
+  release(): void {
+    // Nothing is kept.
+  },
 };

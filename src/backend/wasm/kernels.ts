@@ -1,86 +1,12 @@
 // The exports of assembly/index.ts and assembly/relaxed.ts. Each kernel's contract is in its own file there.
 // A pointer that comes back must go through `>>> 0`: above 2 GiB it arrives negative.
 
+import type { NeighborKernels } from './neighbors/kernels.js';
+import type { TreeKernels } from './tree/kernels.js';
+
+export type { RelaxedKernels } from './neighbors/kernels.js';
+
 export type Pointer = number;
-type Constant = { readonly value: number };
+export type Constant = { readonly value: number };
 
-export type Multiply = (
-  tile: Pointer,
-  tileCount: number,
-  gap: number,
-  stride: number,
-  queryCodes: Pointer,
-  queryCount: number,
-  products: Pointer,
-) => void;
-
-export interface Kernels {
-  QUERY_BYTES: Constant;
-  describeSpace(space: Pointer, metric: number, cols: number, stride: number, doubles: boolean): void;
-  normalizePoints(points: Pointer, count: number, stride: number): void;
-  openQueries(
-    space: Pointer,
-    queries: Pointer,
-    count: number,
-    points: Pointer,
-    distances: Pointer,
-    slots: Pointer,
-    k: number,
-    radius: number,
-  ): void;
-  closeQueries(queries: Pointer, count: number): number;
-
-  describeRows(rows: Pointer, space: Pointer, values: Pointer, scales: Pointer): void;
-  measureRows(rows: Pointer, from: number, to: number): void;
-  scanRows(rows: Pointer, rowCount: number, allowed: Pointer, queries: Pointer, queryCount: number): void;
-
-  panelBytes(stride: number): number;
-  queryPairBytes(product: number, stride: number): number;
-  describeFilter(
-    filter: Pointer,
-    rows: Pointer,
-    product: number,
-    tiles: Pointer,
-    gap: number,
-    origin: Pointer,
-    unit: number,
-    staged: Pointer,
-  ): void;
-  encodeRows(filter: Pointer, from: number, to: number): void;
-  encodeQueries(filter: Pointer, queries: Pointer, count: number, codes: Pointer): void;
-  multiplyDot16: Multiply;
-  multiplyMinimum: Multiply;
-  multiplyEqual: Multiply;
-  siftTiles(
-    filter: Pointer,
-    firstTile: number,
-    tileCount: number,
-    rowCount: number,
-    allowed: Pointer,
-    queries: Pointer,
-    queryCount: number,
-    products: Pointer,
-  ): void;
-
-  SMALLEST_LEAF: Constant;
-  KD_STACK_BYTES: Constant;
-  nodeBytes(stride: number): number;
-  describeEntries(entries: Pointer, space: Pointer, points: Pointer, slots: Pointer, positions: Pointer): void;
-  buildKdTree(entries: Pointer, node: Pointer, start: number, end: number, sample: Pointer): Pointer;
-  searchKdTree(
-    entries: Pointer,
-    root: Pointer,
-    allowed: Pointer,
-    queries: Pointer,
-    count: number,
-    stack: Pointer,
-  ): void;
-}
-
-export interface RelaxedKernels {
-  probeDot(a: number, b: number): number;
-  multiplyDot8: Multiply;
-}
-
-/** Room for any of the structures that the `describe…` kernels fill in. */
-export const DESCRIPTOR_BYTES = 64;
+export type Kernels = NeighborKernels & TreeKernels;

@@ -35,11 +35,18 @@ export class Machine {
   /** Runs one operation. Its scratch is released at the end, and its residents stay put until then. */
   run<Result>(operation: (machine: Machine) => Result): Result {
     this.residents.beginOperation();
+    return this.borrowScratch(operation);
+  }
+
+  /** Runs `work`, and then releases the scratch that it took. */
+  borrowScratch<Result>(work: (machine: Machine) => Result): Result {
+    const { stackUsed, largeScratch } = this;
+    const largeCount = largeScratch.length;
     try {
-      return operation(this);
+      return work(this);
     } finally {
-      this.stackUsed = 0;
-      while (this.largeScratch.length > 0) this.arena.free(this.largeScratch.pop() as Block);
+      this.stackUsed = stackUsed;
+      while (largeScratch.length > largeCount) this.arena.free(largeScratch.pop() as Block);
     }
   }
 

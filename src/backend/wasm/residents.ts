@@ -41,8 +41,7 @@ export class Residents {
     // Some edge runtimes have no finalizers. Nothing depends on them.
     if (typeof FinalizationRegistry === 'undefined') return;
     this.watcher = new FinalizationRegistry((entry) => {
-      this.evict(entry);
-      this.budget -= entry.credit;
+      this.forget(entry);
       onDropped();
     });
   }
@@ -81,12 +80,25 @@ export class Residents {
     return value;
   }
 
+  /** Frees the key's copy, and takes back what it added to the budget. */
+  release(key: object): void {
+    const entry = this.entries.get(key);
+    if (entry) this.forget(entry);
+    this.entries.delete(key);
+  }
+
   /** Tells whether there was anything to evict. */
   evictOldest(): boolean {
     const [oldest] = this.inMemory;
     if (!oldest || oldest.lastOperation === this.operation) return false;
     this.evict(oldest);
     return true;
+  }
+
+  private forget(entry: Entry): void {
+    this.evict(entry);
+    this.budget -= entry.credit;
+    entry.credit = 0;
   }
 
   private touch(entry: Entry): void {

@@ -37,10 +37,15 @@ export class Fields {
     return this.list(name).map((item, i) => new Fields(item, `${this.path}.${name}[${i}]`));
   }
 
-  integer(name: string, least: number, most: number): number {
+  number(name: string, least: number, most: number): number {
     const value = this.values[name] as number;
-    this.check(name, Number.isInteger(value) && value >= least && value <= most, `from ${least} to ${most}`);
+    this.check(name, typeof value === 'number' && value >= least && value <= most, `from ${least} to ${most}`);
     return value;
+  }
+
+  integer(name: string, least: number, most: number): number {
+    this.check(name, Number.isInteger(this.values[name]), 'a whole number');
+    return this.number(name, least, most);
   }
 
   /** An array of one of `types`, with every value from `least` to `most`, and of `length` if that is given. */

@@ -58,7 +58,16 @@ export function toPlain(value: unknown, writeArray: ArrayWriter): unknown {
   if (typeof value !== 'object' || value === null) return value;
   if (Array.isArray(value)) return value.map((item) => toPlain(item, writeArray));
   if (ArrayBuffer.isView(value)) return { $array: typeName(value as StoredArray), ...writeArray(value as StoredArray) };
-  return Object.fromEntries(Object.entries(value).map(([key, item]) => [key, toPlain(item, writeArray)]));
+  if (value instanceof Map) return { $map: toPlain(Array.from(value), writeArray) };
+  const entries = Object.entries(value).map(([key, item]) => [key, toPlain(item, writeArray)] as const);
+  // A user's record may have a key that looks like one of ours.
+  return entries.some(([key]) => key.startsWith('$')) ? { $record: entries } : Object.fromEntries(entries);
+}
+
+function pairsOf(list: unknown): [unknown, unknown][] {
+  const isPair = (pair: unknown): boolean => Array.isArray(pair) && pair.length === 2 && typeof pair[0] !== 'object';
+  if (Array.isArray(list) && list.every(isPair)) return list;
+  throw invalidModel('a map is not a list of pairs.');
 }
 
 const DEEPEST_NESTING = 32;
@@ -68,6 +77,8 @@ export function fromPlain(plain: unknown, readArray: ArrayReader, depth = 0): un
   if (depth > DEEPEST_NESTING) throw invalidModel('its state is nested too deeply.');
   if (Array.isArray(plain)) return Array.from(plain, (item) => fromPlain(item, readArray, depth + 1));
   if ('$number' in plain) return unspell(plain.$number);
+  if ('$map' in plain) return new Map(pairsOf(fromPlain(plain.$map, readArray, depth + 1)));
+  if ('$record' in plain) return Object.fromEntries(pairsOf(fromPlain(plain.$record, readArray, depth + 1)));
   if ('$array' in plain) return readArray(arrayType(plain.$array), plain);
   return Object.fromEntries(Object.entries(plain).map(([key, item]) => [key, fromPlain(item, readArray, depth + 1)]));
 }

@@ -3,8 +3,9 @@
 // behind, marked dead, until the next rebuild.
 
 import type { RowSet } from '../../backend.js';
-import { DESCRIPTOR_BYTES, type Pointer } from '../kernels.js';
+import type { Pointer } from '../kernels.js';
 import type { Machine } from '../machine.js';
+import { DESCRIPTOR_BYTES } from './kernels.js';
 import {
   capacityFor,
   copyRows,

@@ -1,0 +1,245 @@
+// The state of one growing tree. src/backend/tree.ts defines what is grown, tie for tie.
+
+import { HEAP_ITEM_BYTES } from '../core/heap';
+import { SORT_COUNTER_BYTES } from '../core/sort';
+import { Column } from './column';
+
+export const enum Criterion {
+  Gini = 0,
+  Entropy = 1,
+  GainRatio = 2,
+  SquaredError = 3,
+}
+
+/** 2^-33, as SPLIT_MARGIN in src/backend/tree.ts. */
+export const SPLIT_MARGIN: f64 = 1.0 / 8589934592;
+/** Up to this many levels, every two-way grouping is tried; beyond it, an ordering for this many classes. */
+export const EXHAUSTIVE_LEVELS: i32 = 8;
+/** Counting by rank needs a bin for each rank and class, so it is left to sorting when classes are many. */
+export const MAX_BINNED_CLASSES: i32 = 64;
+
+export const GROWER_BYTES: usize = 512;
+export const NODE_INTS: i32 = 10;
+export const LEVEL_BYTES: usize = 32;
+
+/** src/backend/wasm/tree/grow.ts reads these fields by position. */
+@unmanaged
+export class TreeNode {
+  start!: i32;
+  end!: i32;
+  feature!: i32;
+  firstChild!: i32;
+  /** 0 for a leaf. */
+  branches!: i32;
+  /** Rows that hold the values on each side of a threshold. There is no high row if only missing cells go right. */
+  lowRow!: i32;
+  highRow!: i32;
+  /** The branch that missing cells of a numeric column took, or -1 if there were none. */
+  missing!: i32;
+  depth!: i32;
+  /** The number of branches of a split that has been found but not yet made. */
+  pending!: i32;
+}
+
+@unmanaged
+export class Grower {
+  // The job.
+  columns!: usize;
+  tableRows!: i32;
+  /** i32 class codes, or f64 values. */
+  targets!: usize;
+  /** f64 whole numbers whose total is below 2^53, so that their sums are exact in any order. */
+  weights!: usize;
+  unitWeights!: bool;
+  classCount!: i32;
+  criterion!: Criterion;
+  multiway!: bool;
+  features!: usize;
+  featureCount!: i32;
+  maxFeatures!: i32;
+  shuffle!: bool;
+  seed!: u32;
+  maxDepth!: i32;
+  minSplit!: i32;
+  minLeaf!: i32;
+  /** 0 for no limit. */
+  maxLeaves!: i32;
+  minGain!: f64;
+  /** x·log₂ x for each whole x up to the total weight, or 0 if that is too many. */
+  entropyTable!: usize;
+
+  // Working arrays.
+  /** The entries of the rows in use. Each node's are adjacent, and ascend. */
+  rows!: usize;
+  /** u16 for each row: its branch in the split found for its node. */
+  branchOf!: usize;
+  /** f64 for each row: its weight × (its target − its node's mean). */
+  residuals!: usize;
+  /** i32 for each row: its class's index among those of its node. */
+  slotOfRow!: usize;
+  entries!: usize;
+  records!: usize;
+  spare!: usize;
+  counters!: usize;
+  cursors!: usize;
+  bins!: usize;
+  /** For each class, its slot in the node or -1; and for each slot, its class. */
+  slotOfClass!: usize;
+  classOfSlot!: usize;
+  /** f64 for each slot: the node's weight, a candidate's left side, and the scan's coefficients. */
+  totals!: usize;
+  left!: usize;
+  emphasis!: usize;
+  swaps!: usize;
+  featureScores!: usize;
+  levels!: usize;
+  pairs!: usize;
+  levelHeap!: usize;
+  nodes!: usize;
+  queue!: usize;
+
+  // The node being searched. Regression has one slot, which sums residuals.
+  start!: i32;
+  size!: i32;
+  slots!: i32;
+  weight!: f64;
+  /** Weight × impurity: the gain of a perfect split. */
+  impurity!: f64;
+  /** The node's own term in every gain; see gain.ts. */
+  parentTerm!: f64;
+  margin!: f64;
+  /** With two classes, the lighter one's slot. */
+  minority!: i32;
+
+  // Its best split so far.
+  gain!: f64;
+  /** What a candidate must exceed: gain + margin. */
+  bar!: f64;
+  /** Σ x·log₂ x over the branches' weights, which is all that gain ratio needs of them. */
+  branchTerm!: f64;
+  leftWeight!: f64;
+  branches!: i32;
+  /** The highest value on the left: an entry that holds it or, if that is -1, its rank. */
+  lowEntry!: i32;
+  lowRank!: i32;
+  missingLeft!: bool;
+
+  @inline node(index: i32): TreeNode {
+    return changetype<TreeNode>(this.nodes + ((<usize>index * <usize>NODE_INTS) << 2));
+  }
+
+  @inline column(index: i32): Column {
+    return Column.at(this.columns, index);
+  }
+
+  /** The entries of the node being searched, by row. */
+  @inline get nodeRows(): usize {
+    return this.rows + ((<usize>this.start) << 2);
+  }
+}
+
+export function describeTargets(
+  g: Grower,
+  targets: usize,
+  classCount: i32,
+  weights: usize,
+  unitWeights: bool,
+  criterion: Criterion,
+  entropyTable: usize,
+): void {
+  g.targets = targets;
+  g.classCount = classCount;
+  g.weights = weights;
+  g.unitWeights = unitWeights;
+  g.criterion = criterion;
+  g.entropyTable = entropyTable;
+}
+
+export function describeFeatures(
+  g: Grower,
+  columns: usize,
+  tableRows: i32,
+  features: usize,
+  featureCount: i32,
+  maxFeatures: i32,
+  shuffle: bool,
+  seed: u32,
+  multiway: bool,
+): void {
+  g.columns = columns;
+  g.tableRows = tableRows;
+  g.features = features;
+  g.featureCount = featureCount;
+  g.maxFeatures = maxFeatures;
+  g.shuffle = shuffle;
+  g.seed = seed;
+  g.multiway = multiway;
+}
+
+export function describeLimits(
+  g: Grower,
+  maxDepth: i32,
+  minSplit: i32,
+  minLeaf: i32,
+  maxLeaves: i32,
+  minGain: f64,
+): void {
+  g.maxDepth = maxDepth;
+  g.minSplit = minSplit;
+  g.minLeaf = minLeaf;
+  g.maxLeaves = maxLeaves;
+  g.minGain = minGain;
+}
+
+let laidOut: u64 = 0;
+
+/** Each array is followed by slack, so that vector loops may run past its end. */
+function take(count: i64, bytes: usize): usize {
+  const address = <usize>laidOut;
+  laidOut += (<u64>count * <u64>bytes + 127) & ~63;
+  return address;
+}
+
+/** Places the working arrays for `used` rows from `base` on, and gives their size. Call it with 0 to learn the size. */
+export function layOutGrower(g: Grower, used: i32, base: usize): f64 {
+  laidOut = base;
+  let levels = 0;
+  for (let i = 0; i < g.featureCount; i++) {
+    const column = g.column(load<i32>(g.features + ((<usize>i) << 2)));
+    if (column.categorical) levels = max(levels, column.distinct);
+    column.sorted = column.order ? take(used, 4) : 0;
+  }
+  // Slots are read two at a time.
+  const slots = (max(g.classCount, 1) + 1) & ~1;
+  g.rows = take(used, 4);
+  g.branchOf = take(g.tableRows, 2);
+  g.residuals = take(g.tableRows, 8);
+  g.slotOfRow = take(g.tableRows, 4);
+  g.entries = take(used, 4);
+  g.records = take(used, 8);
+  g.spare = take(used, 8);
+  g.counters = take(1, SORT_COUNTER_BYTES);
+  g.cursors = take(levels + 2, 4);
+  g.bins = take(256 * min(slots, MAX_BINNED_CLASSES), 8);
+  g.slotOfClass = take(slots, 4);
+  g.classOfSlot = take(slots, 4);
+  g.totals = take(slots, 8);
+  g.left = take(slots, 8);
+  g.emphasis = take(slots, 16);
+  g.swaps = take(g.featureCount, 4);
+  g.featureScores = take(g.featureCount, 16);
+  g.levels = take(levels, LEVEL_BYTES);
+  g.pairs = take(min<i64>(used, <i64>levels * slots), 16);
+  g.levelHeap = take(levels, HEAP_ITEM_BYTES);
+  g.nodes = take(2 * used, <usize>NODE_INTS * 4);
+  g.queue = take(used >> 1, HEAP_ITEM_BYTES);
+  return <f64>(laidOut - base);
+}
+
+export function grownRows(g: Grower): usize {
+  return g.rows;
+}
+
+export function grownNodes(g: Grower): usize {
+  return g.nodes;
+}

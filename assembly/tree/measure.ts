@@ -1,0 +1,108 @@
+// Sums a node's targets, and prepares what the scans read for each of its rows.
+
+import { At } from '../core/memory';
+import { Gain } from './gain';
+import { Criterion, Grower, SPLIT_MARGIN } from './grower';
+
+function firstHeaviest(weights: usize, rows: usize, end: usize): u32 {
+  let heaviest = load<u32>(rows);
+  for (let at = rows + 4; at < end; at += 4) {
+    if (load<f64>(weights + load<u32>(at)) > load<f64>(weights + heaviest)) heaviest = load<u32>(at);
+  }
+  return heaviest;
+}
+
+/** Sums are taken from the heaviest row's target, so that neither a common offset nor that row swamps the others. */
+function measureValues(g: Grower, rows: usize, end: usize): bool {
+  const targets = g.targets;
+  const weights = g.weights;
+  const residuals = g.residuals;
+  const origin = load<f64>(targets + (g.unitWeights ? load<u32>(rows) : firstHeaviest(weights, rows, end)));
+  let weight: f64 = 0;
+  let sum: f64 = 0;
+  for (let at = rows; at < end; at += 4) {
+    const entry = load<u32>(at);
+    weight += load<f64>(weights + entry);
+    sum += load<f64>(weights + entry) * (load<f64>(targets + entry) - origin);
+  }
+  const mean = sum / weight;
+  let squares: f64 = 0;
+  for (let at = rows; at < end; at += 4) {
+    const entry = load<u32>(at);
+    const deviation = load<f64>(targets + entry) - origin - mean;
+    const residual = load<f64>(weights + entry) * deviation;
+    store<f64>(residuals + entry, residual);
+    squares += residual * deviation;
+  }
+  v128.store(g.totals, f64x2.splat(0));
+  g.slots = 1;
+  g.weight = weight;
+  g.impurity = squares;
+  g.parentTerm = 0;
+  g.margin = SPLIT_MARGIN * squares;
+  return squares > 0;
+}
+
+/** Gives each class in the node a slot, so that the work on a node does not grow with the classes of other nodes. */
+function countClasses(g: Grower, rows: usize, end: usize): i32 {
+  const totals = g.totals;
+  let slots = 0;
+  for (let at = rows; at < end; at += 4) {
+    const entry = load<u32>(at);
+    const label = load<i32>(g.targets + (entry >> 1));
+    let slot = At.int(g.slotOfClass, label);
+    if (slot < 0) {
+      slot = slots++;
+      At.setInt(g.slotOfClass, label, slot);
+      At.setInt(g.classOfSlot, slot, label);
+      v128.store(totals + ((<usize>slot) << 3), f64x2.splat(0));
+    }
+    store<i32>(g.slotOfRow + (entry >> 1), slot);
+    At.addDouble(totals, slot, load<f64>(g.weights + entry));
+  }
+  for (let slot = 0; slot < slots; slot++) At.setInt(g.slotOfClass, At.int(g.classOfSlot, slot), -1);
+  return slots;
+}
+
+/** Two classes are scanned as a regression on "is of the lighter class". */
+function centreTwoClasses(g: Grower, rows: usize, end: usize): void {
+  const minority = i32(At.double(g.totals, 1) < At.double(g.totals, 0));
+  const share = At.double(g.totals, minority) / g.weight;
+  g.minority = minority;
+  for (let at = rows; at < end; at += 4) {
+    const entry = load<u32>(at);
+    const isMinority = <f64>i32(load<i32>(g.slotOfRow + (entry >> 1)) === minority);
+    store<f64>(g.residuals + entry, load<f64>(g.weights + entry) * (isMinority - share));
+  }
+}
+
+function measureClasses(g: Grower, rows: usize, end: usize): bool {
+  const slots = countClasses(g, rows, end);
+  let weight: f64 = 0;
+  let heaviest: f64 = 0;
+  let parts: f64 = 0;
+  for (let slot = 0; slot < slots; slot++) {
+    const total = At.double(g.totals, slot);
+    weight += total;
+    heaviest = max(heaviest, total);
+    parts += Gain.part(g, total);
+  }
+  g.slots = slots;
+  g.weight = weight;
+  g.margin = SPLIT_MARGIN * weight;
+  if (weight - heaviest <= g.margin) return false;
+  g.parentTerm = Gain.term(g, parts, weight);
+  g.impurity = (g.criterion === Criterion.Gini ? weight : 0) - g.parentTerm;
+  if (slots === 2) centreTwoClasses(g, rows, end);
+  return true;
+}
+
+/** Makes rows `start` to `end` the node being searched. Tells whether it is impure. */
+export function measureNode(g: Grower, start: i32, end: i32): bool {
+  g.start = start;
+  g.size = end - start;
+  const last = g.rows + ((<usize>end) << 2);
+  return g.criterion === Criterion.SquaredError
+    ? measureValues(g, g.nodeRows, last)
+    : measureClasses(g, g.nodeRows, last);
+}

@@ -1,0 +1,114 @@
+// Finds the best split of the node that has just been measured.
+
+import { At } from '../core/memory';
+import { drawBelow, mix } from '../core/random';
+import { sortRecords } from '../core/sort';
+import { splitCategories } from './categories';
+import { Column, TIED } from './column';
+import { Gain } from './gain';
+import { Criterion, Grower, SPLIT_MARGIN } from './grower';
+import { countThresholds, suitsHistogram } from './histogram';
+import { scanThresholds } from './scan';
+
+/** The node's entries in the order of a column that is not presorted; 0 if they all have one value. */
+export function sortNode(g: Grower, column: Column): usize {
+  const rows = g.nodeRows;
+  const size = g.size;
+  const records = g.records;
+  let least = u32.MAX_VALUE;
+  let most: u32 = 0;
+  for (let i = 0; i < size; i++) {
+    const entry = <u32>At.int(rows, i);
+    const rank = <u32>column.rankOf(entry);
+    least = min(least, rank);
+    most = max(most, rank);
+    store<u64>(records + ((<usize>i) << 3), ((<u64>rank) << 32) | (entry | TIED));
+  }
+  if (least === most) return 0;
+  const sorted = sortRecords(records, g.spare, size, least, most, g.counters);
+  const entries = g.entries;
+  for (let at: usize = 0; at < (<usize>size) << 2; at += 16) {
+    const records = sorted + 2 * at;
+    v128.store(entries + at, v128.shuffle<u32>(v128.load(records), v128.load(records, 16), 0, 2, 4, 6));
+  }
+  return entries;
+}
+
+/** Tells whether a split on this column cleared the bar. */
+export function searchColumn(g: Grower, column: Column): bool {
+  if (column.sorted) return scanThresholds(g, column, column.sorted + ((<usize>g.start) << 2));
+  if (!column.categorical && suitsHistogram(g, column)) return countThresholds(g, column);
+  const entries = sortNode(g, column);
+  if (entries === 0) return false;
+  return column.categorical ? splitCategories(g, column, entries) : scanThresholds(g, column, entries);
+}
+
+function swapFeatures(g: Grower, i: i32, j: i32): void {
+  const feature = At.int(g.features, i);
+  At.setInt(g.features, i, At.int(g.features, j));
+  At.setInt(g.features, j, feature);
+}
+
+/** Records the gain and the gain ratio of the split just found for candidate `i`; a gain of NaN if there was none. */
+function scoreCandidate(g: Grower, i: i32, found: bool): void {
+  if (!found) {
+    At.setDouble(g.featureScores, 2 * i, NaN);
+    return;
+  }
+  const branchTerm = g.branches > 2 ? g.branchTerm : Gain.xLogX(g, g.leftWeight, g.weight - g.leftWeight);
+  const splitInformation = Gain.xLogX(g, g.weight, 0) - branchTerm;
+  At.setDouble(g.featureScores, 2 * i, g.gain);
+  At.setDouble(g.featureScores, 2 * i + 1, max(splitInformation, SPLIT_MARGIN * g.weight));
+}
+
+/** C4.5's choice: the highest gain ratio among the candidates with at least the average gain. */
+function chooseByRatio(g: Grower, candidates: i32): i32 {
+  let sum: f64 = 0;
+  let found = 0;
+  for (let i = 0; i < candidates; i++) {
+    const gain = At.double(g.featureScores, 2 * i);
+    if (isNaN(gain)) continue;
+    sum += gain;
+    found++;
+  }
+  let best = -1;
+  let bar = -Infinity;
+  for (let i = 0; i < candidates; i++) {
+    const gain = At.double(g.featureScores, 2 * i);
+    const information = At.double(g.featureScores, 2 * i + 1);
+    if (!(gain + g.margin >= sum / found && gain / information > bar)) continue;
+    best = At.int(g.features, i);
+    bar = (gain + g.margin) / information;
+  }
+  g.bar = -Infinity;
+  searchColumn(g, g.column(best));
+  return best;
+}
+
+/** Gives the column of the best split, whose details are left in `g`; or -1 if there is none. */
+export function searchNode(g: Grower): i32 {
+  const byRatio = g.criterion === Criterion.GainRatio;
+  const key = mix(mix(g.seed + <u32>g.start) + <u32>g.size);
+  let best = -1;
+  let tried = 0;
+  g.bar = -Infinity;
+  while (tried < g.featureCount && (tried < g.maxFeatures || best < 0)) {
+    if (g.shuffle) {
+      At.setInt(g.swaps, tried, tried + drawBelow(key, tried, g.featureCount - tried));
+      swapFeatures(g, tried, At.int(g.swaps, tried));
+    }
+    const feature = At.int(g.features, tried);
+    const found = searchColumn(g, g.column(feature));
+    if (found) best = feature;
+    if (byRatio) {
+      scoreCandidate(g, tried, found);
+      g.bar = -Infinity;
+    }
+    tried++;
+    // Nothing can beat a perfect split.
+    if (g.bar > g.impurity + 0.5 * g.margin) break;
+  }
+  if (byRatio && best >= 0) best = chooseByRatio(g, tried);
+  if (g.shuffle) while (tried-- > 0) swapFeatures(g, tried, At.int(g.swaps, tried));
+  return best;
+}

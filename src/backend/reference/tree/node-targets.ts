@@ -1,0 +1,89 @@
+import { SPLIT_MARGIN, type TreePlan } from '../../tree.js';
+
+/** A set of rows, summed: its weight in each class of the node or, for regression, its weighted residuals. */
+export class Side {
+  rows = 0;
+  weight = 0;
+  readonly sums: Float64Array;
+
+  constructor(slots: number) {
+    this.sums = new Float64Array(slots);
+  }
+
+  include(other: Side): this {
+    this.rows += other.rows;
+    this.weight += other.weight;
+    for (let slot = 0; slot < this.sums.length; slot++) this.sums[slot] += other.sums[slot];
+    return this;
+  }
+}
+
+/** The targets of one node, and the gain of any way to divide it. */
+export class NodeTargets {
+  readonly whole: Side;
+  readonly margin: number;
+  readonly isPure: boolean;
+
+  private readonly plan: TreePlan;
+  private readonly slotOfClass = new Map<number, number>();
+  private readonly origin: number;
+  private readonly mean: number = 0;
+  private readonly rest: Side;
+
+  constructor(plan: TreePlan, rows: readonly number[]) {
+    const { targets, weights } = plan;
+    const total = (term: (row: number) => number): number => rows.reduce((sum, row) => sum + term(row), 0);
+    this.plan = plan;
+    this.origin = targets[rows.reduce((heaviest, row) => (weights[row] > weights[heaviest] ? row : heaviest))];
+    if (plan.classCount === 0) {
+      this.mean = total((row) => weights[row] * (targets[row] - this.origin)) / total((row) => weights[row]);
+    } else {
+      const classes = Array.from(new Set(rows.map((row) => targets[row]))).sort((a, b) => a - b);
+      this.slotOfClass = new Map(classes.map((label, slot) => [label, slot]));
+    }
+    this.whole = this.sideOf(rows);
+    this.rest = this.sideOf([]);
+    const { weight, sums } = this.whole;
+    const scale = plan.classCount === 0 ? total((row) => weights[row] * this.deviation(row) ** 2) : weight;
+    this.margin = SPLIT_MARGIN * scale;
+    this.isPure = plan.classCount === 0 ? scale === 0 : sums.some((sum) => weight - sum <= this.margin);
+  }
+
+  sideOf(rows: readonly number[]): Side {
+    const side = new Side(Math.max(this.slotOfClass.size, 1));
+    for (const row of rows) this.add(side, row);
+    return side;
+  }
+
+  add(side: Side, row: number): void {
+    const weight = this.plan.weights[row];
+    side.rows++;
+    side.weight += weight;
+    if (this.plan.classCount === 0) side.sums[0] += weight * this.deviation(row);
+    else side.sums[this.slotOfClass.get(this.plan.targets[row]) as number] += weight;
+  }
+
+  /** Weight × impurity. For squared error it leaves out Σ weight × deviation², which every division shares. */
+  cost({ weight, sums }: Side): number {
+    if (this.plan.classCount === 0) return -(sums[0] ** 2) / weight;
+    let impurity = 0;
+    for (let slot = 0; slot < sums.length; slot++) {
+      const share = sums[slot] / weight;
+      if (share > 0) impurity += this.plan.criterion === 'gini' ? share * (1 - share) : -share * Math.log2(share);
+    }
+    return weight * impurity;
+  }
+
+  /** The gain of parting `left` from the rest, or -Infinity if a side would be too small. */
+  gainOf(left: Side): number {
+    const { whole, rest, plan } = this;
+    if (Math.min(left.rows, whole.rows - left.rows) < plan.minSamplesLeaf) return Number.NEGATIVE_INFINITY;
+    rest.weight = whole.weight - left.weight;
+    for (let slot = 0; slot < rest.sums.length; slot++) rest.sums[slot] = whole.sums[slot] - left.sums[slot];
+    return this.cost(whole) - this.cost(left) - this.cost(rest);
+  }
+
+  private deviation(row: number): number {
+    return this.plan.targets[row] - this.origin - this.mean;
+  }
+}

@@ -1,0 +1,181 @@
+// The best split of a node, by sorting its rows for each column and scoring every candidate.
+
+import { drawBelow, mix } from '../../../core/random.js';
+import { type ColumnSet, SPLIT_MARGIN, type TreePlan } from '../../tree.js';
+import type { NodeTargets, Side } from './node-targets.js';
+
+const EXHAUSTIVE_LEVELS = 8;
+
+export interface Split {
+  readonly feature: number;
+  readonly gain: number;
+  /** The rows of each branch. */
+  readonly branches: number[][];
+  readonly lowRow: number;
+  readonly highRow: number;
+  readonly missing: number;
+}
+
+type Division = Omit<Split, 'feature' | 'gain'>;
+
+/** The best of the candidates shown to it so far. */
+class Contest {
+  gain = Number.NEGATIVE_INFINITY;
+  private feature = -1;
+  private divide: (() => Division) | undefined;
+  private readonly margin: number;
+
+  constructor(margin: number) {
+    this.margin = margin;
+  }
+
+  get isEmpty(): boolean {
+    return this.divide === undefined;
+  }
+
+  enter(feature: number, gain: number, divide: () => Division): void {
+    if (!(gain > this.gain + this.margin)) return;
+    this.gain = gain;
+    this.feature = feature;
+    this.divide = divide;
+  }
+
+  winner(): Split | undefined {
+    return this.divide && { feature: this.feature, gain: this.gain, ...this.divide() };
+  }
+}
+
+type Enter = (gain: number, divide: () => Division) => void;
+
+function tryThresholds(
+  node: NodeTargets,
+  present: number[],
+  absent: number[],
+  at: (row: number) => number,
+  enter: Enter,
+): void {
+  for (const missing of absent.length > 0 ? [1, 0] : [-1]) {
+    const left = node.sideOf(missing === 0 ? absent : []);
+    for (let size = 1; size <= present.length; size++) {
+      const lowRow = present[size - 1];
+      const highRow = size < present.length ? present[size] : -1;
+      node.add(left, lowRow);
+      if (highRow >= 0 && at(lowRow) === at(highRow)) continue;
+      enter(node.gainOf(left), () => {
+        const branches = [present.slice(0, size), present.slice(size)];
+        if (missing >= 0) branches[missing] = branches[missing].concat(absent);
+        return { branches, lowRow, highRow, missing };
+      });
+    }
+  }
+}
+
+function grouping(branches: number[][]): Division {
+  return { branches, lowRow: -1, highRow: -1, missing: -1 };
+}
+
+function tryGroupings(node: NodeTargets, levels: number[][], enter: Enter): void {
+  const join = (chosen: (level: number) => boolean): number[] => levels.filter((_, level) => chosen(level)).flat();
+  const slots = node.whole.sums.length;
+  if (slots > 2 && levels.length <= EXHAUSTIVE_LEVELS) {
+    const sides = levels.map((rows) => node.sideOf(rows));
+    for (let group = 1; group < 2 ** (levels.length - 1); group++) {
+      const isLeft = (level: number): boolean => ((group >> level) & 1) === 1;
+      const left = sides.reduce((sum, side, level) => (isLeft(level) ? sum.include(side) : sum), node.sideOf([]));
+      enter(node.gainOf(left), () => grouping([join(isLeft), join((level) => !isLeft(level))]));
+    }
+    return;
+  }
+  const byWeight = Array.from(node.whole.sums.keys()).sort((a, b) => node.whole.sums[b] - node.whole.sums[a]);
+  for (const slot of byWeight.slice(0, slots > 2 ? EXHAUSTIVE_LEVELS : 1)) {
+    const shareOf = ({ sums, weight }: Side): number => sums[slot] / weight;
+    const ordered = levels
+      .map((rows) => ({ rows, share: shareOf(node.sideOf(rows)) }))
+      .sort((a, b) => a.share - b.share)
+      .map(({ rows }) => rows);
+    const left = node.sideOf([]);
+    for (let size = 1; size < ordered.length; size++) {
+      left.include(node.sideOf(ordered[size - 1]));
+      enter(node.gainOf(left), () => grouping([ordered.slice(0, size).flat(), ordered.slice(size).flat()]));
+    }
+  }
+}
+
+export interface NodeJob {
+  readonly columns: ColumnSet;
+  readonly plan: TreePlan;
+  readonly node: NodeTargets;
+  readonly rows: readonly number[];
+  /** Where the node's rows begin among the tree's. */
+  readonly start: number;
+}
+
+function tryColumn({ columns, plan, node, rows }: NodeJob, feature: number, contest: Contest): void {
+  const { data, cols } = columns.table;
+  const at = (row: number): number => data[row * cols + feature];
+  const enter: Enter = (gain, divide) => contest.enter(feature, gain, divide);
+  const present = rows.filter((row) => !Number.isNaN(at(row))).sort((a, b) => at(a) - at(b));
+  const absent = rows.filter((row) => Number.isNaN(at(row)));
+  if (!columns.categorical[feature]) {
+    tryThresholds(node, present, absent, at, enter);
+    return;
+  }
+  const levels: number[][] = [];
+  for (const [i, row] of present.entries()) {
+    if (i === 0 || at(row) !== at(present[i - 1])) levels.push([]);
+    levels[levels.length - 1].push(row);
+  }
+  if (absent.length > 0) levels.push(absent);
+  if (!plan.multiway) {
+    tryGroupings(node, levels, enter);
+  } else if (levels.length > 1 && levels.every((level) => level.length >= plan.minSamplesLeaf)) {
+    const gain = levels.reduce((rest, level) => rest - node.cost(node.sideOf(level)), node.cost(node.whole));
+    enter(gain, () => grouping(levels));
+  }
+}
+
+/** The features in the order that the node tries them, until it has tried enough and `isSatisfied`. */
+function* drawFeatures({ plan, rows, start }: NodeJob, isSatisfied: () => boolean): Generator<number> {
+  const features = plan.features.slice();
+  const key = mix(mix((plan.seed ?? 0) + start) + rows.length);
+  for (let i = 0; i < features.length && (i < plan.maxFeatures || !isSatisfied()); i++) {
+    const j = plan.seed === undefined ? i : i + drawBelow(key, i, features.length - i);
+    [features[i], features[j]] = [features[j], features[i]];
+    yield features[i];
+  }
+}
+
+/** Weight × the entropy of the branches' weights. */
+function splitInformation(node: NodeTargets, { branches }: Split): number {
+  const total = node.whole.weight;
+  const weights = branches.map((rows) => node.sideOf(rows).weight);
+  const information = weights.reduce((sum, weight) => sum - weight * Math.log2(weight / total), 0);
+  return Math.max(information, SPLIT_MARGIN * total);
+}
+
+/** C4.5's choice: each column's best split by gain, then the highest ratio among those with at least the average gain. */
+function bestByRatio(job: NodeJob): Split | undefined {
+  const { node } = job;
+  const splits: Split[] = [];
+  for (const feature of drawFeatures(job, () => splits.length > 0)) {
+    const contest = new Contest(node.margin);
+    tryColumn(job, feature, contest);
+    const split = contest.winner();
+    if (split) splits.push(split);
+  }
+  const average = splits.reduce((sum, { gain }) => sum + gain, 0) / splits.length;
+  let best: Split | undefined;
+  let bar = Number.NEGATIVE_INFINITY;
+  for (const split of splits.filter(({ gain }) => gain + node.margin >= average)) {
+    const information = splitInformation(node, split);
+    if (split.gain / information > bar) [best, bar] = [split, (split.gain + node.margin) / information];
+  }
+  return best;
+}
+
+export function bestSplit(job: NodeJob): Split | undefined {
+  if (job.plan.criterion === 'gain_ratio') return bestByRatio(job);
+  const contest = new Contest(job.node.margin);
+  for (const feature of drawFeatures(job, () => !contest.isEmpty)) tryColumn(job, feature, contest);
+  return contest.winner();
+}

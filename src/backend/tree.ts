@@ -1,0 +1,128 @@
+// Trees as they cross the seam, and the definition of the tree that both backends must grow.
+//
+// A node is split if it is within the limits, impure, and has a split whose gain (weight × impurity of the node, less
+// that of its branches) reaches `minGain`. Candidates are tried in a fixed order: columns as listed or as drawn; then
+// thresholds ascending with missing cells on the right, and again with them on the left. A candidate replaces the best
+// so far only if it gains more by the margin, so rounding cannot flip a tie. docs/trees.md has the rest.
+
+import type { Table } from '../data/table.js';
+
+/** The margin is this share of a node's weight, or for regression of its sum of squares. */
+export const SPLIT_MARGIN = 2 ** -33;
+
+export type Criterion = 'gini' | 'entropy' | 'gain_ratio' | 'squared_error';
+
+/** Training columns. A backend may keep what it derives from them under the object's identity, until released. */
+export interface ColumnSet {
+  readonly table: Table;
+  /** 1 for each column of category codes. */
+  readonly categorical: Uint8Array;
+}
+
+export interface TreePlan {
+  readonly criterion: Criterion;
+  /** Class codes, or values whose weighted squares neither overflow nor underflow. */
+  readonly targets: Int32Array | Float64Array;
+  /** 0 for regression. */
+  readonly classCount: number;
+  /** Whole numbers with a total from 1 to 2^53, so that their sums are exact in any order. Rows of 0 are left out. */
+  readonly weights: Float64Array;
+  readonly features: Int32Array;
+  /** How many features a node tries. It goes on past that until one can be split. */
+  readonly maxFeatures: number;
+  /** If given, each node draws features from a stream keyed by this and by the node's range of rows. */
+  readonly seed: number | undefined;
+  readonly multiway: boolean;
+  readonly maxDepth: number;
+  readonly minSamplesSplit: number;
+  readonly minSamplesLeaf: number;
+  /** 0 for no limit. With a limit, the split with the most gain is made first; of equal ones, the leftmost. */
+  readonly maxLeaves: number;
+  readonly minGain: number;
+}
+
+/** Which rows went where. Node 0 is the root; the other numbers are the backend's own. */
+export interface GrownTree {
+  /** Node i has `rows[start[i]]` to `rows[end[i] − 1]`. A leaf's rows ascend. */
+  readonly rows: Int32Array;
+  readonly start: Int32Array;
+  readonly end: Int32Array;
+  /** 0 for a leaf, whose remaining fields mean nothing. */
+  readonly branches: Int32Array;
+  readonly firstChild: Int32Array;
+  readonly feature: Int32Array;
+  /** For a numeric column: rows with the values on each side of the cut. No high row (-1) if only missing go right. */
+  readonly lowRow: Int32Array;
+  readonly highRow: Int32Array;
+  /** For a numeric column: the branch of the missing cells, or -1 if there were none. */
+  readonly missing: Int32Array;
+}
+
+/** A fitted tree, with its nodes in breadth-first order. It never changes. */
+export interface Tree {
+  /** Node i's children are `childStart[i]` to `childStart[i + 1] − 1`. */
+  readonly childStart: Int32Array;
+  /** -1 for a leaf. */
+  readonly feature: Int32Array;
+  /** Values up to this take branch 0. */
+  readonly threshold: Float64Array;
+  /** The branch that missing cells took in training, or -1 if none reached the node. */
+  readonly missing: Int32Array;
+  readonly samples: Int32Array;
+  readonly weight: Float64Array;
+  /** Of the targets in each regression leaf. Empty for classification. */
+  readonly variance: Float64Array;
+  /**
+   * Node i has entries `entryStart[i]` to `entryStart[i + 1] − 1`, by ascending key: (category, branch) in a split on
+   * categories, (class, weight) in a classification leaf, and (0, mean) in a regression leaf.
+   */
+  readonly entryStart: Int32Array;
+  readonly entryKey: Int32Array;
+  readonly entryValue: Float64Array;
+}
+
+/** Trees that are walked together. It never changes, and a backend may keep a copy under its identity. */
+export interface Forest {
+  readonly trees: readonly Tree[];
+  readonly weights: Float64Array;
+  /** 0 for regression. */
+  readonly classCount: number;
+}
+
+/** Where a missing cell or an unlisted category goes: as missing cells did in training, or else with the most weight. */
+export function defaultBranch({ missing, childStart, weight }: Tree, node: number): number {
+  if (missing[node] >= 0) return missing[node];
+  let heaviest = childStart[node];
+  for (let child = heaviest + 1; child < childStart[node + 1]; child++) {
+    if (weight[child] > weight[heaviest]) heaviest = child;
+  }
+  return heaviest - childStart[node];
+}
+
+/** The branch that a split names for `value`, or -1 if it names none. */
+export function listedBranch(tree: Tree, node: number, value: number): number {
+  let low = tree.entryStart[node];
+  let high = tree.entryStart[node + 1];
+  if (low === high) return Number.isNaN(value) ? -1 : Number(value > tree.threshold[node]);
+  while (low < high) {
+    const middle = (low + high) >>> 1;
+    if (tree.entryKey[middle] === value) return tree.entryValue[middle];
+    if (tree.entryKey[middle] < value) low = middle + 1;
+    else high = middle;
+  }
+  return -1;
+}
+
+/** The child that a row of `table` goes to from a split. */
+export function childFor(tree: Tree, node: number, { data, cols }: Table, row: number): number {
+  const branch = listedBranch(tree, node, data[row * cols + tree.feature[node]]);
+  return tree.childStart[node] + (branch < 0 ? defaultBranch(tree, node) : branch);
+}
+
+/** What a leaf's values are divided by to give its prediction: class weights become shares. */
+export function leafDivisor({ entryStart, entryValue }: Tree, leaf: number, classCount: number): number {
+  if (classCount === 0) return 1;
+  let total = 0;
+  for (let entry = entryStart[leaf]; entry < entryStart[leaf + 1]; entry++) total += entryValue[entry];
+  return total;
+}

@@ -1,0 +1,53 @@
+// Ranks the training columns once, for all the trees that are grown on them.
+
+import type { FloatArray, Table } from '../../../data/table.js';
+import type { ColumnSet, TreePlan } from '../../tree.js';
+import type { Pointer } from '../kernels.js';
+import type { Machine } from '../machine.js';
+
+/** Keeping a column sorted costs each node about a tenth of what sorting it there does. */
+const PRESORT_RATIO = 10;
+/** Columns taken from the rows in one pass: a cache line of each row. */
+const COLUMNS_PER_PASS = 16;
+const PASS_BYTES = 2 ** 26;
+
+function transpose({ data, rows, cols }: Table, first: number, count: number, target: FloatArray, at: number): void {
+  for (let row = 0; row < rows; row++) {
+    for (let j = 0, from = row * cols + first, to = at + row; j < count; j++, to += rows) target[to] = data[from + j];
+  }
+}
+
+function rankColumns(machine: Machine, set: ColumnSet, presort: boolean, columns: Pointer, ranks: Pointer): void {
+  const { arena, kernels } = machine;
+  const { data, rows, cols } = set.table;
+  const doubles = data instanceof Float64Array;
+  const columnBytes = rows * data.BYTES_PER_ELEMENT;
+  const perPass = Math.min(cols, COLUMNS_PER_PASS, Math.ceil(PASS_BYTES / columnBytes));
+  const values = machine.scratch(perPass * columnBytes);
+  const work = machine.scratch(16 * rows);
+  const counters = machine.scratch(kernels.SORT_COUNTER_BYTES.value);
+  let out = ranks;
+  for (let first = 0; first < cols; first += perPass) {
+    const count = Math.min(perPass, cols - first);
+    transpose(set.table, first, count, doubles ? arena.doubles : arena.floats, values / data.BYTES_PER_ELEMENT);
+    for (let j = first; j < first + count; j++) {
+      const column = columns + j * kernels.COLUMN_BYTES.value;
+      const from = values + (j - first) * columnBytes;
+      out =
+        kernels.rankColumn(column, from, doubles, rows, set.categorical[j] === 1, presort, out, work, counters) >>> 0;
+    }
+  }
+}
+
+/** Makes the set resident, in the way that suits `plan`, and gives the address of its columns. */
+export function residentColumns(machine: Machine, set: ColumnSet, plan: TreePlan): Pointer {
+  const known = machine.residents.get<Pointer>(set);
+  if (known !== undefined) return known;
+  const { rows, cols } = set.table;
+  const presort = plan.features.length <= PRESORT_RATIO * plan.maxFeatures;
+  const sizes = { columns: cols * machine.kernels.COLUMN_BYTES.value, ranks: rows * cols * (presort ? 8 : 4) };
+  return machine.settle(set, sizes, ({ columns, ranks }) => {
+    machine.borrowScratch(() => rankColumns(machine, set, presort, columns, ranks));
+    return columns;
+  });
+}

@@ -1,0 +1,83 @@
+import type { ColumnSet, GrownTree, TreePlan } from '../../tree.js';
+import type { Pointer } from '../kernels.js';
+import type { Machine } from '../machine.js';
+import { residentColumns } from './columns.js';
+
+const CRITERION_CODES = { gini: 0, entropy: 1, gain_ratio: 2, squared_error: 3 };
+/** Filling the table costs a logarithm for each unit of weight, so it is for weights that are counts. */
+const TABLE_WEIGHT_PER_ROW = 8;
+
+function surveyWeights(weights: Float64Array): { used: number; total: number } {
+  let used = 0;
+  let total = 0;
+  for (let row = 0; row < weights.length; row++) {
+    used += Number(weights[row] > 0);
+    total += weights[row];
+  }
+  return { used, total };
+}
+
+function entropyTable(machine: Machine, { criterion, weights }: TreePlan, total: number): Pointer {
+  const usesEntropy = criterion === 'entropy' || criterion === 'gain_ratio';
+  if (!usesEntropy || total > TABLE_WEIGHT_PER_ROW * weights.length) return 0;
+  const table = machine.scratch(8 * (total + 2));
+  machine.kernels.fillEntropyTable(table, total);
+  return table;
+}
+
+function readTree({ arena: { ints }, kernels }: Machine, grower: Pointer, used: number, count: number): GrownTree {
+  const rowsAt = (kernels.grownRows(grower) >>> 0) / 4;
+  const rows = ints.slice(rowsAt, rowsAt + used);
+  for (let i = 0; i < used; i++) rows[i] >>= 3;
+  const nodesAt = (kernels.grownNodes(grower) >>> 0) / 4;
+  const stride = kernels.NODE_INTS.value;
+  const [start, end, feature, firstChild, branches, lowRow, highRow, missing] = Array.from(
+    { length: 8 },
+    (_, field) => {
+      const values = new Int32Array(count);
+      for (let node = 0; node < count; node++) values[node] = ints[nodesAt + node * stride + field];
+      return values;
+    },
+  );
+  return { rows, start, end, feature, firstChild, branches, lowRow, highRow, missing };
+}
+
+export function growTree(machine: Machine, set: ColumnSet, plan: TreePlan): GrownTree {
+  const { kernels } = machine;
+  const columns = residentColumns(machine, set, plan);
+  const { used, total } = surveyWeights(plan.weights);
+  const grower = machine.scratch(kernels.GROWER_BYTES.value);
+  kernels.describeTargets(
+    grower,
+    machine.upload(plan.targets),
+    plan.classCount,
+    machine.upload(plan.weights),
+    total === used,
+    CRITERION_CODES[plan.criterion],
+    entropyTable(machine, plan, total),
+  );
+  kernels.describeFeatures(
+    grower,
+    columns,
+    set.table.rows,
+    machine.upload(plan.features),
+    plan.features.length,
+    plan.maxFeatures,
+    plan.seed !== undefined,
+    plan.seed ?? 0,
+    plan.multiway,
+  );
+  // No limit above the number of rows has any further effect, and the kernel's are 32-bit.
+  const limit = (value: number): number => Math.min(value, used + 1);
+  const { maxDepth, minSamplesSplit, minSamplesLeaf, maxLeaves, minGain } = plan;
+  kernels.describeLimits(
+    grower,
+    limit(maxDepth),
+    limit(minSamplesSplit),
+    limit(minSamplesLeaf),
+    limit(maxLeaves),
+    minGain,
+  );
+  kernels.layOutGrower(grower, used, machine.scratch(kernels.layOutGrower(grower, used, 0)));
+  return readTree(machine, grower, used, kernels.growTree(grower));
+}

@@ -1,0 +1,69 @@
+// The kernels of assembly/tree/.
+
+import type { Constant, Pointer } from '../kernels.js';
+
+export interface TreeKernels {
+  COLUMN_BYTES: Constant;
+  SORT_COUNTER_BYTES: Constant;
+  rankColumn(
+    column: Pointer,
+    values: Pointer,
+    doubles: boolean,
+    rows: number,
+    categorical: boolean,
+    presort: boolean,
+    out: Pointer,
+    work: Pointer,
+    counters: Pointer,
+  ): Pointer;
+
+  GROWER_BYTES: Constant;
+  NODE_INTS: Constant;
+  fillEntropyTable(table: Pointer, most: number): void;
+  describeTargets(
+    grower: Pointer,
+    targets: Pointer,
+    classCount: number,
+    weights: Pointer,
+    unitWeights: boolean,
+    criterion: number,
+    entropyTable: Pointer,
+  ): void;
+  describeFeatures(
+    grower: Pointer,
+    columns: Pointer,
+    tableRows: number,
+    features: Pointer,
+    featureCount: number,
+    maxFeatures: number,
+    shuffle: boolean,
+    seed: number,
+    multiway: boolean,
+  ): void;
+  describeLimits(
+    grower: Pointer,
+    maxDepth: number,
+    minSplit: number,
+    minLeaf: number,
+    maxLeaves: number,
+    minGain: number,
+  ): void;
+  layOutGrower(grower: Pointer, usedRows: number, base: Pointer): number;
+  growTree(grower: Pointer): number;
+  grownRows(grower: Pointer): Pointer;
+  grownNodes(grower: Pointer): Pointer;
+
+  mayHaveMissing(values: Pointer, bytes: number, doubles: boolean): number;
+  addLeaves(
+    roots: Pointer,
+    treeCount: number,
+    rows: Pointer,
+    rowCount: number,
+    rowBytes: number,
+    doubles: boolean,
+    plain: boolean,
+    sums: Pointer,
+    outputs: number,
+    work: Pointer,
+  ): void;
+}

@@ -1,0 +1,90 @@
+// Writes a forest in the layout of assembly/tree/predict.ts.
+
+import { defaultBranch, type Forest, leafDivisor, type Tree } from '../../tree.js';
+import type { Arena } from '../arena.js';
+import type { Pointer } from '../kernels.js';
+import type { Machine } from '../machine.js';
+
+export interface PackedForest {
+  readonly roots: Pointer;
+  readonly hasCategories: boolean;
+}
+
+const NODE_BYTES = 16;
+/** A leaf's value takes this much. So do a route and, at most, its share of the routes' header. */
+const ENTRY_BYTES = 16;
+const QUIET_NAN = 0x7ff80000;
+const MISSING_RIGHT = 1 << 30;
+const CATEGORICAL = 1 << 31;
+
+function packLeaf(
+  { ints, doubles }: Arena,
+  tree: Tree,
+  leaf: number,
+  at: Pointer,
+  weight: number,
+  classCount: number,
+): void {
+  const divisor = leafDivisor(tree, leaf, classCount);
+  const end = tree.entryStart[leaf + 1];
+  for (let entry = tree.entryStart[leaf]; entry < end; entry++, at += ENTRY_BYTES) {
+    doubles[at / 8] = weight * (tree.entryValue[entry] / divisor);
+    ints[at / 4 + 2] = tree.entryKey[entry];
+    ints[at / 4 + 3] = end - entry;
+  }
+}
+
+function packRoutes({ ints }: Arena, tree: Tree, node: number, at: Pointer): void {
+  let next = at / 4;
+  ints[next++] = tree.entryStart[node + 1] - tree.entryStart[node];
+  ints[next++] = defaultBranch(tree, node);
+  for (let entry = tree.entryStart[node]; entry < tree.entryStart[node + 1]; entry++) {
+    ints[next++] = tree.entryKey[entry];
+    ints[next++] = tree.entryValue[entry];
+  }
+}
+
+/** Tells whether the tree splits on categories. */
+function packTree(arena: Arena, tree: Tree, root: Pointer, weight: number, classCount: number): boolean {
+  const { ints, doubles } = arena;
+  const { feature, entryStart } = tree;
+  let hasCategories = false;
+  for (let node = 0, address = root; node < feature.length; node++, address += NODE_BYTES) {
+    const entries = root + NODE_BYTES * feature.length + ENTRY_BYTES * entryStart[node];
+    const word = address / 4;
+    ints[word] = entries;
+    ints[word + 1] = QUIET_NAN;
+    ints[word + 3] = feature[node] < 0 ? address : root + NODE_BYTES * tree.childStart[node];
+    if (feature[node] < 0) {
+      ints[word + 2] = 0;
+      packLeaf(arena, tree, node, entries, weight, classCount);
+    } else if (entryStart[node] < entryStart[node + 1]) {
+      ints[word + 2] = feature[node] | CATEGORICAL;
+      packRoutes(arena, tree, node, entries);
+      hasCategories = true;
+    } else {
+      ints[word + 2] = feature[node] | (defaultBranch(tree, node) * MISSING_RIGHT);
+      doubles[address / 8] = tree.threshold[node];
+    }
+  }
+  return hasCategories;
+}
+
+function packedBytes(tree: Tree): number {
+  return NODE_BYTES * tree.feature.length + ENTRY_BYTES * tree.entryKey.length;
+}
+
+export function packForest(machine: Machine, forest: Forest): PackedForest {
+  const { trees, weights, classCount } = forest;
+  const sizes = { roots: 4 * trees.length, nodes: trees.reduce((sum, tree) => sum + packedBytes(tree), 0) };
+  return machine.settle(forest, sizes, ({ roots, nodes }) => {
+    let hasCategories = false;
+    let root = nodes;
+    for (const [t, tree] of trees.entries()) {
+      machine.arena.ints[roots / 4 + t] = root;
+      if (packTree(machine.arena, tree, root, weights[t], classCount)) hasCategories = true;
+      root += packedBytes(tree);
+    }
+    return { roots, hasCategories };
+  });
+}

@@ -1,0 +1,81 @@
+// Scores trees on rows that they were not grown on.
+
+import type { Backend } from '../backend/backend.js';
+import type { Tree } from '../backend/tree.js';
+import { warn } from '../core/warnings.js';
+import { checkTableSize } from '../data/limits.js';
+import { type Table, takeRows } from '../data/table.js';
+import { firstLargest, weightedAccuracy, weightedRSquared } from '../metrics/scores.js';
+import type { TrainingSet } from '../tree/training-set.js';
+import { TreeModel } from '../tree/tree-model.js';
+import type { ForestSampler } from './sampling.js';
+
+/** Uses a tree once, without leaving it in the backend's cache. */
+function withTree<Result>(backend: Backend, set: TrainingSet, tree: Tree, use: (model: TreeModel) => Result): Result {
+  const model = new TreeModel(set, [tree]);
+  const result = use(model);
+  backend.release(model.forest);
+  return result;
+}
+
+function valuesAt(values: ArrayLike<number>, rows: Int32Array): Float64Array {
+  return Float64Array.from(rows, (row) => values[row]);
+}
+
+/** Each tree's weighted accuracy on the holdout, or its R² there, but not less than 0. */
+export function holdoutWeights(
+  backend: Backend,
+  set: TrainingSet,
+  trees: readonly Tree[],
+  holdout: Int32Array,
+): Float64Array {
+  const table: Table = takeRows(set.columns.table, holdout);
+  const truth = valuesAt(set.targets, holdout);
+  const rowWeights = valuesAt(set.weights, holdout);
+  const score = (model: TreeModel): number =>
+    set.classes
+      ? weightedAccuracy(truth, model.likeliest(backend, table, Number), rowWeights)
+      : Math.max(0, weightedRSquared(truth, model.means(backend, table), rowWeights));
+  const weights = Float64Array.from(trees, (tree) => withTree(backend, set, tree, score));
+  if (weights.some((weight) => weight > 0)) return weights;
+  warn(`No tree scored above 0 on the ${holdout.length} held-out rows, so all trees have the same weight.`);
+  return weights.fill(1);
+}
+
+/** Accuracy or R² over the training rows, each predicted by the trees that did not draw it. */
+export function outOfBagScore(
+  backend: Backend,
+  set: TrainingSet,
+  model: TreeModel,
+  sampler: ForestSampler,
+): number | undefined {
+  const { trees, weights, classCount } = model.forest;
+  const { table } = set.columns;
+  const outputs = Math.max(classCount, 1);
+  checkTableSize('The out-of-bag estimate', table.rows, 1, 8 * outputs);
+  const sums = new Float64Array(table.rows * outputs);
+  const votes = new Float64Array(table.rows);
+  for (const [t, tree] of trees.entries()) {
+    const drawn = sampler.drawFor(t).weights;
+    const rows = sampler.training.filter((row) => drawn[row] === 0);
+    const means = withTree(backend, set, tree, (single) => single.means(backend, takeRows(table, rows)));
+    for (let i = 0; i < rows.length; i++) {
+      votes[rows[i]] += weights[t];
+      for (let k = 0; k < outputs; k++) sums[rows[i] * outputs + k] += weights[t] * means[i * outputs + k];
+    }
+  }
+  const scored = sampler.training.filter((row) => votes[row] > 0);
+  if (scored.length < sampler.training.length) {
+    warn(
+      `oobScore leaves out ${sampler.training.length - scored.length} of ${sampler.training.length} rows, ` +
+        'which have no out-of-bag tree. More trees would cover them.',
+    );
+  }
+  if (scored.length === 0) return undefined;
+  const predict = (row: number): number =>
+    classCount ? firstLargest(sums, row * outputs, outputs) : sums[row] / votes[row];
+  return (classCount ? weightedAccuracy : weightedRSquared)(
+    valuesAt(set.targets, scored),
+    Float64Array.from(scored, predict),
+  );
+}

@@ -1,0 +1,56 @@
+import { countOrShare, either, flag, numberWhere, oneOf, type Rules } from '../core/options.js';
+import type { EstimatorOptions } from '../core/types.js';
+import {
+  type DecisionTreeClassifierOptions,
+  type DecisionTreeRegressorOptions,
+  featureCountCheck,
+  treeClassifierRules,
+  treeRegressorRules,
+} from '../tree/options.js';
+
+/** What a forest takes beside the options of its trees. A whole number is a count; a number below 1 is a share. */
+export interface ForestOptions {
+  /** The number of trees. Default 100. */
+  nEstimators?: number;
+  /** Whether each tree's rows are drawn with replacement. Default `true`. */
+  bootstrap?: boolean;
+  /** How many rows each tree draws. Default `'all'`. */
+  maxSamples?: number | 'all';
+  /** How many columns each tree draws; `maxFeatures` then draws from those at each split. Default `'all'`. */
+  maxFeaturesPerTree?: number | 'all' | 'sqrt' | 'log2';
+  /** Whether to score each row by the trees that did not draw it. Default `false`. */
+  oobScore?: boolean;
+  /** `'holdout'` keeps some rows from all trees, and weights each tree by its score on them. Default `'uniform'`. */
+  treeWeights?: 'uniform' | 'holdout';
+  /** The share of rows that `'holdout'` keeps back. Default 0.25. */
+  validationFraction?: number;
+}
+
+/** Options of `RandomForestClassifier`. */
+export interface RandomForestClassifierOptions extends DecisionTreeClassifierOptions, ForestOptions {}
+
+/** Options of `RandomForestRegressor`. */
+export interface RandomForestRegressorOptions extends DecisionTreeRegressorOptions, ForestOptions {}
+
+const MAX_TREES = 100_000;
+
+function forestRules(): Rules<ForestOptions> {
+  const isTreeCount = (value: number): boolean => Number.isInteger(value) && value >= 1 && value <= MAX_TREES;
+  return {
+    nEstimators: [100, numberWhere(`a whole number from 1 to ${MAX_TREES}`, isTreeCount)],
+    bootstrap: [true, flag()],
+    maxSamples: ['all', either(countOrShare(1), oneOf('all'))],
+    maxFeaturesPerTree: ['all', featureCountCheck()],
+    oobScore: [false, flag()],
+    treeWeights: ['uniform', oneOf('uniform', 'holdout')],
+    validationFraction: [0.25, numberWhere('a share between 0 and 1', (value) => value > 0 && value < 1)],
+  };
+}
+
+export function forestClassifierRules(): Rules<Omit<RandomForestClassifierOptions, keyof EstimatorOptions>> {
+  return { ...forestRules(), ...treeClassifierRules(), maxFeatures: ['sqrt', featureCountCheck()] };
+}
+
+export function forestRegressorRules(): Rules<Omit<RandomForestRegressorOptions, keyof EstimatorOptions>> {
+  return { ...forestRules(), ...treeRegressorRules() };
+}

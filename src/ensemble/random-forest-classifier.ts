@@ -1,0 +1,53 @@
+import type { Features, FitOptions, Label, Row } from '../core/types.js';
+import type { Levels } from '../data/levels.js';
+import type { Matrix } from '../data/matrix.js';
+import { singleRow } from '../data/table.js';
+import { accuracy } from '../metrics/scores.js';
+import { DecisionTreeClassifier } from '../tree/decision-tree-classifier.js';
+import { forestClassifierRules, type RandomForestClassifierOptions } from './options.js';
+import { RandomForestBase } from './random-forest-base.js';
+
+/** Classification trees grown on random rows and columns, whose probabilities are averaged. */
+export class RandomForestClassifier<L extends Label = Label> extends RandomForestBase<RandomForestClassifierOptions> {
+  readonly kind = 'RandomForestClassifier';
+
+  constructor(options?: RandomForestClassifierOptions) {
+    super('RandomForestClassifier', options, forestClassifierRules());
+  }
+
+  /** The labels seen in training, sorted. */
+  get classes(): readonly L[] {
+    return (this.fittedModel.classes as Levels<L>).values;
+  }
+
+  /** The fitted trees. */
+  get estimators(): readonly DecisionTreeClassifier<L>[] {
+    return this.treesAs(DecisionTreeClassifier<L>);
+  }
+
+  /** Grows the trees, reporting progress after each. */
+  fit<M extends Label>(X: Features, y: ArrayLike<M>, options?: FitOptions): RandomForestClassifier<M> {
+    this.growForest(X, y, options);
+    return this as unknown as RandomForestClassifier<M>;
+  }
+
+  /** The likeliest class of each row. A tie goes to the first in `classes`. */
+  predict(X: Features): L[] {
+    return this.fittedModel.labels(this.backend, X) as L[];
+  }
+
+  /** The prediction for one row. */
+  predictOne(row: Row): L {
+    return this.predict(singleRow(row))[0];
+  }
+
+  /** The weighted mean of the trees' probabilities, with columns in the order of `classes`. */
+  predictProba(X: Features): Matrix {
+    return this.fittedModel.probabilities(this.backend, X);
+  }
+
+  /** The share of rows of `X` that are predicted right. */
+  score(X: Features, y: ArrayLike<L>): number {
+    return accuracy(y, this.predict(X));
+  }
+}

@@ -1,0 +1,41 @@
+import type { Features, FitOptions, Row } from '../core/types.js';
+import { singleRow } from '../data/table.js';
+import { rSquared } from '../metrics/scores.js';
+import { DecisionTreeRegressor } from '../tree/decision-tree-regressor.js';
+import { forestRegressorRules, type RandomForestRegressorOptions } from './options.js';
+import { RandomForestBase } from './random-forest-base.js';
+
+/** Regression trees grown on random rows and columns, whose predictions are averaged. */
+export class RandomForestRegressor extends RandomForestBase<RandomForestRegressorOptions> {
+  readonly kind = 'RandomForestRegressor';
+
+  constructor(options?: RandomForestRegressorOptions) {
+    super('RandomForestRegressor', options, forestRegressorRules());
+  }
+
+  /** The fitted trees. */
+  get estimators(): readonly DecisionTreeRegressor[] {
+    return this.treesAs(DecisionTreeRegressor);
+  }
+
+  /** Grows the trees, reporting progress after each. */
+  fit(X: Features, y: ArrayLike<number>, options?: FitOptions): this {
+    this.growForest(X, y, options);
+    return this;
+  }
+
+  /** The weighted mean of the trees' predictions. */
+  predict(X: Features): Float64Array {
+    return this.means(X);
+  }
+
+  /** The prediction for one row. */
+  predictOne(row: Row): number {
+    return this.predict(singleRow(row))[0];
+  }
+
+  /** R² of the predictions for `X`. */
+  score(X: Features, y: ArrayLike<number>): number {
+    return rSquared(y, this.predict(X));
+  }
+}

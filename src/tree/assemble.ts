@@ -1,0 +1,97 @@
+// Turns a backend's placement of rows into a tree. Every number in the tree is computed here, from the true weights
+// and targets, so two backends that place the rows alike give the same tree to the last bit.
+
+import type { GrownTree, Tree } from '../backend/tree.js';
+import type { Table } from '../data/table.js';
+import { ClassTally, TreeBuilder } from './builder.js';
+import type { TrainingSet } from './training-set.js';
+
+/** Halfway, if that is in [low, high); halving first keeps it finite. */
+function thresholdBetween(low: number, high: number): number {
+  const middle = low / 2 + high / 2;
+  return (middle >= low && middle < high ? middle : low) + 0;
+}
+
+function addThreshold(builder: TreeBuilder, grown: GrownTree, node: number, { data, cols }: Table): void {
+  const feature = grown.feature[node];
+  const highRow = grown.highRow[node];
+  const low = data[grown.lowRow[node] * cols + feature];
+  const threshold = highRow < 0 ? Number.MAX_VALUE : thresholdBetween(low, data[highRow * cols + feature]);
+  builder.addSplit(feature, 2, threshold, grown.missing[node]);
+}
+
+function addGrouping(
+  builder: TreeBuilder,
+  grown: GrownTree,
+  node: number,
+  { data, cols }: Table,
+  routes: number[],
+): void {
+  const feature = grown.feature[node];
+  const codes: number[] = [];
+  let missing = -1;
+  for (let branch = 0; branch < grown.branches[node]; branch++) {
+    const child = grown.firstChild[node] + branch;
+    for (let i = grown.start[child]; i < grown.end[child]; i++) {
+      const value = data[grown.rows[i] * cols + feature];
+      if (Number.isNaN(value)) {
+        missing = branch;
+      } else if (routes[value | 0] < 0) {
+        routes[value | 0] = branch;
+        codes.push(value | 0);
+      }
+    }
+  }
+  for (const code of codes.sort((a, b) => a - b)) {
+    builder.addEntry(code, routes[code]);
+    routes[code] = -1;
+  }
+  builder.addSplit(feature, grown.branches[node], 0, missing);
+}
+
+function addMean(
+  builder: TreeBuilder,
+  grown: GrownTree,
+  node: number,
+  targets: ArrayLike<number>,
+  weights: Float64Array,
+): void {
+  const { rows } = grown;
+  const start = grown.start[node];
+  const end = grown.end[node];
+  // Measured from one target, so that equal targets give exactly their value.
+  const origin = targets[rows[start]];
+  let weight = 0;
+  let mean = 0;
+  let variance = 0;
+  for (let i = start; i < end; i++) weight += weights[rows[i]];
+  for (let i = start; i < end; i++) mean += weights[rows[i]] * (targets[rows[i]] - origin);
+  mean /= weight;
+  for (let i = start; i < end; i++) variance += (weights[rows[i]] / weight) * (targets[rows[i]] - origin - mean) ** 2;
+  builder.addEntry(0, origin + mean);
+  builder.addLeaf(end - start, weight, variance);
+}
+
+export function assembleTree(grown: GrownTree, set: TrainingSet, weights: Float64Array): Tree {
+  const { columns, targets, classes, schema } = set;
+  const { rows, start, end, branches } = grown;
+  const builder = new TreeBuilder(start.length, !classes);
+  const tally = new ClassTally();
+  const mostLevels = Array.from(schema.categories.values()).reduce((most, { size }) => Math.max(most, size), 0);
+  const routes = new Array<number>(mostLevels).fill(-1);
+  const queue = new Int32Array(start.length);
+  for (let next = 0, queued = 1; next < queued; next++) {
+    const node = queue[next];
+    for (let branch = 0; branch < branches[node]; branch++) queue[queued++] = grown.firstChild[node] + branch;
+    if (branches[node] > 0) {
+      if (columns.categorical[grown.feature[node]]) addGrouping(builder, grown, node, columns.table, routes);
+      else addThreshold(builder, grown, node, columns.table);
+    } else if (classes) {
+      for (let i = start[node]; i < end[node]; i++) tally.add(targets[rows[i]], weights[rows[i]]);
+      tally.addLeafTo(builder, end[node] - start[node]);
+    } else {
+      addMean(builder, grown, node, targets, weights);
+    }
+  }
+  return builder.finish();
+}

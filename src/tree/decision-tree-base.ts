@@ -1,0 +1,134 @@
+import type { Tree } from '../backend/tree.js';
+import { invalidData } from '../core/errors.js';
+import { numberWhere, resolveFitOptions, resolveOptions } from '../core/options.js';
+import { Random } from '../core/random.js';
+import type { Fields } from '../core/saved/fields.js';
+import type { Features, FitOptions, Label, Row } from '../core/types.js';
+import { openSource, rowReader } from '../data/source.js';
+import { singleRow } from '../data/table.js';
+import { checkLabels, readTargets } from '../data/targets.js';
+import { type PruningPath, pruningPathOf } from './cost-complexity.js';
+import { allFeatures, growTree, usingColumns } from './grow.js';
+import { featureCount, type GrowthOptions, type TreeOptions } from './options.js';
+import { treeToDot, treeToText } from './print.js';
+import { pruneByValidation } from './pruning.js';
+import { type ExplanationStep, explainRow } from './rules.js';
+import { depthOf } from './summary.js';
+import { readTrainingSet } from './training-set.js';
+import { TreeEstimator } from './tree-estimator.js';
+import { TreeModel } from './tree-model.js';
+
+/** Why a tree gave a row its prediction. */
+export interface Explanation<Prediction> {
+  /** The splits that the row passed, from the root down. */
+  steps: ExplanationStep[];
+  prediction: Prediction;
+  /** The number of training rows in its leaf. */
+  samples: number;
+}
+
+/** Options of `toText` and `toDot`. */
+export interface PrintOptions {
+  /** Splits below this depth are left out, and marked with "…". Default 10; `Infinity` prints all. */
+  maxDepth?: number;
+}
+
+function printDepth(owner: string, options: PrintOptions | undefined): number {
+  const check = numberWhere(
+    'a whole number of at least 0, or Infinity',
+    (value) => value >= 0 && Math.floor(value) === value,
+  );
+  return resolveOptions<PrintOptions>(owner, options, { maxDepth: [10, check] }).maxDepth;
+}
+
+/** What both kinds of single tree have. */
+export abstract class DecisionTreeBase<
+  Options extends TreeOptions,
+  Target extends Label,
+> extends TreeEstimator<Options> {
+  /** The prediction for one row. */
+  abstract predictOne(row: Row): Target;
+
+  /** The number of splits on the longest path. */
+  get depth(): number {
+    return depthOf(this.tree);
+  }
+
+  /** The number of leaves. */
+  get nLeaves(): number {
+    return this.tree.feature.reduce((count, feature) => count + Number(feature < 0), 0);
+  }
+
+  /** The rules that a row passes on its way to a prediction. */
+  explain(row: Row): Explanation<Target> {
+    const model = this.fittedModel;
+    const table = model.read(singleRow(row));
+    const cells = rowReader(openSource([row]), model.schema.names)(0);
+    const { steps, leaf } = explainRow(this.tree, model.schema, table, cells);
+    return { steps, prediction: this.predictOne(row), samples: this.tree.samples[leaf] };
+  }
+
+  /** The tree as indented rules. A leaf shows its prediction, its rows and, if it is mixed, the prediction's share. */
+  toText(options?: PrintOptions): string {
+    return treeToText(this.tree, this.fittedModel, printDepth('toText', options));
+  }
+
+  /** The tree in Graphviz's DOT language. */
+  toDot(options?: PrintOptions): string {
+    return treeToDot(this.tree, this.fittedModel, printDepth('toDot', options));
+  }
+
+  /** A copy without the splits that do not lessen its error on these validation rows: reduced-error pruning. */
+  prune(X: Features, y: ArrayLike<Target>): this {
+    const model = this.fittedModel;
+    const { classes } = model;
+    const table = model.read(X);
+    if (table.rows === 0) throw invalidData('X has no rows to prune by.');
+    const truth = classes
+      ? Array.from(checkLabels<Label>(y, table.rows, classes.values[0]), (label) => classes.codeOf(label))
+      : readTargets(y, table.rows);
+    const copy = this.clone();
+    copy.model = new TreeModel(model, [pruneByValidation(this.tree, table, truth)]);
+    return copy;
+  }
+
+  /** Grows a tree with these options but for `ccpAlpha`, and gives the steps of pruning it. This one is unchanged. */
+  costComplexityPruningPath(X: Features, y: ArrayLike<Target>, options?: FitOptions): PruningPath {
+    const { forest } = this.grow(X, y, options, { ...this.growthOptions, ccpAlpha: 0 });
+    return pruningPathOf(forest.trees[0], this.growthOptions.criterion);
+  }
+
+  /** @internal */
+  protected grow(
+    X: Features,
+    y: ArrayLike<Label>,
+    fitOptions: FitOptions | undefined,
+    options: GrowthOptions,
+  ): TreeModel {
+    const { sampleWeight, onProgress } = resolveFitOptions(this.kind, fitOptions);
+    const { backend } = this;
+    const set = readTrainingSet(X, y, sampleWeight, options);
+    const features = allFeatures(set);
+    const drawsFeatures = featureCount(options.maxFeatures, features.length) < features.length;
+    const seed = drawsFeatures ? new Random(options.randomState).uint32() : undefined;
+    const tree = usingColumns(backend, set, () =>
+      growTree(backend, set, options, { weights: set.weights, features, seed }),
+    );
+    onProgress?.({ done: 1, total: 1 });
+    return new TreeModel(set, [tree]);
+  }
+
+  /** @internal */
+  protected saveState(): object {
+    return this.fittedModel.save();
+  }
+
+  /** @internal */
+  loadState(saved: Fields): void {
+    this.model = TreeModel.load(saved, this.growthOptions.criterion !== 'squared_error', 1);
+  }
+
+  private get tree(): Tree {
+    return this.fittedModel.forest.trees[0];
+  }
+}

@@ -1,0 +1,50 @@
+import type { Features, FitOptions, Label, Row } from '../core/types.js';
+import type { Levels } from '../data/levels.js';
+import type { Matrix } from '../data/matrix.js';
+import { singleRow } from '../data/table.js';
+import { accuracy } from '../metrics/scores.js';
+import { DecisionTreeBase } from './decision-tree-base.js';
+import { type DecisionTreeClassifierOptions, treeClassifierRules } from './options.js';
+
+/** A classification tree: CART by default, and ID3 or C4.5 by its options. */
+export class DecisionTreeClassifier<L extends Label = Label> extends DecisionTreeBase<
+  DecisionTreeClassifierOptions,
+  L
+> {
+  readonly kind = 'DecisionTreeClassifier';
+
+  constructor(options?: DecisionTreeClassifierOptions) {
+    super('DecisionTreeClassifier', options, treeClassifierRules());
+  }
+
+  /** The labels seen in training, sorted. */
+  get classes(): readonly L[] {
+    return (this.fittedModel.classes as Levels<L>).values;
+  }
+
+  /** Grows the tree, and prunes it if the options say so. */
+  fit<M extends Label>(X: Features, y: ArrayLike<M>, options?: FitOptions): DecisionTreeClassifier<M> {
+    this.model = this.grow(X, y, options, this.growthOptions);
+    return this as unknown as DecisionTreeClassifier<M>;
+  }
+
+  /** The likeliest class of each row. A tie goes to the first in `classes`. */
+  predict(X: Features): L[] {
+    return this.fittedModel.labels(this.backend, X) as L[];
+  }
+
+  /** The prediction for one row. */
+  predictOne(row: Row): L {
+    return this.predict(singleRow(row))[0];
+  }
+
+  /** Each class's share of the weight in each row's leaf, with columns in the order of `classes`. */
+  predictProba(X: Features): Matrix {
+    return this.fittedModel.probabilities(this.backend, X);
+  }
+
+  /** The share of rows of `X` that are predicted right. */
+  score(X: Features, y: ArrayLike<L>): number {
+    return accuracy(y, this.predict(X));
+  }
+}

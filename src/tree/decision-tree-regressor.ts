@@ -1,0 +1,35 @@
+import type { Features, FitOptions, Row } from '../core/types.js';
+import { singleRow } from '../data/table.js';
+import { rSquared } from '../metrics/scores.js';
+import { DecisionTreeBase } from './decision-tree-base.js';
+import { type DecisionTreeRegressorOptions, treeRegressorRules } from './options.js';
+
+/** A regression tree. */
+export class DecisionTreeRegressor extends DecisionTreeBase<DecisionTreeRegressorOptions, number> {
+  readonly kind = 'DecisionTreeRegressor';
+
+  constructor(options?: DecisionTreeRegressorOptions) {
+    super('DecisionTreeRegressor', options, treeRegressorRules());
+  }
+
+  /** Grows the tree, and prunes it if the options say so. */
+  fit(X: Features, y: ArrayLike<number>, options?: FitOptions): this {
+    this.model = this.grow(X, y, options, this.growthOptions);
+    return this;
+  }
+
+  /** The mean target of each row's leaf. */
+  predict(X: Features): Float64Array {
+    return this.means(X);
+  }
+
+  /** The prediction for one row. */
+  predictOne(row: Row): number {
+    return this.predict(singleRow(row))[0];
+  }
+
+  /** R² of the predictions for `X`. */
+  score(X: Features, y: ArrayLike<number>): number {
+    return rSquared(y, this.predict(X));
+  }
+}

@@ -1,0 +1,49 @@
+import type { Backend } from '../backend/backend.js';
+import { backendFor } from '../backend/select.js';
+import { Estimator } from '../core/estimator.js';
+import type { Features } from '../core/types.js';
+import type { GrowthOptions, TreeOptions } from './options.js';
+import type { TreeModel } from './tree-model.js';
+
+/** What single trees and forests both have. */
+export abstract class TreeEstimator<Options extends TreeOptions> extends Estimator<Options> {
+  /** @internal */
+  model: TreeModel | undefined;
+
+  /** The column names, if the model was fitted on records. */
+  get featureNames(): readonly string[] | undefined {
+    return this.fittedModel.schema.names;
+  }
+
+  /** Each column's share of the decrease in impurity. All zeros if nothing was split. */
+  get featureImportances(): Float64Array {
+    return this.fittedModel.featureImportances(this.growthOptions.criterion);
+  }
+
+  /** @internal */
+  protected get fittedModel(): TreeModel {
+    return this.fitted(this.model);
+  }
+
+  /** @internal */
+  protected get backend(): Backend {
+    return backendFor(this.options.backend);
+  }
+
+  /** @internal */
+  protected get growthOptions(): GrowthOptions {
+    return this.options as unknown as GrowthOptions;
+  }
+
+  /** @internal */
+  protected means(X: Features): Float64Array {
+    const model = this.fittedModel;
+    return model.means(this.backend, model.read(X));
+  }
+
+  /** @internal */
+  fingerprint(X: Features): ArrayLike<number>[] {
+    const { trees } = this.fittedModel.forest;
+    return [this.means(X), ...trees.flatMap(({ feature, threshold }) => [feature, threshold])];
+  }
+}

@@ -1,0 +1,105 @@
+import type { Backend } from '../backend/backend.js';
+import type { Criterion, Forest, Tree } from '../backend/tree.js';
+import type { Fields } from '../core/saved/fields.js';
+import type { Label } from '../core/types.js';
+import type { Levels } from '../data/levels.js';
+import { checkTableSize } from '../data/limits.js';
+import { Matrix } from '../data/matrix.js';
+import { Schema } from '../data/schema.js';
+import { readTable, sliceRows, type Table } from '../data/table.js';
+import { loadClasses } from '../data/targets.js';
+import { firstLargest } from '../metrics/scores.js';
+import { loadTree } from './load-tree.js';
+import { importancesOf, normalize } from './summary.js';
+import { TREE_CELLS } from './training-set.js';
+
+/** Probabilities held at a time when only labels are wanted. */
+const VALUES_PER_BLOCK = 2 ** 20;
+
+/** What the trees of a model were fitted on. */
+export interface Domain {
+  readonly schema: Schema;
+  /** Only for classification. */
+  readonly classes: Levels | undefined;
+}
+
+/** A weighted mean of one tree or many: the fitted state of every tree and forest estimator. */
+export class TreeModel implements Domain {
+  readonly schema: Schema;
+  readonly classes: Levels | undefined;
+  readonly forest: Forest;
+  private readonly totalWeight: number;
+  private importances: Float64Array | undefined;
+
+  constructor({ schema, classes }: Domain, trees: readonly Tree[], weights?: Float64Array) {
+    this.schema = schema;
+    this.classes = classes;
+    if (classes) Object.freeze(classes.values);
+    this.forest = { trees, weights: weights ?? new Float64Array(trees.length).fill(1), classCount: classes?.size ?? 0 };
+    this.totalWeight = this.forest.weights.reduce((sum, weight) => sum + weight, 0);
+  }
+
+  static load(saved: Fields, isClassifier: boolean, treeCount: number): TreeModel {
+    const schema = Schema.load(saved.object('schema'));
+    const classes = isClassifier ? loadClasses(saved, 'classes') : undefined;
+    const trees = saved.objects('trees').map((tree) => loadTree(tree, schema, classes?.size ?? 0));
+    saved.check('trees', trees.length === treeCount, `of length ${treeCount}`);
+    const weights = saved.array('weights', [Float64Array], { length: treeCount, least: 0, most: 1 });
+    const hasWeight = weights.some((weight) => weight > 0);
+    saved.check('weights', hasWeight, 'above 0 for any tree');
+    return new TreeModel({ schema, classes }, trees, weights);
+  }
+
+  save(): object {
+    const { trees, weights } = this.forest;
+    return { schema: this.schema.save(), classes: this.classes?.values ?? null, trees, weights };
+  }
+
+  read(X: unknown): Table {
+    return readTable(X, this.schema, TREE_CELLS);
+  }
+
+  /** Each row's probabilities, or its value. */
+  means(backend: Backend, table: Table): Float64Array {
+    if (table.rows === 0) return new Float64Array(0);
+    checkTableSize('The result', table.rows, 1, 8 * this.forest.classCount);
+    const sums = backend.sumLeaves(this.forest, table);
+    for (let i = 0; i < sums.length; i++) sums[i] /= this.totalWeight;
+    return sums;
+  }
+
+  probabilities(backend: Backend, X: unknown): Matrix {
+    const table = this.read(X);
+    return new Matrix({ data: this.means(backend, table), rows: table.rows, cols: this.forest.classCount });
+  }
+
+  /** Each row's likeliest class, as what `name` makes of its code. */
+  likeliest<Name>(backend: Backend, table: Table, name: (code: number) => Name): Name[] {
+    const { classCount } = this.forest;
+    const blockRows = Math.ceil(VALUES_PER_BLOCK / classCount);
+    const names: Name[] = [];
+    for (let first = 0; first < table.rows; first += blockRows) {
+      const means = this.means(backend, sliceRows(table, first, first + blockRows));
+      for (let at = 0; at < means.length; at += classCount) names.push(name(firstLargest(means, at, classCount)));
+    }
+    return names;
+  }
+
+  labels(backend: Backend, X: unknown): Label[] {
+    const { values } = this.classes as Levels;
+    return this.likeliest(backend, this.read(X), (code) => values[code]);
+  }
+
+  /** The weighted mean of the trees' importances. */
+  featureImportances(criterion: Criterion): Float64Array {
+    if (!this.importances) {
+      const sums = new Float64Array(this.schema.cols);
+      for (const [t, tree] of this.forest.trees.entries()) {
+        const shares = importancesOf(tree, criterion, sums.length);
+        for (let j = 0; j < sums.length; j++) sums[j] += this.forest.weights[t] * shares[j];
+      }
+      this.importances = normalize(sums);
+    }
+    return this.importances.slice();
+  }
+}
