@@ -18,14 +18,16 @@ const whole = loadDataset(row.dataset);
 function result(peer, size, ours, theirs, must) {
   const units = row.perCall ? size : 1;
   const label = size === row.size ? peer : `${peer}, ${size.toLocaleString('en-US')} ${row.unit}`;
-  const answers = row.compare(ours.answer, theirs.answer, whole);
+  // A fit gives a function, so that judging the model is not timed.
+  const [first, second] = [ours, theirs].map(({ answer }) => (typeof answer === 'function' ? answer() : answer));
+  const answers = row.compare(first, second, whole);
   return { row: name, peer: label, ours: ours.ms / units, theirs: theirs.ms / units, must, answers };
 }
 
 /** A benny suite of Lanewise on WebAssembly and one JavaScript contender, at the contender's size. */
-async function againstJavaScript({ name: peer, size = row.size, prepare }, must) {
+async function againstJavaScript({ name: peer, size = row.size, prepare, options }, must) {
   const data = row.shrink(whole, size);
-  const contenders = [row.lanewise(lanewise, data, 'wasm'), await prepare(data)].map((run) => ({ run }));
+  const contenders = [row.lanewise(lanewise, data, 'wasm', options), await prepare(data)].map((run) => ({ run }));
   const cases = contenders.map((contender, i) => {
     const measured = () => {
       contender.answer = contender.run();

@@ -8,7 +8,7 @@ import { median, millisecondsOf } from './timing.js';
 const [name, share = 1] = process.argv.slice(2);
 const row = findRow(name);
 const data = row.shrink(loadDataset(row.dataset), row.size);
-for (const part of ['X', 'y']) data[part] &&= head(data[part], Math.round(share * data[part].rows));
+for (const part of ['X', 'y', 'value']) data[part] &&= head(data[part], Math.round(share * data[part].rows));
 const fitAndUse = () => row.lanewise(lanewise, data, 'wasm')();
 
 const before = process.memoryUsage.rss();

@@ -2,6 +2,7 @@
 
 import { createCipheriv } from 'node:crypto';
 import { mkdirSync, writeFileSync } from 'node:fs';
+import { makeClassification } from '../dist/datasets/index.js';
 import { loadMnist } from '../examples/mnist-data.js';
 import { CACHE } from './datasets.js';
 
@@ -20,7 +21,25 @@ function column(values) {
   return { data: Float64Array.from(values), rows: values.length, cols: 1 };
 }
 
+/** Training rows, and as many again to test on. `value` is a numeric target that depends on the informative columns. */
+function classification(Type, rows, nFeatures) {
+  const nInformative = nFeatures / 2;
+  const { X, y } = makeClassification({ nSamples: 2 * rows, nFeatures, nInformative, noise: 0.04 });
+  const noise = gaussian(Float64Array, X.rows, 1, 5).data;
+  const value = noise.map((error, i) =>
+    X.row(i).reduce((sum, x, j) => (j < nInformative ? sum + x * Math.cos(j) : sum), error),
+  );
+  const half = (index) => ({
+    data: new Type(X.data.subarray(index * rows * nFeatures, (index + 1) * rows * nFeatures)),
+    rows,
+    cols: nFeatures,
+  });
+  const targets = { value: column(value.subarray(0, rows)), trueValue: column(value.subarray(rows)) };
+  return { X: half(0), y: column(y.slice(0, rows)), Q: half(1), truth: column(y.slice(rows)), ...targets };
+}
+
 const RECIPES = {
+  'table-a': () => classification(Float32Array, 100_000, 32),
   'gaussian-128': () => ({ X: gaussian(Float32Array, 100_000, 128, 1), Q: gaussian(Float32Array, 1000, 128, 2) }),
   'gaussian-3': () => ({ X: gaussian(Float64Array, 500_000, 3, 3), Q: gaussian(Float64Array, 50_000, 3, 4) }),
   mnist() {

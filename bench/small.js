@@ -10,10 +10,10 @@ const lanewise = await import('../dist/index.js');
 new lanewise.KNeighborsClassifier().fit(X, y).predictOne(X[0]);
 const firstPrediction = performance.now() - start;
 
-const KINDS = ['KNeighborsClassifier'];
+const KINDS = ['KNeighborsClassifier', 'DecisionTreeClassifier', 'RandomForestClassifier'];
 const ratios = KINDS.map((kind) => {
   const times = { wasm: [], ts: [] };
-  for (let i = 0; i < 200; i++) {
+  for (const until = performance.now() + 400; performance.now() < until || times.ts.length < 5; ) {
     for (const backend of ['wasm', 'ts']) {
       times[backend].push(millisecondsOf(() => new lanewise[kind]({ backend }).fit(X, y).predict(X)));
     }

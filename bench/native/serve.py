@@ -13,9 +13,10 @@ import neighbors
 import numpy as np
 import scipy
 import sklearn
+import trees
 from threadpoolctl import threadpool_info, threadpool_limits
 
-ROWS = {**neighbors.ROWS}
+ROWS = {**neighbors.ROWS, **trees.ROWS}
 
 
 def load(cache, dataset):
@@ -44,4 +45,6 @@ with threadpool_limits(1):
         start = time.perf_counter()
         answer = peers[line.strip()]()
         elapsed = 1000 * (time.perf_counter() - start)
+        # A fit gives a function, so that judging the model is not timed.
+        answer = answer() if callable(answer) else answer
         print(json.dumps({"ms": elapsed, "answer": np.ravel(answer).tolist()}), flush=True)

@@ -2,17 +2,18 @@
 //
 //   name, dataset       `native/` has a function for the same name, which reads the same cached data
 //   size, unit, shrink  how much work there is, and how to cut the data to a size that a slow contender can finish
-//   lanewise            (library, data, backend) → the function to time, which returns the answer
+//   lanewise            (library, data, backend, options) → the function to time, which returns the answer or a function for it
 //   referenceSize       the size for our TypeScript backend
-//   rivals              JavaScript peers: { name, size?, prepare(data) → the function to time }
+//   rivals              JavaScript peers: { name, size?, options? for us to match it, prepare(data) → the function to time }
 //   musts               the least ratio against each native peer
 //   compare             (ours, theirs, data) → { ok, text }
 //   perCall             report the time of one unit
 //   coldStart, memoryMust, scales   which of the fresh-process measurements apply
 
 import neighbors from './neighbors.js';
+import trees from './trees.js';
 
-export const ROWS = [...neighbors];
+export const ROWS = [...neighbors, ...trees];
 
 export function findRow(name) {
   return ROWS.find((row) => row.name === name);

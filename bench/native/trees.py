@@ -1,0 +1,41 @@
+"""Native tree peers. A fit is judged by its predictions for the test rows."""
+
+from sklearn.ensemble import RandomForestClassifier
+from sklearn.tree import DecisionTreeClassifier, DecisionTreeRegressor
+
+
+def fitting(make, target="y"):
+    def row(size, X, Q, **targets):
+        def run():
+            model = make().fit(X[:size], targets[target][:size])
+            return lambda: model.predict(Q)
+
+        return {"scikit-learn": run}
+
+    return row
+
+
+def forest():
+    return RandomForestClassifier(10, random_state=0)
+
+
+def predict(size, X, y, Q, **_):
+    model = forest().fit(X, y)
+    return {"scikit-learn": lambda: model.predict(Q[:size])}
+
+
+def predict_one(size, X, y, Q, **_):
+    model = forest().fit(X, y)
+    return {"scikit-learn": lambda: [model.predict(q[None])[0] for q in Q[:size]]}
+
+
+ROWS = {
+    "tree-gini": fitting(lambda: DecisionTreeClassifier(random_state=0)),
+    "tree-entropy": fitting(lambda: DecisionTreeClassifier(criterion="entropy", random_state=0)),
+    "tree-squared": fitting(lambda: DecisionTreeRegressor(random_state=0)),
+    "tree-squared-real": fitting(lambda: DecisionTreeRegressor(random_state=0), "value"),
+    "forest-fit": fitting(forest),
+    "forest-mnist": fitting(forest),
+    "forest-predict": predict,
+    "forest-one": predict_one,
+}
