@@ -20,7 +20,7 @@ const WHOLE_TOTAL = 2 ** 51;
 
 /**
  * Weights as whole numbers, whose sums are exact in any order. Counts stay as they are. Other weights are rounded to
- * 2^-51 of their total, which is about what adding them up would lose, but never to 0.
+ * 2^-50 of their total, which is about what adding them up would lose, but never to 0.
  */
 function wholeWeights(weights: Float64Array): { weights: Float64Array; total: number } {
   let total = 0;
