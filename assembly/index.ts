@@ -34,7 +34,7 @@ export {
   NODE_INTS,
 } from './tree/grower';
 export { fillBins } from './tree/histogram';
-export { partitionColumns, partitionInTwo } from './tree/partition';
-export { addLeaves, mayHaveMissing } from './tree/predict';
+export { applyThreshold, partitionColumns, partitionInTwo } from './tree/partition';
+export { addLeaves, advanceAny, advancePlainDoubles, advancePlainFloats, mayHaveMissing } from './tree/predict';
 export { scanClasses, scanResiduals, scanUnitResiduals } from './tree/scan';
 export { searchColumn, searchNode, sortNode } from './tree/search';

@@ -5,7 +5,7 @@ import { popHeap, pushHeap } from '../core/heap';
 import { At } from '../core/memory';
 import { Grower, TreeNode } from './grower';
 import { measureNode } from './measure';
-import { applyThreshold, partitionColumns, partitionRows } from './partition';
+import { applyThreshold, fillPackings, partitionColumns, partitionRows } from './partition';
 import { searchNode } from './search';
 
 let nodeCount = 0;
@@ -79,6 +79,7 @@ export function splitNode(g: Grower, node: TreeNode): void {
 /** Gives the number of nodes. At least one row must have weight. */
 export function growTree(g: Grower): i32 {
   memory.fill(g.slotOfClass, 0xff, (<usize>g.classCount) << 2);
+  fillPackings(g.packings);
   const root = g.node(0);
   root.start = 0;
   root.end = listRows(g);

@@ -91,6 +91,8 @@ export class Grower {
   left!: usize;
   emphasis!: usize;
   swaps!: usize;
+  /** For each set of four branches, the byte order that packs the entries going right. */
+  packings!: usize;
   featureScores!: usize;
   levels!: usize;
   pairs!: usize;
@@ -119,9 +121,11 @@ export class Grower {
   branchTerm!: f64;
   leftWeight!: f64;
   branches!: i32;
-  /** The highest value on the left: an entry that holds it or, if that is -1, its rank. */
-  lowEntry!: i32;
+  /** The highest value on the left: the address of its entry in a presorted column, and otherwise its rank. */
+  lowAt!: usize;
   lowRank!: i32;
+  /** In a presorted column, the number of entries before the missing ones. */
+  present!: i32;
   missingLeft!: bool;
 
   @inline node(index: i32): TreeNode {
@@ -214,7 +218,7 @@ export function layOutGrower(g: Grower, used: i32, base: usize): f64 {
   g.rows = take(used, 4);
   g.branchOf = take(g.tableRows, 2);
   g.residuals = take(g.tableRows, 8);
-  g.slotOfRow = take(g.tableRows, 4);
+  g.slotOfRow = g.classCount === 2 ? g.targets : take(g.tableRows, 4);
   g.entries = take(used, 4);
   g.records = take(used, 8);
   g.spare = take(used, 8);
@@ -226,6 +230,7 @@ export function layOutGrower(g: Grower, used: i32, base: usize): f64 {
   g.totals = take(slots, 8);
   g.left = take(slots, 8);
   g.emphasis = take(slots, 16);
+  g.packings = take(16, 16);
   g.swaps = take(g.featureCount, 4);
   g.featureScores = take(g.featureCount, 16);
   g.levels = take(levels, LEVEL_BYTES);

@@ -64,7 +64,6 @@ export function sweepBins(g: Grower, column: Column, missingLeft: bool): bool {
     if (g.size - leftRows < g.minLeaf) break;
     leftWeight += addBin(g, rank);
     if (leftRows < g.minLeaf || !considerLeft(g, leftWeight)) continue;
-    g.lowEntry = -1;
     g.lowRank = rank;
     g.missingLeft = missingLeft;
     improved = true;

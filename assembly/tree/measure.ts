@@ -64,6 +64,23 @@ function countClasses(g: Grower, rows: usize, end: usize): i32 {
   return slots;
 }
 
+/** With only two classes in all, a class is its own slot, and the sums stay in registers. */
+function countTwoClasses(g: Grower, rows: usize, end: usize): i32 {
+  const weights = g.weights;
+  const targets = g.targets;
+  let total: f64 = 0;
+  let second: f64 = 0;
+  for (let at = rows; at < end; at += 4) {
+    const entry = load<u32>(at);
+    total += load<f64>(weights + entry);
+    second += load<f64>(weights + entry) * <f64>load<i32>(targets + (entry >> 1));
+  }
+  v128.store(g.totals, Gain.pair(total - second, second));
+  At.setInt(g.classOfSlot, 0, 0);
+  At.setInt(g.classOfSlot, 1, 1);
+  return 2;
+}
+
 /** Two classes are scanned as a regression on "is of the lighter class". */
 function centreTwoClasses(g: Grower, rows: usize, end: usize): void {
   const minority = i32(At.double(g.totals, 1) < At.double(g.totals, 0));
@@ -77,7 +94,7 @@ function centreTwoClasses(g: Grower, rows: usize, end: usize): void {
 }
 
 function measureClasses(g: Grower, rows: usize, end: usize): bool {
-  const slots = countClasses(g, rows, end);
+  const slots = g.classCount === 2 ? countTwoClasses(g, rows, end) : countClasses(g, rows, end);
   let weight: f64 = 0;
   let heaviest: f64 = 0;
   let parts: f64 = 0;

@@ -5,9 +5,25 @@ import { At } from '../core/memory';
 import { Column } from './column';
 import { Grower, TreeNode } from './grower';
 
-/** Writes the branches of the threshold in `g`, and finds a row with the value on each side of it. */
-export function applyThreshold(g: Grower, column: Column, node: TreeNode): void {
-  const low = g.lowEntry < 0 ? g.lowRank : column.rankOf(g.lowEntry);
+function setBranch(branchOf: usize, from: usize, end: usize, branch: i32): void {
+  for (; from < end; from += 4) store<u16>(branchOf + (load<u32>(from) >> 2), branch);
+}
+
+/** Positions say it all, which saves a cache miss on each row's rank. */
+function applyToSorted(g: Grower, column: Column, node: TreeNode): void {
+  const first = column.sorted + ((<usize>g.start) << 2);
+  const high = g.lowAt + 4;
+  const absent = first + ((<usize>g.present) << 2);
+  setBranch(g.branchOf, first, high, 0);
+  setBranch(g.branchOf, high, absent, 1);
+  setBranch(g.branchOf, absent, first + ((<usize>g.size) << 2), i32(!g.missingLeft));
+  node.lowRow = load<u32>(g.lowAt) >> 3;
+  node.highRow = high === absent ? -1 : <i32>(load<u32>(high) >> 3);
+  node.missing = g.present < g.size ? i32(!g.missingLeft) : -1;
+}
+
+function applyByRank(g: Grower, column: Column, node: TreeNode): void {
+  const low = g.lowRank;
   const sentLeft = g.missingLeft ? column.missingRank : -1;
   const branchOf = g.branchOf;
   // Differences of ranks wrap when negative, so the least is the nearest rank on that side. The entry rides along.
@@ -27,11 +43,41 @@ export function applyThreshold(g: Grower, column: Column, node: TreeNode): void 
   node.missing = highest === column.missingRank ? i32(!g.missingLeft) : -1;
 }
 
-/** Each entry is written to both sides, and only one side's cursor moves, so no branch depends on the data. */
-export function partitionInTwo(list: usize, size: i32, branchOf: usize, spare: usize): i32 {
+/** Writes the branches of the threshold in `g`, and finds a row with the value on each side of it. */
+export function applyThreshold(g: Grower, column: Column, node: TreeNode): void {
+  if (column.sorted) applyToSorted(g, column, node);
+  else applyByRank(g, column, node);
+}
+
+export function fillPackings(packings: usize): void {
+  for (let set: usize = 0; set < 16; set++) {
+    for (let lane = 0, to = packings + (set << 4); lane < 4; lane++) {
+      store<u32>(to, 0x03020100 + 0x04040404 * lane);
+      if ((<i32>set >> lane) & 1) to += 4;
+    }
+  }
+}
+
+/** Entries are written to both sides, and each side's cursor moves past its own, so no branch depends on the data. */
+export function partitionInTwo(g: Grower, list: usize, size: i32): i32 {
+  const branchOf = g.branchOf;
+  const spare = g.spare;
+  const packings = g.packings;
   const end = list + ((<usize>size) << 2);
   let moved: usize = 0;
-  for (let at = list; at < end; at += 4) {
+  let at = list;
+  for (; at + 16 <= end; at += 16) {
+    const entries = v128.load(at);
+    const first = <u32>load<u16>(branchOf + (load<u32>(at) >> 2));
+    const second = <u32>load<u16>(branchOf + (load<u32>(at, 4) >> 2));
+    const third = <u32>load<u16>(branchOf + (load<u32>(at, 8) >> 2));
+    const fourth = <u32>load<u16>(branchOf + (load<u32>(at, 12) >> 2));
+    const set = (first + 2 * second + 4 * (third + 2 * fourth)) << 4;
+    v128.store(at - moved, i8x16.swizzle(entries, v128.load(packings + (set ^ 0xf0))));
+    v128.store(spare + moved, i8x16.swizzle(entries, v128.load(packings + set)));
+    moved += popcnt(set) << 2;
+  }
+  for (; at < end; at += 4) {
     const entry = load<u32>(at);
     store<u32>(at - moved, entry);
     store<u32>(spare + moved, entry);
@@ -58,7 +104,7 @@ export function partitionRows(g: Grower, node: TreeNode): void {
   const list = g.rows + ((<usize>node.start) << 2);
   const size = node.end - node.start;
   if (node.branches === 2) {
-    At.setInt(g.cursors, 0, partitionInTwo(list, size, g.branchOf, g.spare));
+    At.setInt(g.cursors, 0, partitionInTwo(g, list, size));
     At.setInt(g.cursors, 1, size - At.int(g.cursors, 0));
   } else {
     At.clear(g.cursors, (<usize>node.branches) << 2);
@@ -79,7 +125,7 @@ export function partitionColumns(g: Grower, node: TreeNode): void {
     const sorted = g.column(At.int(g.features, i)).sorted;
     if (sorted === 0) continue;
     const list = sorted + ((<usize>node.start) << 2);
-    if (node.branches === 2) partitionInTwo(list, node.end - node.start, g.branchOf, g.spare);
+    if (node.branches === 2) partitionInTwo(g, list, node.end - node.start);
     else partitionInMany(g, node, list);
   }
 }

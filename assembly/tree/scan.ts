@@ -8,6 +8,7 @@
 //
 // The first two are the gain itself. The third is Pearson's χ², which bounds the information gain since ln x ≤ x − 1.
 
+import { Lanes } from '../core/lanes';
 import { At } from '../core/memory';
 import { Column, ROW_BITS, TIED } from './column';
 import { addToLeft, clearLeft, considerLeft, Gain, LOG2_E } from './gain';
@@ -26,6 +27,12 @@ class Scan {
     return (g.bar - 0.5 * g.margin) * scale;
   }
 
+  /** `totals` plus the value at `first`, and plus those at `first` and `second`. */
+  @inline static addInTurn(totals: v128, first: usize, second: usize): v128 {
+    const both = v128.load64_zero(second);
+    return f64x2.add(totals, f64x2.add(v128.load64_splat(first), v128.shuffle<u64>(both, both, 1, 0)));
+  }
+
   /** Regression and two classes, where one sum of residuals says everything about the left side. */
   @inline static residuals(unit: bool, g: Grower, column: Column, at: usize, end: usize, leftWeight: f64): usize {
     const residuals = g.residuals;
@@ -36,9 +43,25 @@ class Scan {
     const factor = g.slots === 1 ? 1 : isEntropy ? LOG2_E / (share * (1 - share)) : 2;
     const scale = 1 / (factor * weight);
     let sum = g.slots === 1 ? At.double(g.left, 0) : At.double(g.left, g.minority) - share * leftWeight;
+    const counts = Gain.pair(1, 2);
     let hurdle = Scan.hurdle(g, scale);
     let best: usize = 0;
     for (; at < end; at += 4) {
+      // Most cuts are hopeless, and are passed over two at a time.
+      let sums = f64x2.splat(sum);
+      let lefts = f64x2.splat(leftWeight);
+      for (const hurdles = f64x2.splat(hurdle), whole = f64x2.splat(weight); at + 8 < end; at += 8) {
+        const first = load<u32>(at) & ROW_BITS;
+        const second = load<u32>(at, 4) & ROW_BITS;
+        const nextSums = Scan.addInTurn(sums, residuals + first, residuals + second);
+        const nextLefts = unit ? f64x2.add(lefts, counts) : Scan.addInTurn(lefts, weights + first, weights + second);
+        const bars = f64x2.mul(hurdles, f64x2.mul(nextLefts, f64x2.sub(whole, nextLefts)));
+        if (i64x2.bitmask(f64x2.gt(f64x2.mul(nextSums, nextSums), bars))) break;
+        sums = Lanes.highHalf(nextSums);
+        lefts = Lanes.highHalf(nextLefts);
+      }
+      sum = f64x2.extract_lane(sums, 0);
+      leftWeight = f64x2.extract_lane(lefts, 0);
       const offset = load<u32>(at) & ROW_BITS;
       sum += load<f64>(residuals + offset);
       leftWeight += unit ? 1 : load<f64>(weights + offset);
@@ -135,7 +158,9 @@ function scanCuts(g: Grower, column: Column, entries: usize, present: i32, carri
   else if (g.unitWeights) best = scanUnitResiduals(g, column, from, end, leftWeight);
   else best = scanResiduals(g, column, from, end, leftWeight);
   if (best === 0) return false;
-  g.lowEntry = load<i32>(best);
+  g.lowAt = best;
+  g.present = present;
+  if (column.sorted === 0) g.lowRank = column.rankOf(load<u32>(best));
   g.missingLeft = carried > 0;
   return true;
 }

@@ -9,7 +9,7 @@ export function mix(word: number): number {
 
 /** Draw number `index` of the stream `key`: a whole number below `bound`. Kernels make the same draws. */
 export function drawBelow(key: number, index: number, bound: number): number {
-  return Math.floor(((mix(key + Math.imul(index, GOLDEN)) >>> 0) * bound) / 2 ** 32);
+  return Math.floor(((mix((key + Math.imul(index, GOLDEN)) | 0) >>> 0) * bound) / 2 ** 32);
 }
 
 function rotate(word: number, bits: number): number {

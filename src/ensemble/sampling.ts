@@ -1,7 +1,7 @@
 // Which rows and columns each tree of a forest gets. Tree t draws from stream t + 1, and stream 0 parts the holdout.
 
 import { invalidData } from '../core/errors.js';
-import { Random } from '../core/random.js';
+import { drawBelow, Random } from '../core/random.js';
 import { allFeatures, type Draw } from '../tree/grow.js';
 import { featureCount } from '../tree/options.js';
 import type { TrainingSet } from '../tree/training-set.js';
@@ -38,14 +38,14 @@ export class ForestSampler {
     const { set, training, options } = this;
     const { maxSamples, bootstrap } = options;
     const random = new Random(options.randomState, tree + 1);
-    const seed = random.uint32();
+    const [seed, rowKey] = [random.uint32(), random.uint32() | 0];
 
     const share = maxSamples === 'all' ? 1 : maxSamples < 1 ? maxSamples : maxSamples / training.length;
     const count = Math.max(1, Math.round(Math.min(share, 1) * training.length));
     const order = bootstrap ? undefined : random.permutation(training.length);
     const weights = new Float64Array(set.weights.length);
     for (let i = 0; i < count; i++) {
-      const row = training[order ? order[i] : random.below(training.length)];
+      const row = training[order ? order[i] : drawBelow(rowKey, i, training.length)];
       weights[row] += set.weights[row];
     }
 

@@ -1,7 +1,7 @@
 // Turns a backend's placement of rows into a tree. Every number in the tree is computed here, from the true weights
 // and targets, so two backends that place the rows alike give the same tree to the last bit.
 
-import type { GrownTree, Tree } from '../backend/tree.js';
+import type { ColumnSet, GrownTree, Tree } from '../backend/tree.js';
 import type { Table } from '../data/table.js';
 import { ClassTally, TreeBuilder } from './builder.js';
 import type { TrainingSet } from './training-set.js';
@@ -12,12 +12,28 @@ function thresholdBetween(low: number, high: number): number {
   return (middle >= low && middle < high ? middle : low) + 0;
 }
 
-function addThreshold(builder: TreeBuilder, grown: GrownTree, node: number, { data, cols }: Table): void {
-  const feature = grown.feature[node];
-  const highRow = grown.highRow[node];
-  const low = data[grown.lowRow[node] * cols + feature];
-  const threshold = highRow < 0 ? Number.MAX_VALUE : thresholdBetween(low, data[highRow * cols + feature]);
-  builder.addSplit(feature, 2, threshold, grown.missing[node]);
+/** In a loop of its own, where the cache misses on the table can overlap. */
+function thresholdsOf(
+  { branches, feature, lowRow, highRow }: GrownTree,
+  { table, categorical }: ColumnSet,
+): Float64Array {
+  const { data, cols } = table;
+  const splits = new Int32Array(branches.length + 1);
+  let count = 0;
+  for (let node = 0; node < branches.length; node++) {
+    splits[count] = node;
+    count += Math.min(branches[node], 1);
+  }
+  const thresholds = new Float64Array(branches.length);
+  for (let i = 0; i < count; i++) {
+    const node = splits[i];
+    const column = feature[node];
+    if (categorical[column]) continue;
+    const low = data[lowRow[node] * cols + column];
+    thresholds[node] =
+      highRow[node] < 0 ? Number.MAX_VALUE : thresholdBetween(low, data[highRow[node] * cols + column]);
+  }
+  return thresholds;
 }
 
 function addGrouping(
@@ -79,13 +95,14 @@ export function assembleTree(grown: GrownTree, set: TrainingSet, weights: Float6
   const tally = new ClassTally();
   const mostLevels = Array.from(schema.categories.values()).reduce((most, { size }) => Math.max(most, size), 0);
   const routes = new Array<number>(mostLevels).fill(-1);
+  const thresholds = thresholdsOf(grown, columns);
   const queue = new Int32Array(start.length);
   for (let next = 0, queued = 1; next < queued; next++) {
     const node = queue[next];
     for (let branch = 0; branch < branches[node]; branch++) queue[queued++] = grown.firstChild[node] + branch;
     if (branches[node] > 0) {
       if (columns.categorical[grown.feature[node]]) addGrouping(builder, grown, node, columns.table, routes);
-      else addThreshold(builder, grown, node, columns.table);
+      else builder.addSplit(grown.feature[node], 2, thresholds[node], grown.missing[node]);
     } else if (classes) {
       for (let i = start[node]; i < end[node]; i++) tally.add(targets[rows[i]], weights[rows[i]]);
       tally.addLeafTo(builder, end[node] - start[node]);

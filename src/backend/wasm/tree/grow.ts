@@ -33,12 +33,18 @@ function readTree({ arena: { ints }, kernels }: Machine, grower: Pointer, used: 
   const stride = kernels.NODE_INTS.value;
   const [start, end, feature, firstChild, branches, lowRow, highRow, missing] = Array.from(
     { length: 8 },
-    (_, field) => {
-      const values = new Int32Array(count);
-      for (let node = 0; node < count; node++) values[node] = ints[nodesAt + node * stride + field];
-      return values;
-    },
+    () => new Int32Array(count),
   );
+  for (let node = 0, at = nodesAt; node < count; node++, at += stride) {
+    start[node] = ints[at];
+    end[node] = ints[at + 1];
+    feature[node] = ints[at + 2];
+    firstChild[node] = ints[at + 3];
+    branches[node] = ints[at + 4];
+    lowRow[node] = ints[at + 5];
+    highRow[node] = ints[at + 6];
+    missing[node] = ints[at + 7];
+  }
   return { rows, start, end, feature, firstChild, branches, lowRow, highRow, missing };
 }
 

@@ -48,6 +48,8 @@ function packRoutes({ ints }: Arena, tree: Tree, node: number, at: Pointer): voi
 function packTree(arena: Arena, tree: Tree, root: Pointer, weight: number, classCount: number): boolean {
   const { ints, doubles } = arena;
   const { feature, entryStart } = tree;
+  // Pure leaves of one class have the same values, and sharing them keeps them in cache.
+  const pureLeaves = new Map<number, Pointer>();
   let hasCategories = false;
   for (let node = 0, address = root; node < feature.length; node++, address += NODE_BYTES) {
     const entries = root + NODE_BYTES * feature.length + ENTRY_BYTES * entryStart[node];
@@ -58,6 +60,10 @@ function packTree(arena: Arena, tree: Tree, root: Pointer, weight: number, class
     if (feature[node] < 0) {
       ints[word + 2] = 0;
       packLeaf(arena, tree, node, entries, weight, classCount);
+      if (classCount === 0 || entryStart[node + 1] - entryStart[node] > 1) continue;
+      const label = tree.entryKey[entryStart[node]];
+      if (!pureLeaves.has(label)) pureLeaves.set(label, entries);
+      ints[word] = pureLeaves.get(label) as Pointer;
     } else if (entryStart[node] < entryStart[node + 1]) {
       ints[word + 2] = feature[node] | CATEGORICAL;
       packRoutes(arena, tree, node, entries);

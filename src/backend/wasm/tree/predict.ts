@@ -5,9 +5,9 @@ import { type PackedForest, packForest } from './pack.js';
 
 /** Rows stream through a window that stays in the second-level cache while every tree reads it. */
 const WINDOW_BYTES = 2 ** 18;
-/** Walks that advance together. Their state stays in the first-level cache. */
-const WALKS = 1024;
-const WALK_BYTES = 12;
+/** Walks that advance together. From 256 to 2,048, more was quicker: each tree is fetched less often. */
+const WALKS = 2048;
+const WALK_BYTES = 16;
 
 export function sumLeaves(machine: Machine, forest: Forest, { data, rows, cols }: Table): Float64Array {
   const { arena, kernels } = machine;
@@ -19,7 +19,7 @@ export function sumLeaves(machine: Machine, forest: Forest, { data, rows, cols }
   const treesPerCall = Math.floor(WALKS / windowRows);
   const window = machine.scratch(windowRows * rowBytes + 16);
   const sums = machine.scratch(8 * windowRows * outputs);
-  const work = machine.scratch(WALKS * WALK_BYTES);
+  const work = machine.scratch((windowRows * Math.min(treesPerCall, forest.trees.length) + 8) * WALK_BYTES);
 
   const result = new Float64Array(rows * outputs);
   for (let first = 0; first < rows; first += windowRows) {
