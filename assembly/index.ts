@@ -13,6 +13,7 @@ export {
   partitionEntries,
   SMALLEST_LEAF,
 } from './neighbors/kd-build';
+export { dropDeadEntries, removeEntry } from './neighbors/kd-remove';
 export { KD_STACK_BYTES, searchKdTree } from './neighbors/kd-search';
 export { multiplyDot16, multiplyEqual, multiplyMinimum } from './neighbors/multiply';
 export { describeFilter } from './neighbors/quantize';

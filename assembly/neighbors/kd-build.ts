@@ -1,7 +1,7 @@
 // Builds a k-d tree over a range of entries, reordering them so that each node's entries are adjacent.
 //
 // An entry is a float64 point (a unit vector under cosine) and the slot it stands for, or -1 once that row has been
-// changed or removed. Nodes are in preorder, each followed by the low and the high corner of its entries' box.
+// changed or removed (kd-remove.ts). Nodes are in preorder, each followed by the low and the high corner of its entries' box.
 
 import { Space } from './distance';
 
@@ -150,14 +150,13 @@ function finishLeaf(entries: Entries, node: Node): void {
   node.lowestSlot = i32.MAX_VALUE;
   for (let entry = node.start; entry < node.end; entry++) {
     const slot = entries.slotAt(entry);
-    if (slot < 0) continue;
     store<i32>(entries.positions + ((<usize>slot) << 2), entry);
     node.lowestSlot = min(node.lowestSlot, slot);
   }
 }
 
 /**
- * Builds the tree of entries `start` to `end` at `node`, and returns the address after its last node. `sample` has
+ * Builds the tree of live entries `start` to `end` at `node`, and returns the address after its last node. `sample` has
  * room for 15 float64 values. Cuts are balanced whatever the data, so the recursion is logarithmic.
  */
 export function buildKdTree(entries: Entries, node: Node, start: i32, end: i32, sample: usize): usize {

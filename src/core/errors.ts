@@ -40,6 +40,11 @@ export function messageOf(thrown: unknown): string {
   return thrown instanceof Error ? thrown.message : String(thrown);
 }
 
+/** The name of a built-in type. Unlike `instanceof`, it holds for values from another realm. */
+export function typeNameOf(value: unknown): string {
+  return Object.prototype.toString.call(value).slice(8, -1);
+}
+
 const LONGEST_QUOTE = 40;
 
 /** A short description of a user's value, for a message. */
@@ -51,6 +56,6 @@ export function describe(value: unknown): string {
   if (typeof value === 'function') return 'a function';
   if (typeof value !== 'object' || value === null) return String(value);
   if (Array.isArray(value)) return 'an array';
-  const type = Object.prototype.toString.call(value).slice(8, -1);
+  const type = typeNameOf(value);
   return type === 'Object' ? 'an object' : `${/^[AEIO]/.test(type) ? 'an' : 'a'} ${type}`;
 }

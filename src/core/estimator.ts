@@ -35,7 +35,8 @@ export abstract class Estimator<Options extends EstimatorOptions = EstimatorOpti
     const type = this.constructor as new (options?: Options) => this;
     // Checked alone first, because spreading would hide an argument that is not an object.
     if (typeof overrides !== 'object' && overrides !== undefined) new type(overrides);
-    return new type({ ...(this.options as Options), ...overrides });
+    const changes = Object.entries(overrides ?? {}).filter(([, value]) => value !== undefined);
+    return new type({ ...(this.options as Options), ...Object.fromEntries(changes) });
   }
 
   /** The fitted model as bytes, for `load`. */

@@ -24,7 +24,8 @@ export class Schema {
     this.optional = optional;
   }
 
-  static load(saved: Fields): Schema {
+  /** A categorical column can lack levels only if all its cells were missing, which not every model allows. */
+  static load(saved: Fields, allowMissing: boolean): Schema {
     const cols = saved.integer('cols', 1, MAX_COLUMNS);
     const names = saved.has('names') ? (saved.list('names') as string[]) : undefined;
     if (names) {
@@ -35,7 +36,9 @@ export class Schema {
     let previous = -1;
     for (const entry of saved.objects('categories')) {
       previous = entry.integer('column', previous + 1, cols - 1);
-      categories.set(previous, Levels.load(entry, 'levels'));
+      const levels = Levels.load(entry, 'levels');
+      entry.check('levels', allowMissing || levels.size > 0, 'a list of one or more');
+      categories.set(previous, levels);
     }
     const optional = saved.array('optional', [Int32Array], { least: 0, most: cols - 1 });
     return new Schema(cols, names, categories, new Set(optional));

@@ -50,7 +50,7 @@ function exactNumbers(schema: Schema, row: number, cells: BigInt64Array | BigUin
 }
 
 function isBigInts(list: unknown): list is BigInt64Array | BigUint64Array {
-  return list instanceof BigInt64Array || list instanceof BigUint64Array;
+  return typeof (list as ArrayLike<unknown>)[0] === 'bigint';
 }
 
 /** An absent key is probably a typo, unless that column had missing cells in training. */

@@ -1,4 +1,4 @@
-import { describe, invalidData } from '../core/errors.js';
+import { describe, invalidData, limitExceeded } from '../core/errors.js';
 import { isList } from '../core/options.js';
 import type { Fields } from '../core/saved/fields.js';
 import type { Label } from '../core/types.js';
@@ -53,14 +53,14 @@ export function loadClasses(saved: Fields, name: string): Levels {
 export const LARGEST_TARGET = 1e140;
 
 /** A copy of a regression target. */
-export function readTargets(y: unknown, rows: number): Float64Array {
+export function readTargets(y: unknown, rows: number, largest = LARGEST_TARGET): Float64Array {
   const given = openTargets(y, rows);
   const targets = new Float64Array(rows);
   for (let i = 0; i < rows; i++) {
     const value = given[i];
-    if (typeof value !== 'number' || !(Math.abs(value) <= LARGEST_TARGET)) {
-      throw badTarget(i, value, `a finite number, of magnitude up to ${LARGEST_TARGET}`);
-    }
+    if (typeof value !== 'number' || !Number.isFinite(value)) throw badTarget(i, value, 'a finite number');
+    if (Math.abs(value) > largest)
+      throw limitExceeded(`y is ${value} in row ${i}; this model takes magnitudes up to ${largest}.`);
     targets[i] = value;
   }
   return targets;

@@ -30,16 +30,17 @@ export function weightedAccuracy(truth: ArrayLike<Label>, predicted: ArrayLike<L
 export function weightedRSquared(truth: Float64Array, predicted: Float64Array, weights?: Float64Array): number {
   const totalWeight = weights?.reduce((sum, weight) => sum + weight, 0) ?? truth.length;
   const share = (i: number): number => (weights ? weights[i] : 1) / totalWeight;
-  // Measured from the first value, so that a constant truth has a total of exactly 0.
   const mean = truth.reduce((sum, value, i) => sum + share(i) * (value - truth[0]), 0);
+  // In units of the truth's range, squares of very small values do not underflow.
+  const unit = truth.reduce((most, value) => Math.max(most, Math.abs(value - truth[0])), 0);
+  if (unit === 0) return Number(predicted.every((value) => value === truth[0]));
   let residual = 0;
   let total = 0;
   for (let i = 0; i < truth.length; i++) {
-    residual += share(i) * (truth[i] - predicted[i]) ** 2;
-    total += share(i) * (truth[i] - truth[0] - mean) ** 2;
+    residual += share(i) * ((truth[i] - predicted[i]) / unit) ** 2;
+    total += share(i) * ((truth[i] - truth[0] - mean) / unit) ** 2;
   }
-  if (total === 0) return residual === 0 ? 1 : 0;
-  return 1 - residual / total;
+  return residual === 0 ? 1 : 1 - residual / total;
 }
 
 export function accuracy<L extends Label>(y: ArrayLike<L>, predicted: readonly L[]): number {

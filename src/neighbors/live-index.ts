@@ -46,7 +46,7 @@ export class LiveIndex {
   }
 
   static load(saved: Fields, readTargets: TargetReader, options: Options): LiveIndex {
-    const schema = Schema.load(saved.object('schema'));
+    const schema = Schema.load(saved.object('schema'), false);
     const cols = options.metric === 'hamming' ? schema.cols : oneHotWidth(schema);
     const nextId = saved.integer('nextId', 1, MAX_IDS);
     const ids = saved.array('ids', [Int32Array], { least: 0, most: nextId - 1 });
@@ -54,6 +54,10 @@ export class LiveIndex {
     saved.check('ids', ascending && ids.length <= MAX_ROWS, 'a list of ascending ids');
     const range = { length: ids.length * cols, least: -LARGEST_VALUE, most: LARGEST_VALUE };
     const data = saved.array('data', [Float32Array, Float64Array], range);
+    for (const [column, { values }] of options.metric === 'hamming' ? schema.categories : []) {
+      const areCodes = ids.every((_, row) => values[data[row * cols + column]] !== undefined);
+      saved.check('data', areCodes, `made of category codes in column ${column}`);
+    }
     const rows = { data, ids, targets: readTargets(ids.length), nextId };
     return new LiveIndex(options, schema, new RowStore(options, cols, rows));
   }

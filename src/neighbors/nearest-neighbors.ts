@@ -1,3 +1,4 @@
+import { isList } from '../core/options.js';
 import type { Fields } from '../core/saved/fields.js';
 import type { Features, Row } from '../core/types.js';
 import { LiveIndex } from './live-index.js';
@@ -16,9 +17,12 @@ export class NearestNeighbors extends NeighborsBase<NearestNeighborsOptions> {
     super('NearestNeighbors', options, searchRules());
   }
 
-  /** Replaces the index with the rows of `X`, whose ids count from 0. `y` is ignored. */
-  fit(X: Features, _y?: unknown, options?: NeighborsFitOptions): this {
-    this.fitRows(X, noTargets, options);
+  /** Replaces the index with the rows of `X`, whose ids count from 0. */
+  fit(X: Features, options?: NeighborsFitOptions): this;
+  /** The same, in the form that every estimator has. `y` is ignored. */
+  fit(X: Features, y: ArrayLike<unknown> | null | undefined, options?: NeighborsFitOptions): this;
+  fit(X: Features, y?: ArrayLike<unknown> | NeighborsFitOptions | null, options?: NeighborsFitOptions): this {
+    this.fitRows(X, noTargets, isList(y) ? options : ((y as NeighborsFitOptions | null) ?? options));
     return this;
   }
 

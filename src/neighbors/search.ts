@@ -59,6 +59,7 @@ export function searchOne(
   const passes = (id: number): boolean => {
     const verdict = filter(id);
     if (store.revision !== revision) throw invalidOption('search: filter must not change the index.');
+    if ((verdict as unknown) instanceof Promise) throw invalidOption('search: filter must not be async.');
     return verdict;
   };
   const nearby = find(FILTER_LOOKAHEAD * k);

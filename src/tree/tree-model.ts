@@ -40,7 +40,7 @@ export class TreeModel implements Domain {
   }
 
   static load(saved: Fields, isClassifier: boolean, treeCount: number): TreeModel {
-    const schema = Schema.load(saved.object('schema'));
+    const schema = Schema.load(saved.object('schema'), true);
     const classes = isClassifier ? loadClasses(saved, 'classes') : undefined;
     const trees = saved.objects('trees').map((tree) => loadTree(tree, schema, classes?.size ?? 0));
     saved.check('trees', trees.length === treeCount, `of length ${treeCount}`);

@@ -39,11 +39,18 @@ it('stays flat while 10,000 models are fitted and dropped in one synchronous loo
   expect(late.heap - early.heap).toBeLessThan(MIB);
 });
 
-it('gives back the memory of a large model once it is collected', () => {
+it.each([
+  ['one large model', 1, 40_000],
+  ['many smaller models', 40, 1000],
+])('gives back the memory of %s once it is collected', (_, count, rows) => {
   const { during, after, found } = runFresh(
     `${WATCH_MEMORIES}
     const survivor = new NearestNeighbors().fit([[1], [2]]);
-    (() => new NearestNeighbors().fit({ data: new Float32Array(40e6), rows: 40000, cols: 1000 }))();
+    (() => {
+      const X = { data: new Float32Array(${rows}e3), rows: ${rows}, cols: 1000 };
+      const models = Array.from({ length: ${count} }, () => new NearestNeighbors().fit(X));
+      for (const model of models) model.search(X.data.subarray(0, 1000));
+    })();
     const during = wasmBytes();
     for (let i = 0; i < 6; i++) {
       await new Promise((resolve) => setTimeout(resolve, 10));
@@ -69,6 +76,18 @@ it('stops uploading for a service that alternates among 50 models', () => {
   const settle = vi.spyOn(ScanIndex, 'settle');
   expect(serve()).toEqual(expected);
   expect(settle).not.toHaveBeenCalled();
+  settle.mockRestore();
+});
+
+it('stops uploading a live model that large temporary fits keep displacing', () => {
+  const X = { data: new Float32Array(7e6), rows: 7000, cols: 1000 };
+  const live = new NearestNeighbors().fit(X);
+  const settle = vi.spyOn(ScanIndex, 'settle');
+  for (let round = 0; round < 5; round++) {
+    new NearestNeighbors().fit(X);
+    live.search(X.data.subarray(0, 1000));
+  }
+  expect(settle).toHaveBeenCalledTimes(5 + 1);
   settle.mockRestore();
 });
 

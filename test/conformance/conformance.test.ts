@@ -40,6 +40,7 @@ describe.each(RUNS)('$kind on $backend', ({ Type, kind, task, options, other, ta
     const model = make().fit(X, y);
     const copy = model.clone(other);
     expect(copy).toBeInstanceOf(Type);
+    expect(model.clone({ backend: undefined }).options).toEqual(model.options);
     expect(copy.options).toEqual({ ...model.options, ...other });
     expectError(() => outputsOf(copy, Q), 'NOT_FITTED');
     expect(model.clone().fit(X, y).save()).toEqual(model.save());

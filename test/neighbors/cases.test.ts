@@ -134,6 +134,26 @@ describe.each(PATHS)('neighbours on $backend with $algorithm', (path) => {
   });
 });
 
+describe('arguments', () => {
+  it('may give NearestNeighbors its fit options with or without a y', () => {
+    const reports = [];
+    const onProgress = (progress) => reports.push(progress);
+    new NearestNeighbors().fit([[1]], { onProgress }).fit([[1], [2]], null, { onProgress });
+    expect(reports.map(({ total }) => total)).toEqual([1, 2]);
+  });
+
+  it('may not be an async filter, which would pass every row', () => {
+    const index = new NearestNeighbors().fit([[1]]);
+    expectError(() => index.search([1], 1, { filter: async () => false }), 'INVALID_OPTION', /async/);
+  });
+
+  it('may be very small targets, but not very large ones', () => {
+    const model = new KNeighborsRegressor({ nNeighbors: 1 }).fit([[0], [1]], [1e-170, 2e-170]);
+    expectClose([model.score([[0], [1]], [2e-170, 1e-170])], [-3]);
+    expectError(() => model.fit([[0]], [1e141]), 'LIMIT_EXCEEDED', /row 0/);
+  });
+});
+
 describe('rows too wide for the filter', () => {
   it.each([65_536, 65_540])('are still searched exactly at %i columns', (cols) => {
     const random = new Random(2);

@@ -1,3 +1,4 @@
+import { runInNewContext } from 'node:vm';
 import { describe, expect, it } from 'vitest';
 import { Random } from '../../src/core/random.js';
 import { fromPlain, readValues, toPlain, writeValues } from '../../src/core/saved/json.js';
@@ -28,6 +29,32 @@ describe('load', () => {
     expectError(() => load({ ...model.toJSON(), version: 2 }), 'INVALID_MODEL', /version is 2/);
     expectError(() => load({ ...model.toJSON(), kind: 'constructor' }), 'INVALID_MODEL', /"constructor"/);
     expectError(() => KNeighborsRegressor.load(bytes), 'INVALID_MODEL', /NearestNeighbors/, /KNeighborsRegressor/);
+  });
+
+  it('refuses categories that the rows do not match', () => {
+    const [oneHot, hamming] = ['euclidean', 'hamming'].map((metric) =>
+      new NearestNeighbors({ metric }).fit([['a']]).toJSON(),
+    );
+    oneHot.state.schema.categories[0].levels = [];
+    oneHot.state.data.values = [];
+    hamming.state.data.values = [-1];
+    expectError(() => load(oneHot), 'INVALID_MODEL', /levels/);
+    expectError(() => load(hamming), 'INVALID_MODEL', /codes/);
+  });
+
+  it('takes a buffer from another realm, and names one that was transferred', () => {
+    const foreign = runInNewContext(`new ArrayBuffer(${bytes.length})`);
+    const view = new Uint8Array(foreign);
+    view.set(bytes);
+    expect(load(foreign).size).toBe(2);
+    const moved = bytes.slice();
+    structuredClone(moved, { transfer: [moved.buffer] });
+    expectError(() => load(moved), 'INVALID_MODEL', /transferred/);
+  });
+
+  it('points to save() for a model too large for JSON', () => {
+    const large = new NearestNeighbors({ backend: 'ts' }).fit({ data: new Float32Array(2e7), rows: 2e4, cols: 1e3 });
+    expectError(() => large.toJSON(), 'LIMIT_EXCEEDED', /save/);
   });
 
   it('keeps the backend out of the format', () => {

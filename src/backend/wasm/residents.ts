@@ -9,8 +9,8 @@ import type { Arena, Block } from './arena.js';
 const FIRST_BUDGET = 32 * 2 ** 20;
 /** What the smallest model is charged, which keeps the arena's list of blocks short. */
 const LEAST_CHARGE = 2 ** 16;
-/** From this size, a model's block is also given back as soon as the garbage collector reports it dropped. */
-const WATCHED_BYTES = 2 ** 24;
+/** A model this large, or with credit, also gives back its block and credit when it is reported collected. */
+const WATCHED_BYTES = 2 ** 20;
 
 /** Holds no reference to its key, so that the key can be collected. */
 interface Entry {
@@ -67,14 +67,17 @@ export class Residents {
       known.credit = charge;
     }
     this.evict(entry);
-    while (this.bytes + charge > this.budget && this.evictOldest());
+    // A large newcomer may overrun the budget, or else each one would push out the models that have proved alive.
+    while (this.bytes + Math.min(charge, FIRST_BUDGET) > this.budget && this.evictOldest());
     entry.block = allocate();
     entry.charge = charge;
     this.bytes += charge;
     this.entries.set(key, entry);
     this.touch(entry);
-    if (bytes >= WATCHED_BYTES && !entry.watched) this.watcher?.register(key, entry);
-    entry.watched ||= bytes >= WATCHED_BYTES;
+    if (!entry.watched && (bytes >= WATCHED_BYTES || entry.credit > 0)) {
+      this.watcher?.register(key, entry);
+      entry.watched = true;
+    }
     const value = build(entry.block);
     entry.value = value;
     return value;

@@ -1,6 +1,6 @@
 // The two saved forms of a model, bytes and JSON. docs/saved-models.md specifies them.
 
-import { describe, invalidModel, messageOf } from '../errors.js';
+import { describe, invalidModel, limitExceeded, messageOf, typeNameOf } from '../errors.js';
 import { Fields } from './fields.js';
 import { type ArrayReader, fromPlain, readValues, type StoredArray, toPlain, writeValues } from './json.js';
 
@@ -28,6 +28,8 @@ const VERSION_AT = 8;
 const HEADER_LENGTH_AT = 12;
 const HEADER_AT = 16;
 const CHECKSUM_BYTES = 4;
+/** At up to 25 characters each, this many fit the longest string that V8 can make. */
+const MAX_JSON_VALUES = 20_000_000;
 
 function align(offset: number): number {
   return Math.ceil(offset / 8) * 8;
@@ -48,6 +50,16 @@ function bytesOf(array: ArrayBufferView): Uint8Array {
 }
 
 export function toJson(snapshot: Snapshot): ModelJson {
+  let values = 0;
+  toPlain(snapshot, ({ length }) => {
+    values += length;
+    return {};
+  });
+  if (values > MAX_JSON_VALUES) {
+    throw limitExceeded(
+      `This model has ${values} numbers, and JSON takes at most ${MAX_JSON_VALUES}. Use save() instead.`,
+    );
+  }
   return { format: 'lanewise', version: FORMAT_VERSION, ...(toPlain(snapshot, writeValues) as Snapshot) };
 }
 
@@ -130,7 +142,10 @@ function fromJson(json: unknown): unknown {
 
 /** The fields `kind`, `options` and `state` of a saved model, in arrays that the caller does not share. */
 export function openSaved(saved: SavedModel): Fields {
-  if (ArrayBuffer.isView(saved)) return new Fields(fromBytes(bytesOf(saved)));
-  if (saved instanceof ArrayBuffer) return new Fields(fromBytes(new Uint8Array(saved)));
+  if (ArrayBuffer.isView(saved) || typeNameOf(saved) === 'ArrayBuffer') {
+    const buffer = saved as ArrayBuffer;
+    if (buffer.byteLength === 0) throw invalidModel('it has no bytes. A buffer that was transferred is left empty.');
+    return new Fields(fromBytes(ArrayBuffer.isView(saved) ? bytesOf(saved) : new Uint8Array(buffer)));
+  }
   return new Fields(fromJson(typeof saved === 'string' ? parse(saved) : saved));
 }

@@ -1,6 +1,6 @@
 // A k-d tree that takes changes, by Bentley and Saxe's logarithmic method: new entries form a tree of their own, and
 // a tree is merged into the one before it unless that is more than twice its size. A changed row's old entry stays
-// behind, marked dead, until the next rebuild.
+// behind, marked dead, until its tree is next built.
 
 import type { RowSet } from '../../backend.js';
 import type { Pointer } from '../kernels.js';
@@ -75,9 +75,9 @@ export class KdIndex implements ResidentIndex {
   absorb(machine: Machine, set: RowSet, changed: readonly number[]): void {
     const { arena, kernels } = machine;
     const start = this.entryCount;
-    for (const slot of changed) {
+    for (const slot of new Set(changed)) {
       const entry = arena.ints[this.at.positions / 4 + slot];
-      if (entry !== DEAD) arena.ints[this.at.slots / 4 + entry] = DEAD;
+      if (entry !== DEAD) kernels.removeEntry(this.at.entries, this.rootOf(entry), entry);
       this.append(machine, set, slot);
     }
     for (let slot = this.seen.count; slot < set.count; slot++) this.append(machine, set, slot);
@@ -94,6 +94,10 @@ export class KdIndex implements ResidentIndex {
     return (queries, count) => {
       for (const { root } of this.trees) kernels.searchKdTree(this.at.entries, root, allowed, queries, count, stack);
     };
+  }
+
+  private rootOf(entry: number): Pointer {
+    return this.trees.reduce((found, tree) => (tree.start <= entry ? tree : found)).root;
   }
 
   private append({ arena }: Machine, set: RowSet, slot: number): void {
@@ -113,6 +117,7 @@ export class KdIndex implements ResidentIndex {
       this.trees.pop();
     }
     this.trees.push(tree);
+    this.entryCount = kernels.dropDeadEntries(this.at.entries, tree.start, this.entryCount);
     this.nextNode = kernels.buildKdTree(this.at.entries, tree.root, tree.start, this.entryCount, this.at.sample) >>> 0;
   }
 }

@@ -65,6 +65,8 @@ export interface NeighborKernels {
   nodeBytes(stride: number): number;
   describeEntries(entries: Pointer, space: Pointer, points: Pointer, slots: Pointer, positions: Pointer): void;
   buildKdTree(entries: Pointer, node: Pointer, start: number, end: number, sample: Pointer): Pointer;
+  removeEntry(entries: Pointer, root: Pointer, entry: number): void;
+  dropDeadEntries(entries: Pointer, start: number, end: number): number;
   searchKdTree(
     entries: Pointer,
     root: Pointer,
