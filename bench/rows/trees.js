@@ -50,10 +50,10 @@ function mlCart(kind, target = 'y') {
   };
 }
 
-/** It stops at depth 20. Ours is grown in full all the same. */
+/** It takes no depth above 20 and no leaf below 2 rows. Ours is grown in full all the same. */
 function trainWasmForest(rows, labels) {
   const { RandomForestClassifier } = require('random-forest');
-  const forest = new RandomForestClassifier({ nEstimators: 10, maxDepth: 20, minSamplesLeaf: 1, seed: 1 });
+  const forest = new RandomForestClassifier({ nEstimators: 10, maxDepth: 20, minSamplesLeaf: 2, seed: 1 });
   forest.train(rows, labels);
   return forest;
 }
