@@ -6,7 +6,7 @@ import { build } from 'esbuild';
 
 rmSync('dist', { recursive: true, force: true });
 await build({
-  entryPoints: ['src/index.ts', 'src/datasets/index.ts'],
+  entryPoints: ['src/index.ts', 'src/datasets/index.ts', 'src/stats/index.ts'],
   outbase: 'src',
   outdir: 'dist',
   bundle: true,
@@ -17,6 +17,10 @@ await build({
   loader: { '.wasm': 'base64', '.stamp': 'text' },
 });
 copyFileSync('build/standard.wasm', 'dist/lanewise.wasm');
-// The loader is bundled in, so its licence travels with it.
+// These are bundled in, so their licences travel with them.
 copyFileSync('node_modules/assemblyscript/LICENSE', 'dist/LICENSE.assemblyscript-loader');
+for (const name of ['betainc', 'gammainc']) {
+  for (const file of ['LICENSE', 'NOTICE'])
+    copyFileSync(`node_modules/@stdlib/math-base-special-${name}/${file}`, `dist/${file}.stdlib-${name}`);
+}
 execFileSync(process.execPath, ['node_modules/typescript/bin/tsc'], { stdio: 'inherit' });

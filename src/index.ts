@@ -15,9 +15,21 @@ export type {
   Row,
 } from './core/types.js';
 export { Matrix } from './data/matrix.js';
+export { SparseMatrix, type SparseMatrixParts } from './data/sparse-matrix.js';
 export type { RandomForestClassifierOptions, RandomForestRegressorOptions } from './ensemble/options.js';
 export { RandomForestClassifier } from './ensemble/random-forest-classifier.js';
 export { RandomForestRegressor } from './ensemble/random-forest-regressor.js';
+export { LinearRegression, Ridge } from './linear/linear-regression.js';
+export { LogisticRegression } from './linear/logistic-regression.js';
+export type {
+  LinearRegressionOptions,
+  LogisticRegressionOptions,
+  RidgeOptions,
+  SGDClassifierOptions,
+  SGDRegressorOptions,
+} from './linear/options.js';
+export { type PartialFitOptions, SGDClassifier } from './linear/sgd-classifier.js';
+export { SGDRegressor } from './linear/sgd-regressor.js';
 export { load, type Model } from './load.js';
 export { KNeighborsClassifier } from './neighbors/k-neighbors-classifier.js';
 export { KNeighborsRegressor } from './neighbors/k-neighbors-regressor.js';

@@ -3,6 +3,10 @@ import { type EstimatorClass, type LoadOptions, revive } from './core/estimator.
 import { openSaved, type SavedModel } from './core/saved/format.js';
 import { RandomForestClassifier } from './ensemble/random-forest-classifier.js';
 import { RandomForestRegressor } from './ensemble/random-forest-regressor.js';
+import { LinearRegression, Ridge } from './linear/linear-regression.js';
+import { LogisticRegression } from './linear/logistic-regression.js';
+import { SGDClassifier } from './linear/sgd-classifier.js';
+import { SGDRegressor } from './linear/sgd-regressor.js';
 import { KNeighborsClassifier } from './neighbors/k-neighbors-classifier.js';
 import { KNeighborsRegressor } from './neighbors/k-neighbors-regressor.js';
 import { NearestNeighbors } from './neighbors/nearest-neighbors.js';
@@ -17,6 +21,11 @@ const KINDS = {
   DecisionTreeRegressor,
   RandomForestClassifier,
   RandomForestRegressor,
+  LinearRegression,
+  Ridge,
+  LogisticRegression,
+  SGDClassifier,
+  SGDRegressor,
 };
 
 /** Any model that `load` can give. Narrow it by `kind`. */

@@ -4,6 +4,16 @@ export class Lanes {
     return f64x2.extract_lane(v, 0) + f64x2.extract_lane(v, 1);
   }
 
+  /** The sum of a's lanes, and that of b's. */
+  @inline static sumEach(a: v128, b: v128): v128 {
+    return f64x2.add(v128.shuffle<u64>(a, b, 0, 2), v128.shuffle<u64>(a, b, 1, 3));
+  }
+
+  /** sum + a·b in float64, rounded twice. */
+  @inline static addProduct(sum: v128, a: v128, b: v128): v128 {
+    return f64x2.add(sum, f64x2.mul(a, b));
+  }
+
   @inline static sumF32(v: v128): f32 {
     const halves = f32x4.add(v, Lanes.highHalf(v));
     return f32x4.extract_lane(halves, 0) + f32x4.extract_lane(halves, 1);

@@ -27,6 +27,12 @@ export class At {
     At.setDouble(array, i, At.double(array, i) + amount);
   }
 
+  /** Adds two pairs to the four float64 values at `at`. */
+  @inline static addFour(at: usize, low: v128, high: v128): void {
+    v128.store(at, f64x2.add(v128.load(at), low));
+    v128.store(at, f64x2.add(v128.load(at, 16), high), 16);
+  }
+
   // memory.fill and memory.copy call into the engine, which costs more than a short loop does.
 
   /** Zeroes `bytes` rounded up to a multiple of 16. */

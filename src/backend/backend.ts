@@ -2,6 +2,7 @@
 // trust their input, and never call back into user code.
 
 import type { FloatArray, Table } from '../data/table.js';
+import type { LinearOperations } from './linear.js';
 import type { ColumnSet, Forest, GrownTree, TreePlan } from './tree.js';
 
 export type Metric = 'euclidean' | 'manhattan' | 'hamming' | 'cosine';
@@ -37,7 +38,7 @@ export interface Reach {
   readonly allowed?: Uint8Array;
 }
 
-export interface Backend {
+export interface Backend extends LinearOperations {
   /** Does now whatever the first search would otherwise have to. */
   prepareRows(set: RowSet): void;
   /** The k nearest live rows to each query, row-major. k is from 1 to the number of live rows. */
@@ -51,5 +52,5 @@ export interface Backend {
   sumLeaves(forest: Forest, table: Table): Float64Array;
 
   /** Frees at once whatever is kept for an object that will not be used again. */
-  release(key: ColumnSet | Forest): void;
+  release(key: object): void;
 }

@@ -105,12 +105,16 @@ export function estimatorRules(): Rules<EstimatorOptions> {
   };
 }
 
-/** Checks the options of a call to `fit`. The weights themselves are data, and are checked with it. */
-export function resolveFitOptions(kind: string, given: FitOptions | undefined): FitOptions {
-  return resolveOptions<FitOptions>(`${kind}.fit`, given, {
-    sampleWeight: [undefined, { expected: 'an array of numbers', accepts: (value) => isList(value) }],
+/** The weights themselves are data, and are checked with it. */
+export function fitRules(): Rules<FitOptions> {
+  return {
+    sampleWeight: [undefined, { expected: 'an array of numbers', accepts: isList }],
     onProgress: [undefined, callback()],
-  });
+  };
+}
+
+export function resolveFitOptions(kind: string, given: FitOptions | undefined): FitOptions {
+  return resolveOptions<FitOptions>(`${kind}.fit`, given, fitRules());
 }
 
 /** An array or a typed array. */

@@ -28,7 +28,7 @@ export interface MatrixLike {
 /** One sample: an array or typed array of cells, or a record of cells by column name. */
 export type Row = ArrayLike<Cell> | object;
 
-/** Samples: an array of rows, or a row-major matrix. */
+/** Samples: an array of rows, a row-major matrix or, for the models that say so, a `SparseMatrix`. */
 export type Features = readonly Row[] | MatrixLike;
 
 /** How far a fit has come. */

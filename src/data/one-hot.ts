@@ -1,13 +1,16 @@
 import { limitExceeded } from '../core/errors.js';
 import { checkTableSize } from './limits.js';
-import { columnLabel, type Schema } from './schema.js';
+import { columnLabel, featureName, type Schema } from './schema.js';
 import type { Table } from './table.js';
 
 const MAX_LEVELS = 1000;
 
+/** The categorical columns whose first level gets no column of its own. */
+export type Baselines = ReadonlySet<number>;
+
 /** The number of columns once each categorical one has become a column for each of its levels. */
-export function oneHotWidth(schema: Schema): number {
-  let width = schema.cols;
+export function oneHotWidth(schema: Schema, baselines?: Baselines): number {
+  let width = schema.cols - (baselines?.size ?? 0);
   for (const [column, { size }] of schema.categories) {
     if (size > MAX_LEVELS) {
       throw limitExceeded(
@@ -21,22 +24,31 @@ export function oneHotWidth(schema: Schema): number {
 }
 
 /** Expands categorical columns in place of their codes. An unseen category is all zeros. */
-export function oneHot(table: Table, schema: Schema): Table {
+export function oneHot(table: Table, schema: Schema, baselines?: Baselines): Table {
   if (schema.categories.size === 0) return table;
   const { rows } = table;
-  const cols = oneHotWidth(schema);
+  const cols = oneHotWidth(schema, baselines);
   checkTableSize('X, one-hot encoded,', rows, cols, 8);
   const levelCounts = Int32Array.from({ length: table.cols }, (_, j) => schema.categories.get(j)?.size ?? -1);
+  const skipped = levelCounts.map((_, j) => Number(baselines?.has(j) ?? false));
   const data = new Float64Array(rows * cols);
   for (let i = 0, from = 0, to = 0; i < rows; i++) {
-    for (const levels of levelCounts) {
+    for (let j = 0; j < table.cols; j++) {
       const value = table.data[from++];
-      if (levels < 0) data[to] = value;
-      else if (value >= 0) data[to + value] = 1;
-      to += levels < 0 ? 1 : levels;
+      if (levelCounts[j] < 0) data[to] = value;
+      else if (value >= skipped[j]) data[to + value - skipped[j]] = 1;
+      to += levelCounts[j] < 0 ? 1 : levelCounts[j] - skipped[j];
     }
   }
   return { data, rows, cols };
+}
+
+export function oneHotNames(schema: Schema, baselines: Baselines): string[] {
+  return Array.from({ length: schema.cols }, (_, j) => {
+    const name = featureName(schema, j);
+    const levels = schema.categories.get(j)?.values.slice(Number(baselines.has(j)));
+    return levels?.map((level) => `${name}=${level}`) ?? name;
+  }).flat();
 }
 
 /** Where each encoded column has moved since the categorical columns had `earlierSizes` levels. */

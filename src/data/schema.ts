@@ -62,3 +62,7 @@ export function columnLabel(names: readonly string[] | undefined, column: number
 export function cellLabel(names: readonly string[] | undefined, row: number, column: number): string {
   return `Row ${row}, ${columnLabel(names, column)}`;
 }
+
+export function featureName({ names }: Schema, column: number): string {
+  return names?.[column] ?? `x${column}`;
+}

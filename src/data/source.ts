@@ -69,6 +69,7 @@ export function openSource(X: unknown, width?: number): Source {
   if (!isRecord(X) || !('data' in X)) {
     throw invalidData(`X must be an array of rows, an array of records or { data, rows, cols }; got ${describe(X)}.`);
   }
+  if ('indptr' in X) throw invalidData('X is a SparseMatrix, but this needs dense rows.');
   const source = openMatrix(X as unknown as MatrixLike);
   if (width !== undefined && X.cols !== width) {
     throw invalidData(`X has ${columns(X.cols as number)}, but the model was fitted on ${width}.`);

@@ -185,3 +185,10 @@ export function takeRows({ data, cols }: Table, rows: Int32Array): Table {
   }
   return { data: taken, rows: rows.length, cols };
 }
+
+/** A copy of the listed columns. */
+export function takeColumns({ data, rows, cols }: Table, columns: readonly number[]): Table {
+  const taken = new Float64Array(rows * columns.length);
+  for (let i = 0, to = 0; i < rows; i++) for (const j of columns) taken[to++] = data[i * cols + j];
+  return { data: taken, rows, cols: columns.length };
+}

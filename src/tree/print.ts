@@ -1,5 +1,7 @@
 import type { Tree } from '../backend/tree.js';
-import { branchConditions, featureName, plainText, roundedText } from './rules.js';
+import { plainText } from '../core/text.js';
+import { featureName } from '../data/schema.js';
+import { branchConditions, roundedText } from './rules.js';
 import { summarize } from './summary.js';
 import type { Domain } from './tree-model.js';
 

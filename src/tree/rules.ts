@@ -1,8 +1,9 @@
 // A tree's splits in the user's own column and category names.
 
 import { childFor, listedBranch, type Tree } from '../backend/tree.js';
+import { plainText } from '../core/text.js';
 import type { Label } from '../core/types.js';
-import type { Schema } from '../data/schema.js';
+import { featureName, type Schema } from '../data/schema.js';
 import type { Table } from '../data/table.js';
 
 /** One split that a row passed. */
@@ -17,14 +18,6 @@ export interface ExplanationStep {
 const DIGITS = 7;
 const LISTED_LEVELS = 12;
 
-/** A name as it is, or in quotes if it could be mistaken for the text around it. */
-export function plainText(value: Label): string {
-  const text = String(value);
-  if (text !== '' && text === text.trim() && !/[\p{Cc}\p{Zl}\p{Zp}",{}]/u.test(text)) return text;
-  const spellOut = (character: string): string => `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`;
-  return JSON.stringify(text).replace(/[\p{Cc}\p{Zl}\p{Zp}]/gu, spellOut);
-}
-
 /** Seven digits, or as many more as keep one decimal and satisfy `isFaithful`. */
 export function roundedText(value: number, isFaithful: (rounded: number) => boolean = () => true): string {
   const wholeDigits = Math.abs(value) < 1e15 ? Math.ceil(Math.log10(Math.abs(value) + 1)) : 0;
@@ -33,10 +26,6 @@ export function roundedText(value: number, isFaithful: (rounded: number) => bool
     if (Number.isFinite(rounded) && isFaithful(rounded)) return String(rounded);
   }
   return String(value);
-}
-
-export function featureName({ names }: Schema, column: number): string {
-  return names?.[column] ?? `x${column}`;
 }
 
 function groupText(labels: readonly Label[]): string {

@@ -1,4 +1,5 @@
 import type { Backend } from '../backend.js';
+import { linearOperations } from './linear.js';
 import { nearest, nearestWithin } from './neighbors.js';
 import { growTree } from './tree/grow.js';
 import { sumLeaves } from './tree/predict.js';
@@ -12,6 +13,7 @@ export const referenceBackend: Backend = {
   nearestWithin,
   growTree,
   sumLeaves,
+  ...linearOperations,
   release(): void {
     // Nothing is kept.
   },

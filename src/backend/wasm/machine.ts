@@ -62,6 +62,12 @@ export class Machine {
     return block.address;
   }
 
+  zeros(bytes: number): Pointer {
+    const address = this.scratch(bytes);
+    this.arena.bytes.fill(0, address, address + bytes);
+    return address;
+  }
+
   /** A copy of `array` in scratch. */
   upload(array: ArrayBufferView): Pointer {
     const address = this.scratch(array.byteLength);

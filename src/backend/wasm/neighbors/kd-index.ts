@@ -3,9 +3,8 @@
 // behind, marked dead, until its tree is next built.
 
 import type { RowSet } from '../../backend.js';
-import type { Pointer } from '../kernels.js';
+import { DESCRIPTOR_BYTES, type Pointer } from '../kernels.js';
 import type { Machine } from '../machine.js';
-import { DESCRIPTOR_BYTES } from './kernels.js';
 import {
   capacityFor,
   copyRows,

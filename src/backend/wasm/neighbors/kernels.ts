@@ -81,6 +81,3 @@ export interface RelaxedKernels {
   probeDot(a: number, b: number): number;
   multiplyDot8: Multiply;
 }
-
-/** Room for any of the structures that the `describe…` kernels fill in. */
-export const DESCRIPTOR_BYTES = 64;

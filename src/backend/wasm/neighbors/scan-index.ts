@@ -1,10 +1,10 @@
 // Brute force: the exact rows, and in front of them the integer filter of assembly/neighbors/tiles.ts.
 
 import type { RowSet } from '../../backend.js';
-import type { Pointer } from '../kernels.js';
+import { DESCRIPTOR_BYTES, type Pointer } from '../kernels.js';
 import type { Machine } from '../machine.js';
 import { calibrate } from './calibrate.js';
-import { DESCRIPTOR_BYTES, type Multiply } from './kernels.js';
+import type { Multiply } from './kernels.js';
 import {
   capacityFor,
   copyRows,

@@ -1,0 +1,162 @@
+// The linear operations by their formulas, a row at a time.
+
+import { type Design, isSparse } from '../../data/sparse-matrix.js';
+import type { Table } from '../../data/table.js';
+import type { BatchLoss, Epoch, Hyperplanes, LinearOperations, WeightedRows } from '../linear.js';
+
+/** Visits the stored cells of a row, less the origin. */
+function forEachCell(
+  design: Design,
+  row: number,
+  origin: Float64Array | undefined,
+  visit: (column: number, x: number) => void,
+): void {
+  if (isSparse(design)) {
+    for (let at = design.indptr[row]; at < design.indptr[row + 1]; at++) visit(design.indices[at], design.data[at]);
+  } else {
+    for (let j = 0; j < design.cols; j++) visit(j, design.data[row * design.cols + j] - (origin ? origin[j] : 0));
+  }
+}
+
+function scoresOf(design: Design, row: number, { coef, intercept }: Hyperplanes, origin?: Float64Array): Float64Array {
+  return intercept.map((constant, k) => {
+    let sum = 0;
+    forEachCell(design, row, origin, (j, x) => {
+      sum += coef[k * design.cols + j] * x;
+    });
+    return sum + constant;
+  });
+}
+
+/** log(1 + eˣ) */
+function softPlus(x: number): number {
+  return Math.max(x, 0) + Math.log1p(Math.exp(-Math.abs(x)));
+}
+
+/** One row's loss, and its derivative in each score. */
+function rowLoss(loss: BatchLoss | 'hinge', z: Float64Array, y: number): { value: number; slopes: ArrayLike<number> } {
+  if (loss === 'squared') return { value: (z[0] - y) ** 2 / 2, slopes: [z[0] - y] };
+  if (loss === 'softmax') {
+    const largest = z.reduce((most, value) => Math.max(most, value));
+    const logSum = Math.log(z.reduce((sum, value) => sum + Math.exp(value - largest), 0));
+    return {
+      value: largest - z[y] + logSum,
+      slopes: z.map((value, k) => Math.exp(value - largest - logSum) - Number(k === y)),
+    };
+  }
+  const sign = y > 0 ? 1 : -1;
+  if (loss === 'hinge') return { value: Math.max(0, 1 - sign * z[0]), slopes: [sign * z[0] <= 1 ? -sign : 0] };
+  return { value: softPlus(-sign * z[0]), slopes: [-sign / (1 + Math.exp(sign * z[0]))] };
+}
+
+function extendedRow({ design, origin, weights, targets }: WeightedRows<Table>, row: number): Float64Array {
+  const cells = new Float64Array(design.cols + 2);
+  forEachCell(design, row, origin, (j, x) => {
+    cells[j] = x;
+  });
+  cells.set([1, targets[row]], design.cols);
+  return cells.map((value) => value * Math.sqrt(weights[row]));
+}
+
+const EPOCH_LOSSES = { squared_error: 'squared', log_loss: 'logistic', hinge: 'hinge' } as const;
+
+function sgdEpoch(design: Design, epoch: Epoch, plane: Float64Array): number {
+  const { order, batchSize, targets, weights } = epoch;
+  const planes = { coef: plane.subarray(0, design.cols), intercept: plane.subarray(design.cols) };
+  let total = 0;
+  for (const [index, rate] of epoch.rates.entries()) {
+    const batch = Array.from(order.subarray(index * batchSize, (index + 1) * batchSize));
+    const losses = batch.map((row) => rowLoss(EPOCH_LOSSES[epoch.loss], scoresOf(design, row, planes), targets[row]));
+    for (let j = 0; j < design.cols; j++) plane[j] *= Math.max(0, 1 - rate * epoch.alpha);
+    for (const [i, row] of batch.entries()) {
+      const step = (-rate / batch.length) * weights[row] * losses[i].slopes[0];
+      total += weights[row] * losses[i].value;
+      forEachCell(design, row, undefined, (j, x) => {
+        plane[j] += step * x;
+      });
+      if (epoch.fitIntercept) plane[design.cols] += step;
+    }
+  }
+  return total;
+}
+
+export const linearOperations: LinearOperations = {
+  linearScores(design, planes) {
+    const scores = new Float64Array(design.rows * planes.intercept.length);
+    for (let row = 0; row < design.rows; row++)
+      scores.set(scoresOf(design, row, planes), row * planes.intercept.length);
+    return scores;
+  },
+
+  lossGradient({ design, origin, weights, targets }, kind, planes) {
+    const [coef, intercept] = [planes.coef, planes.intercept].map(({ length }) => new Float64Array(length));
+    let loss = 0;
+    for (let row = 0; row < design.rows; row++) {
+      const { value, slopes } = rowLoss(kind, scoresOf(design, row, planes, origin), targets[row]);
+      loss += weights[row] * value;
+      for (let k = 0; k < intercept.length; k++) {
+        intercept[k] += weights[row] * slopes[k];
+        forEachCell(design, row, origin, (j, x) => {
+          coef[k * design.cols + j] += weights[row] * slopes[k] * x;
+        });
+      }
+    }
+    return { loss, coef, intercept };
+  },
+
+  columnMoments({ design, origin, weights }) {
+    const [sums, squares] = [0, 1].map(() => new Float64Array(design.cols));
+    for (let row = 0; row < design.rows; row++) {
+      forEachCell(design, row, origin, (j, x) => {
+        sums[j] += weights[row] * x;
+        squares[j] += weights[row] * x * x;
+      });
+    }
+    return { sums, squares };
+  },
+
+  gram(rows) {
+    const size = rows.design.cols + 2;
+    const gram = new Float64Array(size * size);
+    for (let row = 0; row < rows.design.rows; row++) {
+      const a = extendedRow(rows, row);
+      for (let i = 0; i < size; i++) for (let j = 0; j < size; j++) gram[i * size + j] += a[i] * a[j];
+    }
+    return gram;
+  },
+
+  /** By Givens rotations. */
+  triangularize(rows) {
+    const size = rows.design.cols + 2;
+    const R = new Float64Array(size * size);
+    for (let row = 0; row < rows.design.rows; row++) {
+      const a = extendedRow(rows, row);
+      for (let i = 0; i < size; i++) {
+        if (a[i] === 0) continue;
+        const length = Math.hypot(R[i * size + i], a[i]);
+        const [cos, sin] = [R[i * size + i] / length, a[i] / length];
+        for (let j = i; j < size; j++) {
+          const above = R[i * size + j];
+          R[i * size + j] = cos * above + sin * a[j];
+          a[j] = cos * a[j] - sin * above;
+        }
+      }
+    }
+    return R;
+  },
+
+  cholesky(matrix, size, leastPivot) {
+    const R = new Float64Array(size * size);
+    for (let i = 0; i < size; i++) {
+      for (let j = i; j < size; j++) {
+        let rest = matrix[i * size + j];
+        for (let k = 0; k < i; k++) rest -= R[k * size + i] * R[k * size + j];
+        if (j === i && !(rest > leastPivot * matrix[i * size + i])) return undefined;
+        R[i * size + j] = j === i ? Math.sqrt(rest) : rest / R[i * size + i];
+      }
+    }
+    return R;
+  },
+
+  sgdEpoch,
+};

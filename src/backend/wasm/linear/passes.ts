@@ -1,0 +1,113 @@
+// Scores and gradients.
+
+import type { Design } from '../../../data/sparse-matrix.js';
+import type { Table } from '../../../data/table.js';
+import type { BatchLoss, Hyperplanes, WeightedRows } from '../../linear.js';
+import type { Pointer } from '../kernels.js';
+import type { Machine } from '../machine.js';
+import { LOSS_CODES } from './kernels.js';
+import { DenseWindow, openWindow, paddedWidth, rowValues, slide, unpad } from './windows.js';
+
+type Planes = Record<'coef' | 'intercept', Pointer>;
+
+function writePlanes(machine: Machine, at: Planes, { coef, intercept }: Hyperplanes, cols: number): Planes {
+  const stride = paddedWidth(cols);
+  for (let k = 0; k < intercept.length; k++) {
+    const start = at.coef / 8 + k * stride;
+    machine.arena.doubles.fill(0, start + cols, start + stride).set(coef.subarray(k * cols, (k + 1) * cols), start);
+  }
+  machine.write(at.intercept, intercept);
+  return at;
+}
+
+function sizesOf({ intercept }: Hyperplanes, cols: number): Record<keyof Planes, number> {
+  return { coef: 8 * intercept.length * paddedWidth(cols), intercept: 8 * intercept.length };
+}
+
+/** From this many coefficients a model stays resident: one sparse row should not pay for copying them all. */
+const RESIDENT_COEFFICIENTS = 4096;
+
+function scratchPlanes(machine: Machine, planes: Hyperplanes, cols: number): Planes {
+  const sizes = sizesOf(planes, cols);
+  return writePlanes(
+    machine,
+    { coef: machine.scratch(sizes.coef), intercept: machine.scratch(sizes.intercept) },
+    planes,
+    cols,
+  );
+}
+
+function placePlanes(machine: Machine, planes: Hyperplanes, cols: number): Planes {
+  if (planes.coef.length < RESIDENT_COEFFICIENTS) return scratchPlanes(machine, planes, cols);
+  const build = (at: Planes): Planes => writePlanes(machine, at, planes, cols);
+  return machine.residents.get<Planes>(planes) ?? machine.settle(planes, sizesOf(planes, cols), build);
+}
+
+export function linearScores(machine: Machine, design: Design, planes: Hyperplanes): Float64Array {
+  const outputs = planes.intercept.length;
+  const { coef, intercept } = placePlanes(machine, planes, design.cols);
+  const window = openWindow(machine, design);
+  const scores = machine.scratch(8 * window.span * outputs);
+  const result = new Float64Array(design.rows * outputs);
+  const { doubles } = machine.arena;
+  slide(window, design.rows, (first, count) => {
+    window.score(coef, intercept, outputs, scores);
+    for (let k = 0; k < outputs; k++) {
+      for (let i = 0, at = scores / 8 + k * window.span; i < count; i++)
+        result[(first + i) * outputs + k] = doubles[at + i];
+    }
+  });
+  return result;
+}
+
+export function lossGradient(
+  machine: Machine,
+  rows: WeightedRows,
+  kind: BatchLoss,
+  planes: Hyperplanes,
+): Hyperplanes & { loss: number } {
+  const { design } = rows;
+  const outputs = planes.intercept.length;
+  const { coef, intercept } = scratchPlanes(machine, planes, design.cols);
+  const sizes = sizesOf(planes, design.cols);
+  const [gradient, interceptGradient] = [machine.zeros(sizes.coef), machine.zeros(sizes.intercept)];
+  const window = openWindow(machine, design, rows.origin);
+  const scores = machine.scratch(8 * window.span * outputs);
+  const [targets, weights] = [rows.targets, rows.weights].map((values) => rowValues(machine, window, values));
+  let loss = 0;
+  slide(window, design.rows, (first, count) => {
+    window.score(coef, intercept, outputs, scores);
+    const code = LOSS_CODES[kind];
+    loss += machine.kernels.applyLoss(
+      code,
+      scores,
+      count,
+      outputs,
+      window.span,
+      targets(first, count),
+      weights(first, count),
+      interceptGradient,
+    );
+    window.addGradient(scores, outputs, gradient);
+  });
+  return {
+    loss,
+    coef: unpad(machine, gradient, outputs, design.cols, paddedWidth(design.cols)),
+    intercept: unpad(machine, interceptGradient, 1, outputs, outputs),
+  };
+}
+
+export function columnMoments(
+  machine: Machine,
+  rows: WeightedRows<Table>,
+): { sums: Float64Array; squares: Float64Array } {
+  const { design } = rows;
+  const window = new DenseWindow(machine, design, rows.origin);
+  const weights = rowValues(machine, window, rows.weights);
+  const totals = [0, 1].map(() => machine.zeros(8 * window.stride));
+  slide(window, design.rows, (first, count) => {
+    machine.kernels.addMoments(window.address, count, window.stride, weights(first, count), totals[0], totals[1]);
+  });
+  const [sums, squares] = totals.map((address) => unpad(machine, address, 1, design.cols, window.stride));
+  return { sums, squares };
+}

@@ -1,0 +1,113 @@
+import { describe, invalidData, limitExceeded } from '../core/errors.js';
+import { isList } from '../core/options.js';
+import { checkTableSize, MAX_TABLE_BYTES } from './limits.js';
+import type { Table } from './table.js';
+
+/** Checked CSR rows. */
+export interface SparseRows {
+  readonly data: Float64Array;
+  readonly indices: Int32Array;
+  readonly indptr: Int32Array;
+  readonly rows: number;
+  readonly cols: number;
+}
+
+/** Numeric rows, dense or sparse. */
+export type Design = Table | SparseRows;
+
+/** The arrays of a matrix in compressed sparse row (CSR) form. */
+export interface SparseMatrixParts {
+  /** The stored values, row after row. */
+  readonly data: ArrayLike<number>;
+  /** Each value's column. Within a row they may come in any order, but each only once. */
+  readonly indices: ArrayLike<number>;
+  /** Row i has the values from `indptr[i]` to `indptr[i + 1] − 1`. */
+  readonly indptr: ArrayLike<number>;
+  readonly rows: number;
+  readonly cols: number;
+}
+
+export function isSparse(X: unknown): X is SparseRows {
+  return typeof X === 'object' && X !== null && 'indptr' in X;
+}
+
+function checkShape(parts: SparseMatrixParts): void {
+  if (!isSparse(parts) || ![parts.data, parts.indices, parts.indptr].every(isList)) {
+    throw invalidData(
+      'A SparseMatrix takes { data, indices, indptr, rows, cols }, of which the first three are arrays.',
+    );
+  }
+  const { data, indices, indptr, rows, cols } = parts;
+  if (!Number.isInteger(rows) || !Number.isInteger(cols) || rows < 0 || cols < 0) {
+    throw invalidData(
+      `A SparseMatrix's rows and cols must be whole numbers; got ${describe(rows)} and ${describe(cols)}.`,
+    );
+  }
+  checkTableSize('The SparseMatrix', rows, cols, 0);
+  if (12 * data.length > MAX_TABLE_BYTES) {
+    throw limitExceeded(`The SparseMatrix has ${data.length} values of 12 bytes; the limit is 2 GiB in all.`);
+  }
+  if (indices.length !== data.length)
+    throw invalidData(`data has ${data.length} values, but indices has ${indices.length}.`);
+  if (indptr.length !== rows + 1 || indptr[0] !== 0 || indptr[rows] !== data.length) {
+    throw invalidData(`indptr must have ${rows + 1} entries, from 0 to ${data.length}, the number of values.`);
+  }
+}
+
+/** Checks every entry, and gives the arrays in the types that backends take, copied only if they are of another. */
+export function readSparse(parts: SparseMatrixParts, largestMagnitude: number): SparseRows {
+  checkShape(parts);
+  const { data, indices, indptr, rows, cols } = parts;
+  for (let row = 0; row < rows; row++) {
+    const [from, to] = [indptr[row], indptr[row + 1]];
+    if (!Number.isInteger(to) || to < from || to > data.length) {
+      throw invalidData(
+        `indptr must ascend to ${data.length}, but entry ${row + 1} is ${describe(to)}, after ${from}.`,
+      );
+    }
+    let ascends = true;
+    for (let at = from; at < to; at++) {
+      const column = indices[at];
+      if (!Number.isInteger(column) || column < 0 || column >= cols) {
+        throw invalidData(`Row ${row} has a value in column ${describe(column)}, but columns are 0 to ${cols - 1}.`);
+      }
+      if (typeof data[at] !== 'number' || !(Math.abs(data[at]) <= largestMagnitude)) {
+        throw invalidData(
+          `Row ${row}, column ${column} is ${describe(data[at])}; it must be a number of magnitude up to ${largestMagnitude}.`,
+        );
+      }
+      ascends &&= at === from || column > indices[at - 1];
+    }
+    if (!ascends && new Set(Array.prototype.slice.call(indices, from, to)).size < to - from) {
+      throw invalidData(`Row ${row} has two values in one column.`);
+    }
+  }
+  const ints = (values: ArrayLike<number>): Int32Array =>
+    values instanceof Int32Array ? values : new Int32Array(values);
+  return {
+    data: data instanceof Float64Array ? data : new Float64Array(data),
+    indices: ints(indices),
+    indptr: ints(indptr),
+    rows,
+    cols,
+  };
+}
+
+/** A matrix that stores only the cells that are not 0, in compressed sparse row form. */
+export class SparseMatrix implements SparseMatrixParts {
+  readonly data: Float64Array;
+  readonly indices: Int32Array;
+  readonly indptr: Int32Array;
+  readonly rows: number;
+  readonly cols: number;
+
+  /** Checks the parts. A `Float64Array` of data and `Int32Array`s of positions are shared; other arrays are copied. */
+  constructor(parts: SparseMatrixParts) {
+    const checked = readSparse(parts, Number.MAX_VALUE);
+    this.data = checked.data;
+    this.indices = checked.indices;
+    this.indptr = checked.indptr;
+    this.rows = checked.rows;
+    this.cols = checked.cols;
+  }
+}

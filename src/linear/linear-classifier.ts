@@ -1,0 +1,90 @@
+import { describe, invalidData, limitExceeded } from '../core/errors.js';
+import type { Features, Label, Row } from '../core/types.js';
+import type { Levels } from '../data/levels.js';
+import { Matrix } from '../data/matrix.js';
+import { singleRow } from '../data/table.js';
+import { accuracy, firstLargest } from '../metrics/scores.js';
+import { LinearEstimator } from './linear-estimator.js';
+import { logistic } from './links.js';
+import type { LinearOptions } from './options.js';
+
+/** Work grows with rows × classes, so a numeric target taken for labels would run for hours. */
+const MAX_CLASSES = 10_000;
+
+export function checkSeveralClasses(kind: string, { values }: Levels, hint = ''): void {
+  if (values.length < 2)
+    throw invalidData(`${kind} needs two or more classes, but y has only ${describe(values[0])}.${hint}`);
+  if (values.length > MAX_CLASSES) {
+    throw limitExceeded(
+      `y has ${values.length} classes, and ${kind} takes at most ${MAX_CLASSES}. Is it a regression target?`,
+    );
+  }
+}
+
+/** A classifier that has a linear score for each class or, with two classes, for the second. */
+export abstract class LinearClassifier<
+  Options extends LinearOptions,
+  L extends Label,
+> extends LinearEstimator<Options> {
+  /** The labels seen in training, sorted. */
+  get classes(): readonly L[] {
+    return (this.fittedModel.classes as Levels<L>).values;
+  }
+
+  /** A row for each score, and a column for each of `coefNames`. */
+  get coef(): Matrix {
+    const { planes, encoding } = this.fittedModel;
+    return new Matrix({ data: planes.coef.slice(), rows: planes.intercept.length, cols: encoding.width });
+  }
+
+  /** One for each score. */
+  get intercept(): Float64Array {
+    return this.fittedModel.planes.intercept.slice();
+  }
+
+  /** The scores: a column for each class or, with two classes, one that is positive for the second. */
+  decisionFunction(X: Features): Matrix {
+    return this.asMatrix(this.scores(X), this.fittedModel.planes.intercept.length);
+  }
+
+  /** The likeliest class of each row. A tie goes to the first in `classes`. */
+  predict(X: Features): L[] {
+    const { classes } = this;
+    const merits = this.merits(X);
+    return Array.from(
+      { length: merits.length / classes.length },
+      (_, row) => classes[firstLargest(merits, row * classes.length, classes.length)],
+    );
+  }
+
+  /** The prediction for one row. */
+  predictOne(row: Row): L {
+    return this.predict(singleRow(row))[0];
+  }
+
+  /** The share of rows of `X` that are predicted right. */
+  score(X: Features, y: ArrayLike<L>): number {
+    return accuracy(y, this.predict(X));
+  }
+
+  /** @internal Turns the scores of three or more classes into probabilities, in place, if the model has any. */
+  protected abstract get normalize(): ((scores: Float64Array, classCount: number) => Float64Array) | undefined;
+
+  /** @internal For each row and class, its probability if the model has them, and otherwise its score. */
+  protected merits(X: Features): Float64Array {
+    const { normalize } = this;
+    const scores = this.scores(X);
+    if (this.classes.length > 2) return normalize ? normalize(scores, this.classes.length) : scores;
+    const merits = new Float64Array(2 * scores.length);
+    for (let row = 0; row < scores.length; row++) {
+      merits[2 * row] = normalize ? logistic(-scores[row]) : 0;
+      merits[2 * row + 1] = normalize ? logistic(scores[row]) : scores[row];
+    }
+    return merits;
+  }
+
+  /** @internal */
+  protected asMatrix(data: Float64Array, cols: number): Matrix {
+    return new Matrix({ data, rows: data.length / cols, cols });
+  }
+}

@@ -1,0 +1,33 @@
+import type { Features, Row } from '../core/types.js';
+import { singleRow } from '../data/table.js';
+import { rSquared } from '../metrics/scores.js';
+import { LinearEstimator } from './linear-estimator.js';
+import type { LinearOptions } from './options.js';
+
+/** A model that predicts intercept + coef·x. */
+export abstract class LinearRegressor<Options extends LinearOptions> extends LinearEstimator<Options> {
+  /** A coefficient for each of `coefNames`. */
+  get coef(): Float64Array {
+    return this.fittedModel.planes.coef.slice();
+  }
+
+  /** 0 without `fitIntercept`. */
+  get intercept(): number {
+    return this.fittedModel.planes.intercept[0];
+  }
+
+  /** The prediction for each row. */
+  predict(X: Features): Float64Array {
+    return this.scores(X);
+  }
+
+  /** The prediction for one row. */
+  predictOne(row: Row): number {
+    return this.predict(singleRow(row))[0];
+  }
+
+  /** R² of the predictions for `X`. */
+  score(X: Features, y: ArrayLike<number>): number {
+    return rSquared(y, this.predict(X));
+  }
+}

@@ -1,0 +1,71 @@
+import { describe, invalidData } from '../core/errors.js';
+import { resolveFitOptions } from '../core/options.js';
+import type { Features, FitOptions, Label } from '../core/types.js';
+import type { Levels } from '../data/levels.js';
+import type { Matrix } from '../data/matrix.js';
+import { learnLabels } from '../data/targets.js';
+import { applyClassWeight, readWeights } from '../data/weights.js';
+import { centreRows } from '../numeric/centring.js';
+import { sum } from '../numeric/dense.js';
+import { Encoding } from './encoding.js';
+import { checkSeveralClasses, LinearClassifier } from './linear-classifier.js';
+import { outputsFor, type Traits } from './linear-estimator.js';
+import { softmaxRows } from './links.js';
+import { type LogisticRegressionOptions, logisticRules } from './options.js';
+import { solve } from './solvers.js';
+
+/** With one class's weight alone, the intercept would run off to infinity. */
+export function checkWeightedClasses(classes: Levels, codes: Int32Array, weights: Float64Array): void {
+  const first = codes[weights.findIndex((weight) => weight > 0)];
+  if (codes.every((code, row) => code === first || weights[row] === 0)) {
+    throw invalidData(`Only the class ${describe(classes.values[first])} has any weight; two or more need some.`);
+  }
+}
+
+/** Logistic regression: binary, or multinomial for more classes, with an L2 penalty. */
+export class LogisticRegression<L extends Label = Label> extends LinearClassifier<LogisticRegressionOptions, L> {
+  readonly kind = 'LogisticRegression';
+
+  constructor(options?: LogisticRegressionOptions) {
+    super('LogisticRegression', options, logisticRules());
+  }
+
+  /** Minimises the penalised log loss. `X` may be a `SparseMatrix`. */
+  fit<M extends Label>(X: Features, y: ArrayLike<M>, options?: FitOptions): LogisticRegression<M> {
+    const { sampleWeight, onProgress } = resolveFitOptions(this.kind, options);
+    const { backend } = this;
+    const { C, classWeight, fitIntercept } = this.options;
+    const { encoding, design } = Encoding.learn(X, this.encodingOptions);
+    const { classes, codes } = learnLabels(y, design.rows);
+    checkSeveralClasses(this.kind, classes);
+    const weights = readWeights(sampleWeight, design.rows);
+    if (classWeight) applyClassWeight(weights, codes, classes, classWeight);
+    checkWeightedClasses(classes, codes, weights);
+
+    const outputs = outputsFor(classes);
+    const rows = centreRows(backend, { design, weights, targets: new Float64Array(codes) }, fitIntercept);
+    const problem = { rows, outputs, loss: outputs > 1 ? 'softmax' : 'logistic', penalty: 1 / C } as const;
+    const fitted = solve(backend, problem, { ...this.options, owner: this.kind, onProgress });
+    // Adding the same to every class's score changes nothing, so the intercepts are made to sum to 0.
+    const { intercept } = fitted.planes;
+    const shift = outputs > 1 ? sum(intercept) / outputs : 0;
+    for (let k = 0; k < outputs; k++) intercept[k] -= shift;
+    this.adopt({ encoding, classes, ...fitted }, onProgress);
+    return this as unknown as LogisticRegression<M>;
+  }
+
+  /** Each class's probability, with columns in the order of `classes`. */
+  predictProba(X: Features): Matrix {
+    return this.asMatrix(this.merits(X), this.classes.length);
+  }
+
+  /** @internal */
+  protected get normalize(): typeof softmaxRows {
+    return softmaxRows;
+  }
+
+  /** @internal */
+  protected get traits(): Traits {
+    return { penalised: Number.isFinite(this.options.C), takesSparse: true, classifies: true };
+  }
+}

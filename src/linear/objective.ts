@@ -1,0 +1,90 @@
+// (Σ w·loss + penalty·‖coef‖² / 2) / Σ w, as a function of one vector. For each output that vector holds the
+// coefficients and then the intercept, in the units of standardised columns or, for a fixed learning rate, raw ones.
+
+import type { Backend } from '../backend/backend.js';
+import type { BatchLoss, Hyperplanes } from '../backend/linear.js';
+import type { CentredRows } from '../numeric/centring.js';
+import { dot } from '../numeric/dense.js';
+import type { Evaluation } from '../numeric/minimize.js';
+
+export interface Problem {
+  readonly rows: CentredRows;
+  readonly loss: BatchLoss;
+  readonly outputs: number;
+  readonly penalty: number;
+}
+
+/** The log loss's second derivative is at most this. */
+const LOG_LOSS_CURVATURE = 0.25;
+
+export class Objective {
+  readonly backend: Backend;
+  readonly problem: Problem;
+  /** The values that each output has in the vector. */
+  readonly width: number;
+  /** A value of the vector is its coefficient times this. */
+  readonly units: Float64Array;
+  readonly origin: Float64Array;
+  private readonly standardUnits: Float64Array;
+
+  constructor(backend: Backend, problem: Problem, standardise: boolean) {
+    const { rows, penalty, loss } = problem;
+    this.backend = backend;
+    this.problem = problem;
+    this.width = rows.design.cols + 1;
+    // The roots of the Hessian's diagonal at 0, so that the penalty cannot dominate a column of small values.
+    const floor = penalty / rows.totalWeight / (loss === 'squared' ? 1 : LOG_LOSS_CURVATURE);
+    this.standardUnits = new Float64Array(this.width).fill(1);
+    this.standardUnits.set(rows.spread.map((spread) => Math.sqrt(spread + floor) || 1));
+    this.units = standardise ? this.standardUnits : new Float64Array(this.width).fill(1);
+    this.origin = standardise ? rows.origin : new Float64Array(rows.design.cols);
+  }
+
+  /** The hyperplanes about `origin`. */
+  centredPlanes(point: Float64Array): Hyperplanes {
+    const { width, units } = this;
+    const { outputs } = this.problem;
+    const coef = new Float64Array(outputs * (width - 1));
+    for (let k = 0, at = 0; k < outputs; k++)
+      for (let j = 0; j < width - 1; j++) coef[at++] = point[k * width + j] / units[j];
+    return { coef, intercept: new Float64Array(outputs).map((_, k) => point[(k + 1) * width - 1]) };
+  }
+
+  /** The hyperplanes for rows as the user has them. */
+  planes(point: Float64Array): Hyperplanes {
+    const { coef, intercept } = this.centredPlanes(point);
+    return {
+      coef,
+      intercept: intercept.map((value, k) => value - dot(this.origin, coef.subarray(k * this.origin.length))),
+    };
+  }
+
+  evaluate(point: Float64Array): Evaluation {
+    const { width, units, origin } = this;
+    const { rows, loss, outputs, penalty } = this.problem;
+    const planes = this.centredPlanes(point);
+    const sums = this.backend.lossGradient({ ...rows, origin }, loss, planes);
+    const gradient = new Float64Array(point.length);
+    for (let k = 0, at = 0; k < outputs; k++) {
+      for (let j = 0; j < width - 1; j++, at++) {
+        gradient[k * width + j] = (sums.coef[at] + penalty * planes.coef[at]) / rows.totalWeight / units[j];
+      }
+      if (rows.fitIntercept) gradient[(k + 1) * width - 1] = sums.intercept[k] / rows.totalWeight;
+    }
+    const penaltyTerm = penalty > 0 ? (penalty * dot(planes.coef, planes.coef)) / 2 : 0;
+    return { loss: (sums.loss + penaltyTerm) / rows.totalWeight, gradient };
+  }
+
+  /** The gradient's largest entry in standardised units, whichever units the vector has. */
+  steepness(gradient: Float64Array): number {
+    const { width, units, standardUnits, origin } = this;
+    const { rows } = this.problem;
+    let largest = 0;
+    for (let at = 0; at < gradient.length; at++) {
+      const j = at % width;
+      const offset = j < width - 1 ? (rows.origin[j] - origin[j]) * gradient[at - j + width - 1] : 0;
+      largest = Math.max(largest, Math.abs(gradient[at] * units[j] - offset) / standardUnits[j]);
+    }
+    return largest;
+  }
+}

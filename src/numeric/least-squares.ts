@@ -1,0 +1,147 @@
+// Minimises Σ w·(y − intercept − x·coef)² + alpha·‖coef‖²: factorise the centred rows, solve, then refine.
+
+import type { Backend } from '../backend/backend.js';
+import { checkTableSize } from '../data/limits.js';
+import type { Table } from '../data/table.js';
+import { firstLargest } from '../metrics/scores.js';
+import { type CentredRows, centreRows, type Observations, weightedMean } from './centring.js';
+import { addScaled, dot, range, scatter, solveFactored, solveUpper, submatrix } from './dense.js';
+import { preciseResiduals } from './precise-residuals.js';
+import { checkFactorable, type Reduced, reduceByCholesky, reduceByQr } from './rank.js';
+
+export interface Solution {
+  coef: Float64Array;
+  intercept: number;
+}
+
+/** A solution in which aliased columns have a coefficient of 0, and what it was found from. */
+export interface BasicSolution extends Solution {
+  readonly rows: CentredRows<Table>;
+  readonly reduced: Reduced;
+}
+
+/** Below this many values, the most accurate method takes no time to speak of. */
+const SMALL_TABLE = 100_000;
+const MAX_REFINEMENTS = 6;
+/** A correction this small, relative to the fit, leaves an error far smaller still. */
+const SETTLED = 1e-10;
+
+type Moments = (solution: Solution) => { moments: Float64Array; total: number };
+
+/** Corrects the solution in place until it settles, and tells whether it did. */
+function refine(
+  { rows, reduced, ...start }: BasicSolution,
+  alpha: number,
+  momentsOf: Moments,
+  tolerance: number,
+): Solution & { settled: boolean } {
+  const { coef } = start;
+  let { intercept } = start;
+  const sizeOf = (values: Float64Array): number =>
+    Math.sqrt(values.reduce((sum, value, j) => sum + value * value * rows.spread[j], 0));
+  for (let round = 0, previous = Number.POSITIVE_INFINITY; round < MAX_REFINEMENTS; round++) {
+    const { moments, total } = momentsOf({ coef, intercept });
+    const slope = Float64Array.from(reduced.kept, (j) => moments[j] - alpha * coef[j]);
+    const correction = scatter(solveFactored(reduced.R, slope), reduced.kept, coef.length);
+    const size = sizeOf(correction);
+    if (!(size < previous)) break;
+    previous = size;
+    addScaled(coef, 1, correction);
+    if (rows.fitIntercept) intercept += total / rows.totalWeight - dot(rows.origin, correction);
+    if (size <= tolerance * sizeOf(coef)) return { coef, intercept, settled: true };
+  }
+  return { coef, intercept, settled: false };
+}
+
+export function solveBasic(
+  backend: Backend,
+  given: Observations<Table>,
+  fitIntercept: boolean,
+  alpha = 0,
+): BasicSolution {
+  const { design, targets, weights } = given;
+  checkFactorable(design.cols, 'Exact least squares', "Use fewer columns, or solver: 'gd'.");
+  const rows = centreRows(backend, given, fitIntercept);
+  const meanTarget = fitIntercept ? weightedMean(targets, weights) : 0;
+  const deviations = { ...rows, targets: targets.map((value) => value - meanTarget) };
+  const solve = (reduced: Reduced): BasicSolution => {
+    const coef = scatter(solveUpper(reduced.R, reduced.rhs), reduced.kept, design.cols);
+    return { rows, reduced, coef, intercept: meanTarget - dot(rows.origin, coef) };
+  };
+
+  const quick = design.data.length > SMALL_TABLE ? reduceByCholesky(backend, deviations, alpha) : undefined;
+  if (quick) {
+    const plainMoments: Moments = ({ coef, intercept }) => {
+      const planes = { coef, intercept: Float64Array.of(intercept + dot(rows.origin, coef)) };
+      const gradient = backend.lossGradient(rows, 'squared', planes);
+      return { moments: gradient.coef.map((value) => -value), total: -gradient.intercept[0] };
+    };
+    const { settled, ...solution } = refine(solve(quick), alpha, plainMoments, SETTLED);
+    if (settled) return { rows, reduced: quick, ...solution };
+  }
+  const first = solve(reduceByQr(backend, deviations, alpha));
+  const tolerance = design.data.length > SMALL_TABLE ? SETTLED : Number.EPSILON;
+  const { coef, intercept } = refine(first, alpha, (at) => preciseResiduals(rows, at.coef, at.intercept), tolerance);
+  return { ...first, coef, intercept };
+}
+
+function unweighted(data: Float64Array, rows: number, cols: number, targets: Float64Array): Observations<Table> {
+  return { design: { data, rows, cols }, targets, weights: new Float64Array(rows).fill(1) };
+}
+
+/** Takes out of a basic solution its part in the null space, which changes no fitted value. */
+function shorten(backend: Backend, { coef, reduced }: BasicSolution): Float64Array {
+  const { kept, aliased, R, aliasedPart } = reduced;
+  const nullSpace = new Float64Array(coef.length * aliased.length);
+  for (const [a, column] of aliased.entries()) {
+    const combination = solveUpper(R, submatrix(aliasedPart, aliased.length, range(kept.length), [a]));
+    for (const [i, j] of kept.entries()) nullSpace[j * aliased.length + a] = -combination[i];
+    nullSpace[column * aliased.length + a] = 1;
+  }
+  const projection = solveBasic(backend, unweighted(nullSpace, coef.length, aliased.length, coef), false);
+  return preciseResiduals(projection.rows, projection.coef, 0).residuals;
+}
+
+/**
+ * With more columns than rows, the answer lies in the span of the rows A (less one of them, if there is an intercept).
+ * With Aᵀ = Q·R it is Q·c, for the c that solves the small problem in Rᵀ; and Q is (the independent rows)ᵀ·R⁻¹.
+ */
+function solveWide(backend: Backend, given: Observations<Table>, fitIntercept: boolean, alpha: number): Solution {
+  const { design, weights } = given;
+  const [n, d] = [design.rows, design.cols];
+  checkFactorable(n, 'Exact least squares', "Use solver: 'gd'.");
+  checkTableSize('X', n, d, 8);
+  const origin = new Float64Array(d);
+  if (fitIntercept) origin.set(design.data.subarray(d * firstLargest(weights, 0, n)).subarray(0, d));
+  const transposed = new Float64Array(d * n);
+  for (let i = 0; i < n; i++) {
+    if (weights[i] > 0) for (let j = 0; j < d; j++) transposed[j * n + i] = design.data[i * d + j] - origin[j];
+  }
+  const basis = centreRows(backend, unweighted(transposed, d, n, new Float64Array(d)), false);
+  const { kept, aliased, R, aliasedPart } = reduceByQr(backend, basis, 0);
+
+  const rank = kept.length;
+  const data = new Float64Array(n * rank);
+  for (let k = 0; k < rank; k++) {
+    for (const [i, row] of kept.entries()) data[row * rank + k] = R[k * rank + i];
+    for (const [i, row] of aliased.entries()) data[row * rank + k] = aliasedPart[k * aliased.length + i];
+  }
+  const small = solveBasic(backend, { ...given, design: { data, rows: n, cols: rank } }, fitIntercept, alpha);
+  const planes = { coef: scatter(solveUpper(R, small.coef), kept, n), intercept: new Float64Array(1) };
+  const coef = backend.linearScores(basis.design, planes);
+  return { coef, intercept: small.intercept - dot(origin, coef) };
+}
+
+/** Of all the best solutions, the one with the shortest `coef`, as scikit-learn gives. */
+export function solveLeastSquares(
+  backend: Backend,
+  given: Observations<Table>,
+  fitIntercept: boolean,
+  alpha: number,
+): Solution {
+  if (given.design.cols > given.design.rows) return solveWide(backend, given, fitIntercept, alpha);
+  const basic = solveBasic(backend, given, fitIntercept, alpha);
+  if (basic.reduced.aliased.length === 0) return basic;
+  const coef = shorten(backend, basic);
+  return { coef, intercept: basic.intercept + dot(basic.rows.origin, addScaled(basic.coef, -1, coef)) };
+}
