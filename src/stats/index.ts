@@ -1,0 +1,4 @@
+export type { Diagnostic, Diagnostics } from './diagnostics.js';
+export type { InferenceOptions, Term } from './inference.js';
+export { type LogitResult, logit } from './logit.js';
+export { type Interval, type OlsResult, ols, type PredictionIntervals } from './ols.js';
