@@ -11,6 +11,8 @@ it('covers every exported estimator', () => {
   expect(ESTIMATORS.map(({ kind }) => kind).sort()).toEqual(exported.sort());
 });
 
+const scaled = (rows) => rows.map((row) => row.map((value) => (value - 50) / 30));
+
 const RUNS = ESTIMATORS.flatMap((entry) => BACKENDS.map((backend) => ({ ...entry, backend })));
 
 describe.each(RUNS)('$kind on $backend', ({ Type, kind, task, options, other, takesMissing, backend }) => {
@@ -150,9 +152,9 @@ describe.each(RUNS)('$kind on $backend', ({ Type, kind, task, options, other, ta
     expect(model.predict([])).toHaveLength(0);
   });
 
-  it('learns something', () => {
+  it('learns something with its defaults, on scaled columns', () => {
     const test = makeSample(task, 200, 2);
-    expect(make().fit(X, y).score(test.X, test.y)).toBeGreaterThan(0.6);
+    expect(new Type({ backend }).fit(scaled(X), y).score(scaled(test.X), test.y)).toBeGreaterThan(0.6);
   });
 
   if (task !== 'classify') return;
@@ -173,10 +175,10 @@ describe.each(RUNS)('$kind on $backend', ({ Type, kind, task, options, other, ta
     [false, true],
   ])('returns the labels %j and %j as given, after loading too', (first, second) => {
     const labels = X.map(([a]) => (a < 50 ? second : first));
-    const fitted = make().fit(X, labels);
+    const fitted = new Type({ backend }).fit(scaled(X), labels);
     for (const model of [fitted, load(fitted.save()), load(JSON.stringify(fitted))]) {
       expect(model.classes).toEqual([first, second]);
-      expect([model.predictOne([99, 50, 50, 50]), model.predictOne([0, 50, 50, 50])]).toEqual([first, second]);
+      expect([model.predictOne([1.6, 0, 0, 0]), model.predictOne([-1.6, 0, 0, 0])]).toEqual([first, second]);
     }
   });
 });

@@ -3,10 +3,18 @@ import {
   DecisionTreeRegressor,
   KNeighborsClassifier,
   KNeighborsRegressor,
+  LinearRegression,
+  LogisticRegression,
   NearestNeighbors,
   RandomForestClassifier,
   RandomForestRegressor,
+  Ridge,
+  SGDClassifier,
+  SGDRegressor,
 } from '../../src/index.js';
+
+/** The sample's columns are not scaled. */
+const BRIEF_SGD = { learningRate: 1e-5, maxIter: 5, tol: null };
 
 /** Every estimator. `task` says what y is; `options` keep a fit quick, and `other` is some valid change to them. */
 export const ESTIMATORS = [
@@ -29,6 +37,11 @@ export const ESTIMATORS = [
     options: { nEstimators: 3, maxDepth: 4 },
     other: { maxDepth: 2 },
   },
+  { Type: LinearRegression, task: 'regress', other: { fitIntercept: false } },
+  { Type: Ridge, task: 'regress', other: { alpha: 9 } },
+  { Type: LogisticRegression, task: 'classify', other: { C: Number.POSITIVE_INFINITY } },
+  { Type: SGDClassifier, task: 'classify', options: { ...BRIEF_SGD, loss: 'log_loss' }, other: { alpha: 1 } },
+  { Type: SGDRegressor, task: 'regress', options: BRIEF_SGD, other: { batchSize: 4 } },
 ].map((entry) => ({ ...entry, kind: new entry.Type().kind }));
 
 /** All that a model says about X, as plain arrays. */

@@ -8,13 +8,7 @@ import {
   RandomForestRegressor,
 } from '../../src/index.js';
 import { makeSample } from '../conformance/sample.js';
-import { BACKENDS, expectClose, expectError } from '../support/helpers.js';
-
-function collectWarnings() {
-  const warnings = [];
-  configure({ onWarning: (message) => warnings.push(message) });
-  return warnings;
-}
+import { BACKENDS, collectWarnings, expectClose, expectError } from '../support/helpers.js';
 
 afterEach(() => configure({ onWarning: null }));
 

@@ -1,4 +1,4 @@
-"""Writes the golden files in this folder from scikit-learn: python test/golden/make.py [NAME ...]
+"""Writes the golden files in this folder from scikit-learn and statsmodels: python test/golden/make.py [NAME ...]
 
 bench/environment.yml has the packages. The tests read only the JSON, so they need no Python.
 """
@@ -12,7 +12,7 @@ import sklearn
 
 sys.dont_write_bytecode = True
 
-for name in sys.argv[1:] or ["neighbors", "trees"]:
+for name in sys.argv[1:] or ["neighbors", "trees", "linear"]:
     golden = {"scikitLearn": sklearn.__version__, **importlib.import_module(f"make_{name}").make()}
     text = json.dumps(golden, default=lambda array: array.tolist(), separators=(",", ":"))
     (pathlib.Path(__file__).parent / f"{name}.json").write_text(text + "\n")

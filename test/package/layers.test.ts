@@ -7,15 +7,15 @@ import { ROOT } from '../support/helpers.js';
 const LAYERS = [
   ['src/core/', 'assembly/core/', 'build/'],
   ['src/data/'],
-  ['src/backend/tree.ts'],
-  ['src/backend/backend.ts', 'src/metrics/', 'assembly/neighbors/', 'assembly/tree/'],
+  ['src/backend/tree.ts', 'src/backend/linear.ts'],
+  ['src/backend/backend.ts', 'src/metrics/', 'assembly/neighbors/', 'assembly/tree/', 'assembly/linear/'],
   ['src/backend/wasm/', 'src/backend/reference/'],
-  ['src/backend/select.ts'],
-  ['src/neighbors/', 'src/tree/'],
+  ['src/backend/select.ts', 'src/numeric/'],
+  ['src/neighbors/', 'src/tree/', 'src/linear/'],
   ['src/ensemble/'],
   ['src/selection/'],
   ['src/load.ts'],
-  ['src/index.ts', 'src/datasets/', 'assembly/index.ts', 'assembly/relaxed.ts'],
+  ['src/index.ts', 'src/datasets/', 'src/stats/', 'assembly/index.ts', 'assembly/relaxed.ts'],
 ];
 
 function placeOf(file) {

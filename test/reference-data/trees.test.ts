@@ -2,7 +2,7 @@ import { readFileSync } from 'node:fs';
 import { describe, expect, it } from 'vitest';
 import { DecisionTreeClassifier, load, RandomForestClassifier } from '../../src/index.js';
 import { BACKENDS, expectClose, ROOT } from '../support/helpers.js';
-import { describeWithData, pick, readRecords, splitTarget } from '../support/shared-data.js';
+import { describeWithData, pick, readRecords, readSpam, splitTarget } from '../support/shared-data.js';
 
 describeWithData("Quinlan's weather", () => {
   const id3 = (backend, options) =>
@@ -61,13 +61,7 @@ describeWithData('Titanic', () => {
 
 describeWithData('spam, with the split of The Elements of Statistical Learning', () => {
   function percentWrong(model) {
-    const records = readRecords('spam.csv');
-    const part = (flag) =>
-      splitTarget(
-        records.filter(({ test }) => test === flag).map(({ test: _, ...rest }) => rest),
-        'spam',
-      );
-    const [train, test] = [part(0), part(1)];
+    const { train, test } = readSpam();
     return 100 - 100 * model.fit(train.X, train.y).score(test.X, test.y);
   }
 

@@ -23,6 +23,13 @@ if (process.env.LANEWISE_ADD_FIXTURES) {
   for (const entry of ESTIMATORS) if (!existsSync(file(`${entry.kind}.bin`))) addFixture(entry);
 }
 
+/** The backends add a linear model's terms in different orders. */
+function toRounding(outputs) {
+  return JSON.parse(JSON.stringify(outputs), (_, value) =>
+    typeof value === 'number' ? expect.closeTo(value, 11) : value,
+  );
+}
+
 const kinds = readdirSync(file(''))
   .filter((name) => name.endsWith('.bin'))
   .map((name) => name.slice(0, -4));
@@ -37,7 +44,7 @@ describe.each(kinds)('a %s in format version 1', (kind) => {
   it.each(BACKENDS)('loads whole on %s, and gives the answers it gave when saved', (backend) => {
     for (const saved of [readFileSync(file(`${kind}.bin`)), json]) {
       const model = load(saved, { backend });
-      expect(outputsOf(model, X)).toEqual(outputs);
+      expect(outputsOf(model, X)).toEqual(model.coef ? toRounding(outputs) : outputs);
       expect(model.toJSON()).toMatchObject(json);
     }
   });

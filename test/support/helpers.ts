@@ -1,6 +1,7 @@
 import { execFileSync } from 'node:child_process';
 import { fileURLToPath } from 'node:url';
 import { expect } from 'vitest';
+import { configure } from '../../src/index.js';
 
 export const BACKENDS = ['wasm', 'ts'];
 export const ROOT = fileURLToPath(new URL('../..', import.meta.url));
@@ -26,6 +27,13 @@ export function expectClose(actual, expected, tolerance = 1e-12) {
     0,
   );
   expect(worst).toBeLessThanOrEqual(tolerance);
+}
+
+/** The warnings from now on. Restore the handler with `configure({ onWarning: null })`. */
+export function collectWarnings() {
+  const warnings = [];
+  configure({ onWarning: (message) => warnings.push(message) });
+  return warnings;
 }
 
 /** Runs a module in a fresh Node process, where 'lanewise' is the built package, and parses what it prints. */

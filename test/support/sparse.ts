@@ -1,0 +1,9 @@
+import { SparseMatrix } from '../../src/index.js';
+
+export function toSparse(rows) {
+  const cells = rows.map((row) => row.flatMap((value, column) => (value === 0 ? [] : [{ value, column }])));
+  const indptr = [0];
+  for (const { length } of cells) indptr.push(indptr.at(-1) + length);
+  const [data, indices] = ['value', 'column'].map((name) => cells.flat().map((cell) => cell[name]));
+  return new SparseMatrix({ data, indices, indptr, rows: rows.length, cols: rows[0].length });
+}
