@@ -7,5 +7,6 @@ dependencies:
   - numpy
   - scipy
   - scikit-learn
+  - statsmodels
   - faiss-cpu
   - threadpoolctl

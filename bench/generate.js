@@ -22,9 +22,9 @@ function column(values) {
 }
 
 /** Training rows, and as many again to test on. `value` is a numeric target that depends on the informative columns. */
-function classification(Type, rows, nFeatures) {
+function classification(Type, rows, nFeatures, nClasses = 2) {
   const nInformative = nFeatures / 2;
-  const { X, y } = makeClassification({ nSamples: 2 * rows, nFeatures, nInformative, noise: 0.04 });
+  const { X, y } = makeClassification({ nSamples: 2 * rows, nFeatures, nInformative, nClasses, noise: 0.04 });
   const noise = gaussian(Float64Array, X.rows, 1, 5).data;
   const value = noise.map((error, i) =>
     X.row(i).reduce((sum, x, j) => (j < nInformative ? sum + x * Math.cos(j) : sum), error),
@@ -40,6 +40,8 @@ function classification(Type, rows, nFeatures) {
 
 const RECIPES = {
   'table-a': () => classification(Float32Array, 100_000, 32),
+  'table-b': () => classification(Float64Array, 200_000, 64),
+  'five-classes': () => classification(Float64Array, 100_000, 32, 5),
   'gaussian-128': () => ({ X: gaussian(Float32Array, 100_000, 128, 1), Q: gaussian(Float32Array, 1000, 128, 2) }),
   'gaussian-3': () => ({ X: gaussian(Float64Array, 500_000, 3, 3), Q: gaussian(Float64Array, 50_000, 3, 4) }),
   mnist() {

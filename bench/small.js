@@ -10,7 +10,14 @@ const lanewise = await import('../dist/index.js');
 new lanewise.KNeighborsClassifier().fit(X, y).predictOne(X[0]);
 const firstPrediction = performance.now() - start;
 
-const KINDS = ['KNeighborsClassifier', 'DecisionTreeClassifier', 'RandomForestClassifier'];
+const KINDS = [
+  'KNeighborsClassifier',
+  'DecisionTreeClassifier',
+  'RandomForestClassifier',
+  'LinearRegression',
+  'LogisticRegression',
+  'SGDClassifier',
+];
 const ratios = KINDS.map((kind) => {
   const times = { wasm: [], ts: [] };
   for (const until = performance.now() + 400; performance.now() < until || times.ts.length < 5; ) {

@@ -9,6 +9,7 @@ import sys
 import time
 
 import faiss
+import linear
 import neighbors
 import numpy as np
 import scipy
@@ -16,7 +17,7 @@ import sklearn
 import trees
 from threadpoolctl import threadpool_info, threadpool_limits
 
-ROWS = {**neighbors.ROWS, **trees.ROWS}
+ROWS = {**neighbors.ROWS, **trees.ROWS, **linear.ROWS}
 
 
 def load(cache, dataset):

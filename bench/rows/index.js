@@ -10,10 +10,11 @@
 //   perCall             report the time of one unit
 //   coldStart, memoryMust, scales   which of the fresh-process measurements apply
 
+import linear from './linear.js';
 import neighbors from './neighbors.js';
 import trees from './trees.js';
 
-export const ROWS = [...neighbors, ...trees];
+export const ROWS = [...neighbors, ...trees, ...linear];
 
 export function findRow(name) {
   return ROWS.find((row) => row.name === name);

@@ -1,0 +1,117 @@
+import { createRequire } from 'node:module';
+import { head, rowsOf, toArrays } from '../datasets.js';
+
+const require = createRequire(import.meta.url);
+
+function fewerRows(data, rows) {
+  return { ...data, X: head(data.X, rows), y: head(data.y, rows), value: head(data.value, rows) };
+}
+
+/** An answer is the coefficients and then the intercepts. Ours must have an objective no worse than `slack` allows. */
+function lossNoWorse(rowLoss, target, penaltyFor, slack) {
+  const objective = (answer, { X, [target]: y }) => {
+    const outputs = answer.length / (X.cols + 1);
+    const coef = answer.slice(0, -outputs);
+    const scores = (row) =>
+      answer
+        .slice(-outputs)
+        .map((intercept, k) => row.reduce((sum, x, j) => sum + x * coef[k * X.cols + j], intercept));
+    const mean = rowsOf(X).reduce((sum, row, i) => sum + rowLoss(scores(row), y.data[i]), 0) / X.rows;
+    return mean + (penaltyFor(X.rows) * coef.reduce((sum, value) => sum + value * value, 0)) / 2;
+  };
+  return (ours, theirs, data) => {
+    const [a, b] = [ours, theirs].map((answer) => objective(answer, data));
+    return { ok: a <= b * (1 + slack), text: `loss ${a.toPrecision(9)}, peer's ${b.toPrecision(9)}` };
+  };
+}
+
+function logLoss(scores, label) {
+  const all = scores.length === 1 ? [0, scores[0]] : scores;
+  return Math.log(all.reduce((sum, score) => sum + Math.exp(score - all[label]), 0));
+}
+
+function fitting(kind, options, target = 'y') {
+  return (lanewise, data, backend) => () => {
+    const { coef, intercept } = new lanewise[kind]({ ...options, backend }).fit(data.X, data[target].data);
+    return () => (coef.data ? [...coef.data, ...intercept] : [...coef, intercept]);
+  };
+}
+
+const multivariate = {
+  name: 'ml-regression-multivariate-linear',
+  size: 20_000,
+  prepare({ X, value }) {
+    const [rows, targets] = [toArrays(X), toArrays(value)];
+    return () =>
+      new (require('ml-regression-multivariate-linear'))(rows, targets, { statistics: false }).weights.flat();
+  },
+};
+
+/** It takes fixed steps with no intercept, so it is given a column of ones. It does not reach our loss. */
+const mlLogistic = {
+  name: 'ml-logistic-regression, 100 steps',
+  size: 5000,
+  prepare({ X, y }) {
+    const { Matrix } = require('ml-matrix');
+    const LogisticRegression = require('ml-logistic-regression');
+    const [rows, labels] = [new Matrix(toArrays(X).map((row) => [...row, 1])), Matrix.columnVector(Array.from(y.data))];
+    return () => {
+      const model = new LogisticRegression({ numSteps: 100, learningRate: 0.3 / X.rows });
+      model.train(rows, labels);
+      return model.classifiers[0].weights.to1DArray();
+    };
+  },
+};
+
+const common = {
+  dataset: 'table-b',
+  size: 200_000,
+  unit: 'rows',
+  shrink: fewerRows,
+  referenceSize: 20_000,
+  rivals: [],
+  musts: {},
+};
+const fresh = { coldStart: true, memoryMust: 1.5, scales: true };
+const logistic = {
+  ...common,
+  lanewise: fitting('LogisticRegression'),
+  compare: lossNoWorse(logLoss, 'y', (rows) => 1 / rows, 1e-9),
+};
+
+export default [
+  {
+    ...common,
+    ...fresh,
+    name: 'ols',
+    lanewise: fitting('LinearRegression', {}, 'value'),
+    rivals: [multivariate],
+    musts: { 'scikit-learn': 3 },
+    compare: lossNoWorse(
+      ([score], value) => (score - value) ** 2,
+      'value',
+      () => 0,
+      1e-12,
+    ),
+  },
+  {
+    ...logistic,
+    ...fresh,
+    name: 'logistic',
+    rivals: [mlLogistic],
+    musts: { 'scikit-learn lbfgs': 1.3, 'scikit-learn newton-cholesky': 1.3 },
+  },
+  { ...logistic, name: 'logistic-multinomial', dataset: 'five-classes', size: 100_000, referenceSize: 2000 },
+  {
+    ...common,
+    name: 'sgd',
+    lanewise: fitting('SGDClassifier', { alpha: 0.01, maxIter: 5, tol: null }),
+    // The two shuffle differently, and the last steps leave noise in the loss.
+    compare: lossNoWorse(
+      ([score], label) => Math.max(0, 1 - (2 * label - 1) * score),
+      'y',
+      () => 0.01,
+      0.02,
+    ),
+  },
+];
