@@ -5,7 +5,7 @@ export { countingPass, radixSort, SORT_COUNTER_BYTES } from './core/sort';
 export { absorbWindow, addGram, choleskyRow } from './linear/factor';
 export { applyLoss, mapElementary } from './linear/losses';
 export { addSparseGradient, addWindowGradient, scoreSparse, scoreWindow } from './linear/products';
-export { addSample, describeSamples, dotSample, runEpoch } from './linear/sgd';
+export { addSample, describeSamples, dotSample, runEpoch, warmRows } from './linear/sgd';
 export { addMoments, extendRows, fillWindow } from './linear/window';
 export { rescore, siftTiles } from './neighbors/bound';
 export { describeSpace, normalizePoints } from './neighbors/distance';

@@ -9,6 +9,9 @@ import { At } from '../core/memory';
 import { Loss, softPlus } from './losses';
 import { addSparseRow, sparseDot } from './products';
 
+const WARM_ROWS: i32 = 16;
+/** The processor's own prefetcher takes over in a longer row. */
+const WARM_BYTES: usize = 1024;
 const SMALLEST_SCALE: f64 = 1e-9;
 
 @unmanaged
@@ -71,6 +74,19 @@ export function addSample(s: Samples, row: i32, factor: f64, w: usize): void {
   else addDenseRow<f32>(s.values + (at << 2), s.cols, factor, w);
 }
 
+/** Reads a word of each cache line of some rows. Together their misses overlap; met one by one, each would stall a step. */
+export function warmRows(s: Samples, order: usize, from: i32, to: i32, targets: usize, weights: usize): i32 {
+  const rowBytes: usize = s.starts ? 0 : min<usize>(s.cols << (s.doubles ? 3 : 2), WARM_BYTES);
+  let sum = 0;
+  for (let i = from; i < to; i++) {
+    const row = At.int(order, i);
+    const start = s.values + ((<usize>row * s.cols) << (s.doubles ? 3 : 2));
+    sum += At.int(targets, 2 * row) + At.int(weights, 2 * row);
+    for (let at = start & ~63; at < start + rowBytes && rowBytes > 0; at += 64) sum += load<i32>(at);
+  }
+  return sum;
+}
+
 function rescale(w: usize, cols: usize, scale: f64): void {
   for (let at = w; at < w + (cols << 3); at += 8) store<f64>(at, load<f64>(at) * scale);
 }
@@ -115,6 +131,14 @@ export function runEpoch(
   for (let first = 0; first < rows; first += batchSize, rates += 8) {
     const count = min(batchSize, rows - first);
     for (let i = 0; i < count; i++) {
+      // The sum is stored only so that the reads are not optimised away.
+      if ((first + i) % WARM_ROWS === 0) {
+        At.setInt(
+          slopes,
+          2 * i,
+          warmRows(samples, order, first + i, min(first + i + WARM_ROWS, rows), targets, weights),
+        );
+      }
       const row = At.int(order, first + i);
       const z = scale * dotSample(samples, row, w) + intercept;
       total += At.double(weights, row) * lossAndSlope(loss, z, At.double(targets, row), slopes + ((<usize>i) << 3));

@@ -110,8 +110,11 @@ export class Grower {
   /** The node's own term in every gain; see gain.ts. */
   parentTerm!: f64;
   margin!: f64;
-  /** With two classes, the lighter one's slot. */
+  /** With two classes, the lighter one's slot and its share of the weight. */
   minority!: i32;
+  share!: f64;
+  /** With one sum S of residuals, S² / (scanScale·L·R) is the gain or its bound; see scan.ts. */
+  scanScale!: f64;
 
   // Its best split so far.
   gain!: f64;

@@ -1,7 +1,7 @@
 // Sums a node's targets, and prepares what the scans read for each of its rows.
 
 import { At } from '../core/memory';
-import { Gain } from './gain';
+import { Gain, LOG2_E } from './gain';
 import { Criterion, Grower, SPLIT_MARGIN } from './grower';
 
 function firstHeaviest(weights: usize, rows: usize, end: usize): u32 {
@@ -39,6 +39,7 @@ function measureValues(g: Grower, rows: usize, end: usize): bool {
   g.weight = weight;
   g.impurity = squares;
   g.parentTerm = 0;
+  g.scanScale = 1 / weight;
   g.margin = SPLIT_MARGIN * squares;
   return squares > 0;
 }
@@ -86,6 +87,8 @@ function centreTwoClasses(g: Grower, rows: usize, end: usize): void {
   const minority = i32(At.double(g.totals, 1) < At.double(g.totals, 0));
   const share = At.double(g.totals, minority) / g.weight;
   g.minority = minority;
+  g.share = share;
+  g.scanScale = (Gain.usesEntropy(g) ? (share * (1 - share)) / LOG2_E : 0.5) / g.weight;
   for (let at = rows; at < end; at += 4) {
     const entry = load<u32>(at);
     const isMinority = <f64>i32(load<i32>(g.slotOfRow + (entry >> 1)) === minority);

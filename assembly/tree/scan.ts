@@ -39,9 +39,8 @@ class Scan {
     const weights = g.weights;
     const weight = g.weight;
     const isEntropy = Gain.usesEntropy(g);
-    const share = g.slots === 1 ? 0 : At.double(g.totals, g.minority) / weight;
-    const factor = g.slots === 1 ? 1 : isEntropy ? LOG2_E / (share * (1 - share)) : 2;
-    const scale = 1 / (factor * weight);
+    const share = g.share;
+    const scale = g.scanScale;
     let sum = g.slots === 1 ? At.double(g.left, 0) : At.double(g.left, g.minority) - share * leftWeight;
     const counts = Gain.pair(1, 2);
     let hurdle = Scan.hurdle(g, scale);

@@ -192,3 +192,10 @@ export function takeColumns({ data, rows, cols }: Table, columns: readonly numbe
   for (let i = 0, to = 0; i < rows; i++) for (const j of columns) taken[to++] = data[i * cols + j];
   return { data: taken, rows, cols: columns.length };
 }
+
+/** A copy that is cut, or padded with zeros, to `length`. */
+export function resized<List extends FloatArray | Int32Array | Uint8Array>(list: List, length: number): List {
+  const copy = new (list.constructor as new (length: number) => List)(length);
+  copy.set(list.subarray(0, length));
+  return copy;
+}

@@ -1,7 +1,7 @@
 import type { Metric, NeighborAlgorithm, RowSet } from '../backend/backend.js';
 import { describe, invalidData, limitExceeded } from '../core/errors.js';
 import { checkTableSize } from '../data/limits.js';
-import type { FloatArray, Table } from '../data/table.js';
+import { type FloatArray, resized, type Table } from '../data/table.js';
 
 export const MAX_IDS = 2 ** 31 - 1;
 
@@ -25,12 +25,6 @@ export function ownValues({ data, borrowed }: Table): FloatArray {
   if (data instanceof Float32Array) return borrowed ? new Float32Array(data) : data;
   if (fitsFloat32(data)) return new Float32Array(data);
   return borrowed ? new Float64Array(data) : data;
-}
-
-function resized<List extends FloatArray | Int32Array | Uint8Array>(list: List, length: number): List {
-  const copy = new (list.constructor as new (length: number) => List)(length);
-  copy.set(list.subarray(0, length));
-  return copy;
 }
 
 /**

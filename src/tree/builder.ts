@@ -1,4 +1,5 @@
 import type { Tree } from '../backend/tree.js';
+import { resized } from '../data/table.js';
 
 /** Writes a tree node by node, in breadth-first order. A node's entries come before the call that adds it. */
 export class TreeBuilder {
@@ -10,8 +11,9 @@ export class TreeBuilder {
   private readonly weight: Float64Array;
   private readonly variance: Float64Array;
   private readonly entryStart: Int32Array;
-  private readonly entryKey: number[] = [];
-  private readonly entryValue: number[] = [];
+  private entryKey: Int32Array;
+  private entryValue: Float64Array;
+  private entries = 0;
   private count = 0;
 
   constructor(nodes: number, isRegression: boolean) {
@@ -23,12 +25,18 @@ export class TreeBuilder {
     this.weight = new Float64Array(nodes);
     this.variance = new Float64Array(isRegression ? nodes : 0);
     this.entryStart = new Int32Array(nodes + 1);
+    this.entryKey = new Int32Array(nodes);
+    this.entryValue = new Float64Array(nodes);
     this.childStart[0] = 1;
   }
 
   addEntry(key: number, value: number): void {
-    this.entryKey.push(key);
-    this.entryValue.push(value);
+    if (this.entries === this.entryKey.length) {
+      this.entryKey = resized(this.entryKey, 2 * this.entries);
+      this.entryValue = resized(this.entryValue, 2 * this.entries);
+    }
+    this.entryKey[this.entries] = key;
+    this.entryValue[this.entries++] = value;
   }
 
   addSplit(feature: number, branches: number, threshold: number, missing: number): void {
@@ -37,7 +45,7 @@ export class TreeBuilder {
     this.threshold[node] = threshold;
     this.missing[node] = missing;
     this.childStart[node + 1] = this.childStart[node] + branches;
-    this.entryStart[node + 1] = this.entryKey.length;
+    this.entryStart[node + 1] = this.entries;
   }
 
   addLeaf(samples: number, weight: number, variance: number): void {
@@ -57,8 +65,8 @@ export class TreeBuilder {
     }
     const entries = {
       entryStart,
-      entryKey: new Int32Array(this.entryKey),
-      entryValue: new Float64Array(this.entryValue),
+      entryKey: this.entryKey.slice(0, this.entries),
+      entryValue: this.entryValue.slice(0, this.entries),
     };
     return { childStart, feature, threshold, missing, samples, weight, variance, ...entries };
   }

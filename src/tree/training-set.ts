@@ -30,7 +30,8 @@ export interface TrainingSet {
 
 /** The power of two that brings the largest target near 2^300, far from overflow and underflow when squared. */
 function scaleFor(targets: Float64Array): number {
-  const largest = targets.reduce((most, value) => Math.max(most, Math.abs(value)), 0);
+  let largest = 0;
+  for (let i = 0; i < targets.length; i++) largest = Math.max(largest, Math.abs(targets[i]));
   return 2 ** Math.min(1000, 300 - Math.ceil(Math.log2(largest)));
 }
 
