@@ -1,7 +1,7 @@
 // Some exports are here only so that Binaryen keeps them out of line: an engine swaps in optimised code between calls,
 // never during one.
 
-export { countingPass, radixSort, SORT_COUNTER_BYTES } from './core/sort';
+export { countingPass, radixSort } from './core/sort';
 export { absorbWindow, addGram, choleskyRow } from './linear/factor';
 export { applyLoss, mapElementary } from './linear/losses';
 export { addSparseGradient, addWindowGradient, scoreSparse, scoreWindow } from './linear/products';
@@ -26,7 +26,7 @@ export { closeQueries, openQueries, QUERY_BYTES } from './neighbors/query';
 export { describeRows, measureRows, scanRows } from './neighbors/rows';
 export { panelBytes, queryPairBytes } from './neighbors/tiles';
 export { splitCategories } from './tree/categories';
-export { COLUMN_BYTES, rankColumn } from './tree/column';
+export { COLUMN_BYTES } from './tree/column';
 export { fillEntropyTable } from './tree/gain';
 export { growTree, keepUsedRows, listRows, splitNode } from './tree/grow';
 export {
@@ -39,8 +39,9 @@ export {
   layOutGrower,
   NODE_INTS,
 } from './tree/grower';
-export { fillBins } from './tree/histogram';
+export { fillBins, listUncommon } from './tree/histogram';
 export { applyThreshold, partitionColumns, partitionInTwo } from './tree/partition';
 export { addLeaves, advanceAny, advancePlainDoubles, advancePlainFloats, mayHaveMissing } from './tree/predict';
+export { RANK_TABLE_BYTES, rankColumn } from './tree/rank';
 export { scanClasses, scanResiduals, scanUnitResiduals } from './tree/scan';
 export { searchColumn, searchNode, sortNode } from './tree/search';

@@ -20,7 +20,7 @@ function result(peer, size, ours, theirs, must) {
   const label = size === row.size ? peer : `${peer}, ${size.toLocaleString('en-US')} ${row.unit}`;
   // A fit gives a function, so that judging the model is not timed.
   const [first, second] = [ours, theirs].map(({ answer }) => (typeof answer === 'function' ? answer() : answer));
-  const answers = row.compare(first, second, whole);
+  const answers = row.compare(first, second, row.shrink(whole, size));
   return { row: name, peer: label, ours: ours.ms / units, theirs: theirs.ms / units, must, answers };
 }
 

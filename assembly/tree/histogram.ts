@@ -15,6 +15,31 @@ function binBytes(g: Grower): usize {
   return ((<usize>g.slots + 1) & ~1) << 3;
 }
 
+/** Lists the node's entries whose rank is not the common one, without a branch, so that the cache misses overlap. */
+export function listUncommon(g: Grower, column: Column): usize {
+  const ranks = column.ranks;
+  const common = <u32>column.commonRank;
+  let to = g.entries;
+  for (let at = g.nodeRows, end = at + ((<usize>g.size) << 2); at < end; at += 4) {
+    const entry = load<u32>(at);
+    store<u32>(to, entry);
+    to += usize(<u32>load<u8>(ranks + (entry >> 3)) !== common) << 2;
+  }
+  return to;
+}
+
+/** In sparse data most rows are in this bin, and it is what the others leave of the node. */
+function deriveCommonBin(g: Grower, column: Column, rows: i32): void {
+  const bytes = binBytes(g);
+  for (let at: usize = 0; at < bytes; at += 16) {
+    let rest = g.slots === 1 ? Gain.pair(0, g.weight) : v128.load(g.totals + at);
+    for (let bin = g.bins + at, end = bin + <usize>column.distinct * bytes; bin < end; bin += bytes)
+      rest = f64x2.sub(rest, v128.load(bin));
+    v128.store(g.bins + <usize>column.commonRank * bytes + at, rest);
+  }
+  At.setInt(g.counters, column.commonRank, rows);
+}
+
 export function fillBins(g: Grower, column: Column): void {
   const bins = g.bins;
   const bytes = binBytes(g);
@@ -25,7 +50,8 @@ export function fillBins(g: Grower, column: Column): void {
   const residuals = g.slots === 1 ? g.residuals : 0;
   At.clear(bins, <usize>column.distinct * bytes);
   At.clear(counts, (<usize>column.distinct) << 2);
-  for (let at = g.nodeRows, end = at + ((<usize>g.size) << 2); at < end; at += 4) {
+  const end = listUncommon(g, column);
+  for (let at = g.entries; at < end; at += 4) {
     const entry = load<u32>(at);
     const rank = load<u8>(ranks + (entry >> 3));
     const bin = bins + <usize>rank * bytes;
@@ -34,6 +60,7 @@ export function fillBins(g: Grower, column: Column): void {
     if (residuals) v128.store(bin, f64x2.add(v128.load(bin), Gain.pair(load<f64>(residuals + entry), weight)));
     else At.addDouble(bin, load<i32>(slotOfRow + (entry >> 1)), weight);
   }
+  deriveCommonBin(g, column, g.size - <i32>((end - g.entries) >> 2));
 }
 
 /** Adds a bin to `g.left`, and gives its weight. */

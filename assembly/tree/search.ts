@@ -7,7 +7,7 @@ import { splitCategories } from './categories';
 import { Column, TIED } from './column';
 import { Gain } from './gain';
 import { Criterion, Grower, SPLIT_MARGIN } from './grower';
-import { countThresholds, suitsHistogram } from './histogram';
+import { countThresholds, listUncommon, suitsHistogram } from './histogram';
 import { scanThresholds } from './scan';
 
 /** The node's entries in the order of a column that is not presorted; 0 if they all have one value. */
@@ -15,6 +15,8 @@ export function sortNode(g: Grower, column: Column): usize {
   const rows = g.nodeRows;
   const size = g.size;
   const records = g.records;
+  // In sparse data most columns are constant in a small node, and this is the quickest way to learn it.
+  if (column.narrow && listUncommon(g, column) === g.entries) return 0;
   let least = u32.MAX_VALUE;
   let most: u32 = 0;
   for (let i = 0; i < size; i++) {

@@ -47,7 +47,7 @@ const multivariate = {
   },
 };
 
-/** It takes fixed steps with no intercept, so it is given a column of ones. It does not reach our loss. */
+/** It takes fixed steps with no intercept, so it is given a column of ones. */
 const mlLogistic = {
   name: 'ml-logistic-regression, 100 steps',
   size: 5000,

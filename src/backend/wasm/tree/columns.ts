@@ -11,9 +11,21 @@ const PRESORT_RATIO = 10;
 const COLUMNS_PER_PASS = 16;
 const PASS_BYTES = 2 ** 26;
 
-function transpose({ data, rows, cols }: Table, first: number, count: number, target: FloatArray, at: number): void {
-  for (let row = 0; row < rows; row++) {
-    for (let j = 0, from = row * cols + first, to = at + row; j < count; j++, to += rows) target[to] = data[from + j];
+/** Rows whose cache lines are read once for each column, so they should stay in the first-level cache. */
+const ROWS_PER_BLOCK = 32;
+
+function transposeBlock(
+  { data, rows, cols }: Table,
+  row: number,
+  first: number,
+  count: number,
+  target: FloatArray,
+  at: number,
+): void {
+  const size = Math.min(ROWS_PER_BLOCK, rows - row);
+  for (let j = 0; j < count; j++) {
+    for (let from = row * cols + first + j, to = at + j * rows + row, end = to + size; to < end; to++, from += cols)
+      target[to] = data[from];
   }
 }
 
@@ -25,16 +37,24 @@ function rankColumns(machine: Machine, set: ColumnSet, presort: boolean, columns
   const perPass = Math.min(cols, COLUMNS_PER_PASS, Math.ceil(PASS_BYTES / columnBytes));
   const values = machine.scratch(perPass * columnBytes);
   const work = machine.scratch(16 * rows);
-  const counters = machine.scratch(kernels.SORT_COUNTER_BYTES.value);
+  const table = machine.scratch(kernels.RANK_TABLE_BYTES.value);
   let out = ranks;
   for (let first = 0; first < cols; first += perPass) {
     const count = Math.min(perPass, cols - first);
-    transpose(set.table, first, count, doubles ? arena.doubles : arena.floats, values / data.BYTES_PER_ELEMENT);
+    for (let row = 0; row < rows; row += ROWS_PER_BLOCK) {
+      transposeBlock(
+        set.table,
+        row,
+        first,
+        count,
+        doubles ? arena.doubles : arena.floats,
+        values / data.BYTES_PER_ELEMENT,
+      );
+    }
     for (let j = first; j < first + count; j++) {
       const column = columns + j * kernels.COLUMN_BYTES.value;
       const from = values + (j - first) * columnBytes;
-      out =
-        kernels.rankColumn(column, from, doubles, rows, set.categorical[j] === 1, presort, out, work, counters) >>> 0;
+      out = kernels.rankColumn(column, from, doubles, rows, set.categorical[j] === 1, presort, out, work, table) >>> 0;
     }
   }
 }

@@ -4,7 +4,7 @@ import type { Constant, Pointer } from '../kernels.js';
 
 export interface TreeKernels {
   COLUMN_BYTES: Constant;
-  SORT_COUNTER_BYTES: Constant;
+  RANK_TABLE_BYTES: Constant;
   rankColumn(
     column: Pointer,
     values: Pointer,
@@ -14,7 +14,7 @@ export interface TreeKernels {
     presort: boolean,
     out: Pointer,
     work: Pointer,
-    counters: Pointer,
+    table: Pointer,
   ): Pointer;
 
   GROWER_BYTES: Constant;
