@@ -10,7 +10,7 @@ export interface Hyperplanes {
   readonly intercept: Float64Array;
 }
 
-/** Rows with weights. Subtracting `origin` from each keeps a large offset out of the sums; sparse rows have none. */
+/** Rows with weights. Subtracting `origin` from each keeps a large offset out of the sums; sparse rows ignore it. */
 export interface WeightedRows<Rows extends Design = Design> {
   readonly design: Rows;
   readonly origin: Float64Array;

@@ -10,7 +10,10 @@ import { logistic, softmaxRows } from './links.js';
 import type { Objective } from './objective.js';
 
 /** As the backend's `gram`, in time that follows the stored values. */
-function sparseGram({ data, indices, indptr, rows, cols }: SparseRows, weights: Float64Array): Float64Array {
+function sparseGram(
+  { data, indices, indptr, rows, cols }: SparseRows,
+  { weights, origin }: Omit<WeightedRows, 'design'>,
+): Float64Array {
   const size = cols + 2;
   const gram = new Float64Array(size * size);
   for (let row = 0; row < rows; row++) {
@@ -22,11 +25,16 @@ function sparseGram({ data, indices, indptr, rows, cols }: SparseRows, weights: 
       for (let b = indptr[row]; b < indptr[row + 1]; b++) gram[indices[a] * size + indices[b]] += weighted * data[b];
     }
   }
+  // Subtracts origin × the column of ones from each column, and then the same for the rows.
+  for (let i = 0; i <= cols; i++)
+    for (let j = 0; j < cols; j++) gram[i * size + j] -= origin[j] * gram[i * size + cols];
+  for (let i = 0; i < cols; i++)
+    for (let j = 0; j <= cols; j++) gram[i * size + j] -= origin[i] * gram[cols * size + j];
   return gram;
 }
 
 function gramOf(backend: Backend, { design, ...rest }: WeightedRows): Float64Array {
-  return isSparse(design) ? sparseGram(design, rest.weights) : backend.gram({ design, ...rest });
+  return isSparse(design) ? sparseGram(design, rest) : backend.gram({ design, ...rest });
 }
 
 export interface Sample {

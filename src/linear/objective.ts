@@ -3,8 +3,9 @@
 
 import type { Backend } from '../backend/backend.js';
 import type { BatchLoss, Hyperplanes } from '../backend/linear.js';
+import { isSparse } from '../data/sparse-matrix.js';
 import type { CentredRows } from '../numeric/centring.js';
-import { dot } from '../numeric/dense.js';
+import { addScaled, dot } from '../numeric/dense.js';
 import type { Evaluation } from '../numeric/minimize.js';
 
 export interface Problem {
@@ -63,7 +64,12 @@ export class Objective {
     const { width, units, origin } = this;
     const { rows, loss, outputs, penalty } = this.problem;
     const planes = this.centredPlanes(point);
-    const sums = this.backend.lossGradient({ ...rows, origin }, loss, planes);
+    // Subtracting the origin would fill sparse rows, so for them it is moved into the intercept and out of the sums.
+    const sparse = isSparse(rows.design);
+    const sums = this.backend.lossGradient({ ...rows, origin }, loss, sparse ? this.planes(point) : planes);
+    for (let k = 0; k < outputs && sparse; k++) {
+      addScaled(sums.coef.subarray(k * origin.length, (k + 1) * origin.length), -sums.intercept[k], origin);
+    }
     const gradient = new Float64Array(point.length);
     for (let k = 0, at = 0; k < outputs; k++) {
       for (let j = 0; j < width - 1; j++, at++) {

@@ -7,7 +7,7 @@ import { sum } from './dense.js';
 /** Rows with weights and targets, as a model is given them. */
 export type Observations<Rows extends Design = Design> = Omit<WeightedRows<Rows>, 'origin'>;
 
-/** Rows whose origin is their weighted mean if the model has an intercept and they are dense, and otherwise 0. */
+/** Rows whose origin is their weighted mean if the model has an intercept, and otherwise 0. */
 export interface CentredRows<Rows extends Design = Design> extends WeightedRows<Rows> {
   readonly fitIntercept: boolean;
   readonly totalWeight: number;
@@ -15,12 +15,33 @@ export interface CentredRows<Rows extends Design = Design> extends WeightedRows<
   readonly spread: Float64Array;
 }
 
-function sparseSquares({ data, indices, indptr, rows, cols }: SparseRows, weights: Float64Array): Float64Array {
-  const squares = new Float64Array(cols);
-  for (let row = 0; row < rows; row++) {
-    for (let at = indptr[row]; at < indptr[row + 1]; at++) squares[indices[at]] += weights[row] * data[at] * data[at];
-  }
-  return squares;
+/** Below this share of its mean's square, a sparse column's spread is only the rounding of that mean. */
+const CONSTANT_SPREAD = 1e-24;
+
+function sparseMoments(
+  { data, indices, indptr, rows, cols }: SparseRows,
+  weights: Float64Array,
+  centre: boolean,
+): { origin: Float64Array; spread: Float64Array } {
+  const total = sum(weights);
+  const [origin, squares, stored] = [0, 1, 2].map(() => new Float64Array(cols));
+  const forEachValue = (visit: (column: number, value: number, weight: number) => void): void => {
+    for (let row = 0; row < rows; row++)
+      for (let at = indptr[row]; at < indptr[row + 1]; at++) visit(indices[at], data[at], weights[row]);
+  };
+  forEachValue((column, value, weight) => {
+    stored[column] += weight;
+    if (centre) origin[column] += (weight * value) / total;
+  });
+  forEachValue((column, value, weight) => {
+    squares[column] += weight * (value - origin[column]) ** 2;
+  });
+  const spread = origin.map((mean, j) => {
+    const variance = (squares[j] + (total - stored[j]) * mean * mean) / total;
+    // A constant column is scaled by its size, so that the rounding in its gradient is not magnified.
+    return variance > CONSTANT_SPREAD * mean * mean ? variance : mean * mean;
+  });
+  return { origin, spread };
 }
 
 /** Measured from the heaviest row's value, so that a constant has exactly its own mean. */
@@ -41,8 +62,7 @@ export function centreRows<Rows extends Design>(
   const totalWeight = sum(weights);
   const origin = new Float64Array(design.cols);
   const common = { design: rows.design, weights, targets, origin, fitIntercept, totalWeight };
-  if (isSparse(design))
-    return { ...common, spread: sparseSquares(design, weights).map((square) => square / totalWeight) };
+  if (isSparse(design)) return { ...common, ...sparseMoments(design, weights, fitIntercept) };
 
   // Sums are taken from the heaviest row, so that an offset costs no precision and a constant column has no spread.
   const heaviest = firstLargest(weights, 0, weights.length);

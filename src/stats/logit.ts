@@ -26,6 +26,7 @@ export interface LogitResult<L extends Label = Label> {
   deviance: number;
   /** The deviance with the intercept alone or, without one, with even odds. */
   nullDeviance: number;
+  /** The total weight, less the rank. */
   dfResidual: number;
   /** The number of terms that are not aliased. */
   rank: number;
@@ -125,7 +126,7 @@ export function logit<L extends Label>(X: Features, y: ArrayLike<L>, options?: I
       targets.map((target) => (target ? Math.log(share) : Math.log1p(-share))),
     );
   const rank = kept.length + Number(fitIntercept);
-  const dfResidual = weights.filter((weight) => weight > 0).length - rank;
+  const dfResidual = rows.totalWeight - rank;
   const aic = deviance + 2 * rank;
   const summary = `Deviance: ${figure(deviance, 6)} on ${dfResidual} degrees of freedom; null: ${figure(nullDeviance, 6)}; AIC: ${figure(aic, 6)}`;
   const text = (): string =>

@@ -89,7 +89,7 @@ def ols_case(X, y, weights, intercept):
 
 def logit_case(X, y, counts):
     fit = sm.GLM(y, sm.add_constant(X), sm.families.Binomial(), freq_weights=counts).fit(tol=1e-14)
-    figures = {"deviance": fit.deviance, "nullDeviance": fit.null_deviance, "aic": fit.aic}
+    figures = {"deviance": fit.deviance, "nullDeviance": fit.null_deviance, "aic": fit.aic, "dfResidual": fit.df_resid}
     return {"counts": counts, "terms": terms(fit), "covariance": fit.cov_params(), "figures": figures}
 
 

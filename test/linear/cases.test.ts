@@ -70,6 +70,18 @@ describe.each(BACKENDS)('linear models on %s', (backend) => {
     expect([free.converged, free.clone({ C: 1 }).fit(scaled, y).converged]).toEqual([true, true]);
   });
 
+  it.each(['auto', 'newton'])('fit sparse rows by %s as dense ones, with dates and a constant column', (solver) => {
+    const y = [0, 0, 1, 0, 1, 0, 1, 1];
+    const X = y.map((_, i) => [20_240_101 + i, 0.1, Number(i % 3 === 0)]);
+    for (const C of [1, Number.POSITIVE_INFINITY]) {
+      const [sparse, dense] = [toSparse(X), X].map((rows) =>
+        new LogisticRegression({ backend, solver, C }).fit(rows, y.with(0, 1)),
+      );
+      expectClose(sparse.predictProba(X), dense.predictProba(X), 1e-4);
+      expect(sparse.converged).toBe(true);
+    }
+  });
+
   it('fit more columns than rows exactly, with repeated rows too', () => {
     const { X, y } = makeRegression({ nSamples: 12, nFeatures: 5000 });
     const rows = X.toArray().map((row) => row.map((value) => value + 1e6));
