@@ -1,5 +1,5 @@
 import { describe, invalidModel, LanewiseError, messageOf } from './errors.js';
-import { estimatorRules, type Rules, resolveOptions } from './options.js';
+import { estimatorRules, type OwnRules, type Rules, resolveOptions } from './options.js';
 import type { Fields } from './saved/fields.js';
 import { type ModelJson, openSaved, type SavedModel, type Snapshot, toBytes, toJson } from './saved/format.js';
 import type { EstimatorOptions, Features, Label } from './types.js';
@@ -17,7 +17,7 @@ export abstract class Estimator<Options extends EstimatorOptions = EstimatorOpti
   readonly options: Readonly<Required<Options>>;
 
   /** @internal */
-  constructor(kind: string, options: Options | undefined, rules: Rules<Omit<Options, keyof EstimatorOptions>>) {
+  constructor(kind: string, options: Options | undefined, rules: OwnRules<Options>) {
     this.options = resolveOptions(kind, options, { ...rules, ...estimatorRules() } as Rules<Options>);
   }
 

@@ -12,6 +12,9 @@ export interface Check {
 /** For each option, its default and its check. */
 export type Rules<Options> = { readonly [Name in keyof Options]-?: readonly [fallback: Options[Name], check: Check] };
 
+/** The rules of an estimator's options, less those that every estimator has. */
+export type OwnRules<Options> = Rules<Omit<Options, keyof EstimatorOptions>>;
+
 export function oneOf(...values: readonly (string | null)[]): Check {
   return {
     expected: values.map((value) => (value === null ? 'null' : `'${value}'`)).join(' or '),

@@ -1,6 +1,6 @@
 // The forms of X, behind one interface. Only shapes are checked here; cells are checked as they are read.
 
-import { describe, invalidData } from '../core/errors.js';
+import { describe, invalidData, typeNameOf } from '../core/errors.js';
 import { isList } from '../core/options.js';
 import type { MatrixLike, NumericArray } from '../core/types.js';
 import { checkTableSize } from './limits.js';
@@ -17,8 +17,8 @@ export type Source =
     }
   | { readonly form: 'records'; readonly rows: number; readonly records: readonly RecordRow[] };
 
-function isRecord(value: unknown): value is RecordRow {
-  return typeof value === 'object' && Object.prototype.toString.call(value) === '[object Object]';
+export function isRecord(value: unknown): value is RecordRow {
+  return typeof value === 'object' && typeNameOf(value) === 'Object';
 }
 
 function openMatrix({ data, rows, cols }: MatrixLike): Source {

@@ -2,6 +2,7 @@ import { describe, invalidData, invalidOption } from '../core/errors.js';
 import type { Check } from '../core/options.js';
 import type { ClassWeight, Label } from '../core/types.js';
 import type { Levels } from './levels.js';
+import { isRecord } from './source.js';
 
 /** Sample weight × class weight, summed over the most rows allowed, stays finite. */
 const LARGEST_WEIGHT = 1e100;
@@ -38,9 +39,7 @@ export function classWeightCheck(): Check {
     accepts(value: unknown): boolean {
       if (value === null || value === 'balanced') return true;
       if (value instanceof Map) return Array.from(value.values()).every(isWeight);
-      return (
-        Object.prototype.toString.call(value) === '[object Object]' && Object.values(value as object).every(isWeight)
-      );
+      return isRecord(value) && Object.values(value).every(isWeight);
     },
   };
 }

@@ -1,5 +1,4 @@
-import { countOrShare, either, flag, numberWhere, oneOf, type Rules } from '../core/options.js';
-import type { EstimatorOptions } from '../core/types.js';
+import { countOrShare, either, flag, numberWhere, type OwnRules, oneOf, type Rules } from '../core/options.js';
 import {
   type DecisionTreeClassifierOptions,
   type DecisionTreeRegressorOptions,
@@ -47,10 +46,10 @@ function forestRules(): Rules<ForestOptions> {
   };
 }
 
-export function forestClassifierRules(): Rules<Omit<RandomForestClassifierOptions, keyof EstimatorOptions>> {
+export function forestClassifierRules(): OwnRules<RandomForestClassifierOptions> {
   return { ...forestRules(), ...treeClassifierRules(), maxFeatures: ['sqrt', featureCountCheck()] };
 }
 
-export function forestRegressorRules(): Rules<Omit<RandomForestRegressorOptions, keyof EstimatorOptions>> {
+export function forestRegressorRules(): OwnRules<RandomForestRegressorOptions> {
   return { ...forestRules(), ...treeRegressorRules() };
 }

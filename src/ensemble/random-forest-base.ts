@@ -1,7 +1,7 @@
 import { invalidOption } from '../core/errors.js';
-import { type Rules, resolveFitOptions } from '../core/options.js';
+import { type OwnRules, resolveFitOptions } from '../core/options.js';
 import type { Fields } from '../core/saved/fields.js';
-import type { EstimatorOptions, Features, FitOptions, Label } from '../core/types.js';
+import type { Features, FitOptions, Label } from '../core/types.js';
 import { growTree, usingColumns } from '../tree/grow.js';
 import type { GrowthOptions, TreeOptions } from '../tree/options.js';
 import { readTrainingSet } from '../tree/training-set.js';
@@ -17,7 +17,7 @@ export abstract class RandomForestBase<Options extends TreeOptions & ForestOptio
   private members: readonly unknown[] | undefined;
 
   /** @internal */
-  constructor(kind: string, options: Options | undefined, rules: Rules<Omit<Options, keyof EstimatorOptions>>) {
+  constructor(kind: string, options: Options | undefined, rules: OwnRules<Options>) {
     super(kind, options, rules);
     const { oobScore, bootstrap, maxSamples } = this.forestOptions;
     if (oobScore && !bootstrap && maxSamples === 'all') {

@@ -3,9 +3,9 @@ import type { Hyperplanes } from '../backend/linear.js';
 import { backendFor } from '../backend/select.js';
 import { invalidData, limitExceeded } from '../core/errors.js';
 import { Estimator } from '../core/estimator.js';
-import type { Rules } from '../core/options.js';
+import type { OwnRules } from '../core/options.js';
 import type { Fields } from '../core/saved/fields.js';
-import type { EstimatorOptions, Features, FitOptions } from '../core/types.js';
+import type { Features, FitOptions } from '../core/types.js';
 import { warn } from '../core/warnings.js';
 import type { Levels } from '../data/levels.js';
 import { checkTableSize } from '../data/limits.js';
@@ -46,7 +46,7 @@ export abstract class LinearEstimator<Options extends LinearOptions> extends Est
   model: LinearModel | undefined;
 
   /** @internal */
-  constructor(kind: string, options: Options | undefined, rules: Rules<Omit<Options, keyof EstimatorOptions>>) {
+  constructor(kind: string, options: Options | undefined, rules: OwnRules<Options>) {
     super(kind, options, rules);
     checkRate(kind, this.options as object);
   }

@@ -1,5 +1,5 @@
 import { invalidOption } from '../core/errors.js';
-import { type Check, either, flag, numberWhere, oneOf, type Rules, wholeNumber } from '../core/options.js';
+import { type Check, either, flag, numberWhere, type OwnRules, oneOf, wholeNumber } from '../core/options.js';
 import type { ClassWeight, EstimatorOptions } from '../core/types.js';
 import { classWeightCheck } from '../data/weights.js';
 
@@ -73,8 +73,6 @@ export interface SGDClassifierOptions extends SGDOptions {
 export interface SGDRegressorOptions extends SGDOptions {
   loss?: 'squared_error';
 }
-
-type OwnRules<Options> = Rules<Omit<Options, keyof EstimatorOptions>>;
 
 function notNegative(): Check {
   return numberWhere('a number from 0 to 1e100', (value) => value >= 0 && value <= 1e100);

@@ -1,4 +1,4 @@
-import { oneOf, type Rules, wholeNumber } from '../core/options.js';
+import { type OwnRules, oneOf, wholeNumber } from '../core/options.js';
 import type { EstimatorOptions } from '../core/types.js';
 
 /** Options of `NearestNeighbors`. */
@@ -17,7 +17,7 @@ export interface KNeighborsOptions extends NearestNeighborsOptions {
   weights?: 'uniform' | 'distance';
 }
 
-export function searchRules(): Rules<Omit<NearestNeighborsOptions, keyof EstimatorOptions>> {
+export function searchRules(): OwnRules<NearestNeighborsOptions> {
   return {
     nNeighbors: [5, wholeNumber(1)],
     metric: ['euclidean', oneOf('euclidean', 'manhattan', 'hamming', 'cosine')],
@@ -25,6 +25,6 @@ export function searchRules(): Rules<Omit<NearestNeighborsOptions, keyof Estimat
   };
 }
 
-export function votingRules(): Rules<Omit<KNeighborsOptions, keyof EstimatorOptions>> {
+export function votingRules(): OwnRules<KNeighborsOptions> {
   return { ...searchRules(), weights: ['uniform', oneOf('uniform', 'distance')] };
 }

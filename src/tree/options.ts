@@ -1,4 +1,4 @@
-import { type Check, countOrShare, either, numberWhere, oneOf, type Rules, wholeNumber } from '../core/options.js';
+import { type Check, countOrShare, either, numberWhere, type OwnRules, oneOf, wholeNumber } from '../core/options.js';
 import type { ClassWeight, EstimatorOptions } from '../core/types.js';
 import { classWeightCheck } from '../data/weights.js';
 
@@ -42,8 +42,6 @@ export type GrowthOptions = Required<TreeOptions> &
   Pick<DecisionTreeClassifierOptions, 'classWeight' | 'pruningConfidence'> & {
     criterion: 'gini' | 'entropy' | 'gain_ratio' | 'squared_error';
   };
-
-type OwnRules<Options> = Rules<Omit<Options, keyof EstimatorOptions>>;
 
 export function featureCountCheck(): Check {
   return either(countOrShare(1), oneOf('all', 'sqrt', 'log2'));
