@@ -1,11 +1,12 @@
-// Compiles assembly/ to build/standard.wasm and build/relaxed.wasm.
+// Compiles assembly/ to build/: a module for each family, the two probes, and lanewise.wasm, which has all families.
 
 import { createHash } from 'node:crypto';
-import { appendFileSync, readFileSync, writeFileSync } from 'node:fs';
+import { appendFileSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import asc from 'assemblyscript/asc';
 
-async function compile(entry, target) {
-  const { error } = await asc.main([entry, '--target', target], { stdout: process.stdout, stderr: process.stderr });
+async function compile(entry, name, target = 'standard') {
+  const args = [`assembly/${entry}.ts`, '--target', target, '--outFile', `build/${name}.wasm`];
+  const { error } = await asc.main(args, { stdout: process.stdout, stderr: process.stderr });
   if (error) throw error;
 }
 
@@ -14,11 +15,14 @@ function emptySection(name) {
   return Buffer.concat([Buffer.of(0, name.length + 1, name.length), Buffer.from(name)]);
 }
 
-await compile('assembly/index.ts', 'standard');
-await compile('assembly/relaxed.ts', 'relaxed');
+const families = readdirSync('assembly').filter((name) => !name.includes('.') && name !== 'core');
+for (const family of families) await compile(`${family}/index`, family);
+await compile('probe', 'probe');
+await compile('relaxed', 'relaxed', 'relaxed');
+await compile('index', 'lanewise');
 
 // The stamp lets `configure` refuse a precompiled module from another release.
-const digest = createHash('sha256').update(readFileSync('build/standard.wasm')).digest('hex');
+const digest = createHash('sha256').update(readFileSync('build/lanewise.wasm')).digest('hex');
 const stamp = `lanewise-${digest.slice(0, 16)}`;
-appendFileSync('build/standard.wasm', emptySection(stamp));
-writeFileSync('build/standard.stamp', stamp);
+appendFileSync('build/lanewise.wasm', emptySection(stamp));
+writeFileSync('build/lanewise.stamp', stamp);

@@ -16,7 +16,7 @@ await build({
   // Not the `binary` loader, which decodes at import.
   loader: { '.wasm': 'base64', '.stamp': 'text' },
 });
-copyFileSync('build/standard.wasm', 'dist/lanewise.wasm');
+copyFileSync('build/lanewise.wasm', 'dist/lanewise.wasm');
 // These are bundled in, so their licences travel with them.
 copyFileSync('node_modules/assemblyscript/LICENSE', 'dist/LICENSE.assemblyscript-loader');
 for (const name of ['betainc', 'gammainc']) {

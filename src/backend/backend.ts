@@ -1,56 +1,9 @@
-// The one interface between estimators and arithmetic. Operations are coarse, take and return plain typed arrays,
-// trust their input, and never call back into user code.
+// The seam between estimators and arithmetic has an interface for each family, in the files beside this one, so that a
+// bundle holds only the families that it uses. Operations are coarse, take and return plain typed arrays, trust their
+// input, and never call back into user code.
 
-import type { FloatArray, Table } from '../data/table.js';
-import type { LinearOperations } from './linear.js';
-import type { ColumnSet, Forest, GrownTree, TreePlan } from './tree.js';
-
-export type Metric = 'euclidean' | 'manhattan' | 'hamming' | 'cosine';
-export type NeighborAlgorithm = 'auto' | 'brute' | 'kd_tree';
-
-/** Rows that change over time. A backend may keep a copy under the object's identity, and catch up from its log. */
-export interface RowSet {
-  readonly metric: Metric;
-  readonly algorithm: NeighborAlgorithm;
-  readonly cols: number;
-  /** Slots in use, dead ones included. New rows take new slots. */
-  readonly count: number;
-  readonly data: FloatArray;
-  readonly alive: Uint8Array;
-  /** The slots overwritten or removed in this generation, in order. */
-  readonly changes: readonly number[];
-  /** Advances when slots are renumbered, or rows change width or type. */
-  readonly generation: number;
-}
-
-/** Ordered by distance, then by slot. */
-export interface SlotList {
-  readonly slots: Int32Array;
-  readonly distances: Float64Array;
-}
-
-export interface Reach {
-  /** The most rows to return; from 1 to the number of live rows. */
-  readonly k: number;
-  /** Inclusive. */
-  readonly radius: number;
-  /** A byte for each slot, set only on live ones. */
-  readonly allowed?: Uint8Array;
-}
-
-export interface Backend extends LinearOperations {
-  /** Does now whatever the first search would otherwise have to. */
-  prepareRows(set: RowSet): void;
-  /** The k nearest live rows to each query, row-major. k is from 1 to the number of live rows. */
-  nearest(set: RowSet, queries: Table, k: number): SlotList;
-  /** The nearest rows within reach of one query. */
-  nearestWithin(set: RowSet, query: Table, reach: Reach): SlotList;
-
-  /** Places the rows in the tree that tree.ts defines. */
-  growTree(columns: ColumnSet, plan: TreePlan): GrownTree;
-  /** For each of one or more rows, the sum over the trees of weight × the leaf's class shares or value. */
-  sumLeaves(forest: Forest, table: Table): Float64Array;
-
+/** A backend that may keep a copy of an object under its identity. */
+export interface Caching {
   /** Frees at once whatever is kept for an object that will not be used again. */
   release(key: object): void;
 }

@@ -2,6 +2,7 @@
 
 import type { Design } from '../data/sparse-matrix.js';
 import type { Table } from '../data/table.js';
+import type { Caching } from './backend.js';
 
 /** Scores are coef·(x − origin) + intercept, for each of `intercept.length` outputs. */
 export interface Hyperplanes {
@@ -35,7 +36,7 @@ export interface Epoch {
   readonly fitIntercept: boolean;
 }
 
-export interface LinearOperations {
+export interface LinearBackend extends Caching {
   /** Row-major, with an origin of 0. `planes` must not change afterwards: a backend may keep a copy until released. */
   linearScores(design: Design, planes: Hyperplanes): Float64Array;
   /** The weighted sum of the rows' losses, and its gradient. */

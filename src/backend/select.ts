@@ -2,9 +2,11 @@ import { LanewiseError } from '../core/errors.js';
 import { callback, either, oneOf, resolveOptions } from '../core/options.js';
 import type { EstimatorOptions } from '../core/types.js';
 import { setWarningHandler, warn } from '../core/warnings.js';
-import type { Backend } from './backend.js';
-import { referenceBackend } from './reference/index.js';
-import { wasmBackend } from './wasm/index.js';
+import type { LinearBackend } from './linear.js';
+import type { NeighborBackend } from './neighbors.js';
+import { referenceLinear, referenceNeighbors, referenceTrees } from './reference/index.js';
+import type { TreeBackend } from './tree.js';
+import { wasmLinear, wasmNeighbors, wasmTrees } from './wasm/index.js';
 import { usePrecompiled, wasmStatus } from './wasm/runtime.js';
 
 /** Which backend `'auto'` uses here. */
@@ -44,14 +46,28 @@ export function configure(configuration: Configuration): void {
   if (onWarning !== undefined) setWarningHandler(onWarning);
 }
 
-export function backendFor(choice: EstimatorOptions['backend']): Backend {
-  if (choice === 'ts') return referenceBackend;
+type Choice = EstimatorOptions['backend'];
+
+function usesWasm(choice: Choice): boolean {
+  if (choice === 'ts') return false;
   const { failure } = wasmStatus();
-  if (failure === undefined) return wasmBackend;
+  if (failure === undefined) return true;
   if (choice === 'wasm') throw new LanewiseError('BACKEND_UNAVAILABLE', `backend is 'wasm', but ${failure}.`);
   if (!hasWarned) {
     hasWarned = true;
     warn(`Using the slower TypeScript backend, because ${failure}.`);
   }
-  return referenceBackend;
+  return false;
+}
+
+export function neighborBackend(choice: Choice): NeighborBackend {
+  return usesWasm(choice) ? wasmNeighbors : referenceNeighbors;
+}
+
+export function treeBackend(choice: Choice): TreeBackend {
+  return usesWasm(choice) ? wasmTrees : referenceTrees;
+}
+
+export function linearBackend(choice: Choice): LinearBackend {
+  return usesWasm(choice) ? wasmLinear : referenceLinear;
 }

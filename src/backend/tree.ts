@@ -6,6 +6,7 @@
 // so far only if it gains more by the margin, so rounding cannot flip a tie. docs/trees.md has the rest.
 
 import type { Table } from '../data/table.js';
+import type { Caching } from './backend.js';
 
 /** The margin is this share of a node's weight, or for regression of its sum of squares. */
 export const SPLIT_MARGIN = 2 ** -33;
@@ -87,6 +88,13 @@ export interface Forest {
   readonly weights: Float64Array;
   /** 0 for regression. */
   readonly classCount: number;
+}
+
+export interface TreeBackend extends Caching {
+  /** Places the rows in the tree that this file defines. */
+  growTree(columns: ColumnSet, plan: TreePlan): GrownTree;
+  /** For each of one or more rows, the sum over the trees of weight × the leaf's class shares or value. */
+  sumLeaves(forest: Forest, table: Table): Float64Array;
 }
 
 /** Where a missing cell or an unlisted category goes: as missing cells did in training, or else with the most weight. */

@@ -1,7 +1,6 @@
 // Scores trees on rows that they were not grown on.
 
-import type { Backend } from '../backend/backend.js';
-import type { Tree } from '../backend/tree.js';
+import type { Tree, TreeBackend } from '../backend/tree.js';
 import { warn } from '../core/warnings.js';
 import { checkTableSize } from '../data/limits.js';
 import { type Table, takeRows } from '../data/table.js';
@@ -11,7 +10,12 @@ import { TreeModel } from '../tree/tree-model.js';
 import type { ForestSampler } from './sampling.js';
 
 /** Uses a tree once, without leaving it in the backend's cache. */
-function withTree<Result>(backend: Backend, set: TrainingSet, tree: Tree, use: (model: TreeModel) => Result): Result {
+function withTree<Result>(
+  backend: TreeBackend,
+  set: TrainingSet,
+  tree: Tree,
+  use: (model: TreeModel) => Result,
+): Result {
   const model = new TreeModel(set, [tree]);
   const result = use(model);
   backend.release(model.forest);
@@ -24,7 +28,7 @@ function valuesAt(values: ArrayLike<number>, rows: Int32Array): Float64Array {
 
 /** Each tree's weighted accuracy on the holdout, or its R² there, but not less than 0. */
 export function holdoutWeights(
-  backend: Backend,
+  backend: TreeBackend,
   set: TrainingSet,
   trees: readonly Tree[],
   holdout: Int32Array,
@@ -44,7 +48,7 @@ export function holdoutWeights(
 
 /** Accuracy or R² over the training rows, each predicted by the trees that did not draw it. */
 export function outOfBagScore(
-  backend: Backend,
+  backend: TreeBackend,
   set: TrainingSet,
   model: TreeModel,
   sampler: ForestSampler,

@@ -1,7 +1,6 @@
 // The log loss's Hessian, from all the rows or from a sample, as a preconditioner.
 
-import type { Backend } from '../backend/backend.js';
-import type { WeightedRows } from '../backend/linear.js';
+import type { LinearBackend, WeightedRows } from '../backend/linear.js';
 import { type Design, isSparse, type SparseRows } from '../data/sparse-matrix.js';
 import { type Table, takeRows } from '../data/table.js';
 import { solveFactored, sum } from '../numeric/dense.js';
@@ -33,7 +32,7 @@ function sparseGram(
   return gram;
 }
 
-function gramOf(backend: Backend, { design, ...rest }: WeightedRows): Float64Array {
+function gramOf(backend: LinearBackend, { design, ...rest }: WeightedRows): Float64Array {
   return isSparse(design) ? sparseGram(design, rest) : backend.gram({ design, ...rest });
 }
 

@@ -1,6 +1,5 @@
-import type { Backend } from '../backend/backend.js';
-import type { Hyperplanes } from '../backend/linear.js';
-import { backendFor } from '../backend/select.js';
+import type { Hyperplanes, LinearBackend } from '../backend/linear.js';
+import { linearBackend } from '../backend/select.js';
 import { invalidData, limitExceeded } from '../core/errors.js';
 import { Estimator } from '../core/estimator.js';
 import type { OwnRules } from '../core/options.js';
@@ -90,8 +89,8 @@ export abstract class LinearEstimator<Options extends LinearOptions> extends Est
   }
 
   /** @internal */
-  protected get backend(): Backend {
-    return backendFor(this.options.backend);
+  protected get backend(): LinearBackend {
+    return linearBackend(this.options.backend);
   }
 
   /** @internal Row-major, an output to a column. */

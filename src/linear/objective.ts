@@ -1,8 +1,7 @@
 // (Σ w·loss + penalty·‖coef‖² / 2) / Σ w, as a function of one vector. For each output that vector holds the
 // coefficients and then the intercept, in the units of standardised columns or, for a fixed learning rate, raw ones.
 
-import type { Backend } from '../backend/backend.js';
-import type { BatchLoss, Hyperplanes } from '../backend/linear.js';
+import type { BatchLoss, Hyperplanes, LinearBackend } from '../backend/linear.js';
 import { isSparse } from '../data/sparse-matrix.js';
 import type { CentredRows } from '../numeric/centring.js';
 import { addScaled, dot } from '../numeric/dense.js';
@@ -19,7 +18,7 @@ export interface Problem {
 const LOG_LOSS_CURVATURE = 0.25;
 
 export class Objective {
-  readonly backend: Backend;
+  readonly backend: LinearBackend;
   readonly problem: Problem;
   /** The values that each output has in the vector. */
   readonly width: number;
@@ -28,7 +27,7 @@ export class Objective {
   readonly origin: Float64Array;
   private readonly standardUnits: Float64Array;
 
-  constructor(backend: Backend, problem: Problem, standardise: boolean) {
+  constructor(backend: LinearBackend, problem: Problem, standardise: boolean) {
     const { rows, penalty, loss } = problem;
     this.backend = backend;
     this.problem = problem;

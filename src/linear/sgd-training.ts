@@ -1,7 +1,6 @@
 // Epochs, learning-rate schedules and stopping for the SGD models. Several outputs advance together.
 
-import type { Backend } from '../backend/backend.js';
-import type { Epoch, Hyperplanes } from '../backend/linear.js';
+import type { Epoch, Hyperplanes, LinearBackend } from '../backend/linear.js';
 import { Random } from '../core/random.js';
 import type { FitOptions } from '../core/types.js';
 import { checkTableSize } from '../data/limits.js';
@@ -70,7 +69,7 @@ function startingLoss({ loss }: Options, { resume, weights, targetsOf, design }:
   );
 }
 
-function runEpochs(backend: Backend, options: Options, job: SgdJob): Omit<LinearModel, 'encoding'> {
+function runEpochs(backend: LinearBackend, options: Options, job: SgdJob): Omit<LinearModel, 'encoding'> {
   const { design, weights, outputs, resume } = job;
   const { tol, schedule, alpha } = options;
   const planes = unpack(resume?.planes, outputs, design.cols);
@@ -108,7 +107,7 @@ function runEpochs(backend: Backend, options: Options, job: SgdJob): Omit<Linear
   return { planes: pack(planes, design.cols), converged, lossCurve: Float64Array.from(losses), steps };
 }
 
-export function trainSgd(backend: Backend, options: Options, job: SgdJob): Omit<LinearModel, 'encoding'> {
+export function trainSgd(backend: LinearBackend, options: Options, job: SgdJob): Omit<LinearModel, 'encoding'> {
   checkTableSize('The coefficients', job.outputs, job.design.cols, 8);
   try {
     return runEpochs(backend, options, job);

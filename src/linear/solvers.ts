@@ -1,7 +1,6 @@
 // Runs one of the batch solvers on a problem.
 
-import type { Backend } from '../backend/backend.js';
-import type { Hyperplanes } from '../backend/linear.js';
+import type { Hyperplanes, LinearBackend } from '../backend/linear.js';
 import type { FitOptions } from '../core/types.js';
 import { checkTableSize } from '../data/limits.js';
 import { isSparse } from '../data/sparse-matrix.js';
@@ -63,7 +62,11 @@ function targetScale({ rows, loss }: Problem): { mean: number; deviation: number
   return { mean, deviation: Math.sqrt(weightedMean(squares, rows.weights)) || Math.abs(mean) };
 }
 
-export function solve(backend: Backend, problem: Problem, options: SolverOptions): Course & { planes: Hyperplanes } {
+export function solve(
+  backend: LinearBackend,
+  problem: Problem,
+  options: SolverOptions,
+): Course & { planes: Hyperplanes } {
   const { learningRate, maxIter, onProgress } = options;
   const { rows, outputs } = problem;
   checkTableSize("The solver's memory", 2 * LBFGS.memory * outputs, rows.design.cols, 8);

@@ -1,5 +1,5 @@
-import type { Backend } from '../backend/backend.js';
-import { backendFor } from '../backend/select.js';
+import type { NeighborBackend } from '../backend/neighbors.js';
+import { neighborBackend } from '../backend/select.js';
 import { describe, invalidData, invalidOption } from '../core/errors.js';
 import { Estimator } from '../core/estimator.js';
 import { callback, checkValue, numberWhere, resolveFitOptions, resolveOptions, wholeNumber } from '../core/options.js';
@@ -58,8 +58,8 @@ export abstract class NeighborsBase<Options extends NearestNeighborsOptions> ext
   }
 
   /** @internal */
-  protected get backend(): Backend {
-    return backendFor(this.options.backend);
+  protected get backend(): NeighborBackend {
+    return neighborBackend(this.options.backend);
   }
 
   /** @internal */

@@ -1,4 +1,4 @@
-import type { Metric, NeighborAlgorithm, RowSet } from '../backend/backend.js';
+import type { Metric, NeighborAlgorithm, RowSet } from '../backend/neighbors.js';
 import { describe, invalidData, limitExceeded } from '../core/errors.js';
 import { checkTableSize } from '../data/limits.js';
 import { type FloatArray, resized, type Table } from '../data/table.js';

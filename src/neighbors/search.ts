@@ -1,6 +1,6 @@
 // Searches of a row store, in terms of ids.
 
-import type { Backend, SlotList } from '../backend/backend.js';
+import type { NeighborBackend, SlotList } from '../backend/neighbors.js';
 import { invalidOption } from '../core/errors.js';
 import { checkTableSize } from '../data/limits.js';
 import type { Table } from '../data/table.js';
@@ -26,7 +26,7 @@ export interface SearchOptions {
   filter?: (id: number) => boolean;
 }
 
-export function searchBatch(backend: Backend, store: RowStore, queries: Table, wanted: number): NeighborTable {
+export function searchBatch(backend: NeighborBackend, store: RowStore, queries: Table, wanted: number): NeighborTable {
   const k = Math.min(wanted, store.size);
   if (k === 0 || queries.rows === 0) return { ids: new Int32Array(0), distances: new Float64Array(0), k };
   checkTableSize('The result', queries.rows, 1, 12 * k);
@@ -45,7 +45,7 @@ function toNeighbors(store: RowStore, { slots, distances }: SlotList): Neighbor[
 const FILTER_LOOKAHEAD = 4;
 
 export function searchOne(
-  backend: Backend,
+  backend: NeighborBackend,
   store: RowStore,
   query: Table,
   { k, radius, filter }: SearchOptions & { k: number; radius: number },

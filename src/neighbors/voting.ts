@@ -1,4 +1,4 @@
-import type { Backend } from '../backend/backend.js';
+import type { NeighborBackend } from '../backend/neighbors.js';
 import { LanewiseError } from '../core/errors.js';
 import { sliceRows, type Table } from '../data/table.js';
 import type { KNeighborsOptions } from './options.js';
@@ -11,7 +11,7 @@ const NEIGHBORS_PER_BLOCK = 2 ** 20;
 export type Ballot = (row: number, targets: Float64Array, weights: Float64Array) => void;
 
 export function pollNeighbors(
-  backend: Backend,
+  backend: NeighborBackend,
   store: RowStore,
   queries: Table,
   { nNeighbors, weights: weighting }: Required<KNeighborsOptions>,

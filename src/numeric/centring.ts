@@ -1,5 +1,4 @@
-import type { Backend } from '../backend/backend.js';
-import type { WeightedRows } from '../backend/linear.js';
+import type { LinearBackend, WeightedRows } from '../backend/linear.js';
 import { type Design, isSparse, type SparseRows } from '../data/sparse-matrix.js';
 import { firstLargest } from '../metrics/scores.js';
 import { sum } from './dense.js';
@@ -53,7 +52,7 @@ export function weightedMean(values: Float64Array, weights: Float64Array): numbe
 }
 
 export function centreRows<Rows extends Design>(
-  backend: Backend,
+  backend: LinearBackend,
   rows: Observations<Rows>,
   fitIntercept: boolean,
 ): CentredRows<Rows> {

@@ -1,6 +1,6 @@
 // Minimises Σ w·(y − intercept − x·coef)² + alpha·‖coef‖²: factorise the centred rows, solve, then refine.
 
-import type { Backend } from '../backend/backend.js';
+import type { LinearBackend } from '../backend/linear.js';
 import { checkTableSize } from '../data/limits.js';
 import type { Table } from '../data/table.js';
 import { firstLargest } from '../metrics/scores.js';
@@ -54,7 +54,7 @@ function refine(
 }
 
 export function solveBasic(
-  backend: Backend,
+  backend: LinearBackend,
   given: Observations<Table>,
   fitIntercept: boolean,
   alpha = 0,
@@ -90,7 +90,7 @@ function unweighted(data: Float64Array, rows: number, cols: number, targets: Flo
 }
 
 /** Takes out of a basic solution its part in the null space, which changes no fitted value. */
-function shorten(backend: Backend, { coef, reduced }: BasicSolution): Float64Array {
+function shorten(backend: LinearBackend, { coef, reduced }: BasicSolution): Float64Array {
   const { kept, aliased, R, aliasedPart } = reduced;
   const nullSpace = new Float64Array(coef.length * aliased.length);
   for (const [a, column] of aliased.entries()) {
@@ -106,7 +106,7 @@ function shorten(backend: Backend, { coef, reduced }: BasicSolution): Float64Arr
  * With more columns than rows, the answer lies in the span of the rows A (less one of them, if there is an intercept).
  * With Aᵀ = Q·R it is Q·c, for the c that solves the small problem in Rᵀ; and Q is (the independent rows)ᵀ·R⁻¹.
  */
-function solveWide(backend: Backend, given: Observations<Table>, fitIntercept: boolean, alpha: number): Solution {
+function solveWide(backend: LinearBackend, given: Observations<Table>, fitIntercept: boolean, alpha: number): Solution {
   const { design, weights } = given;
   const [n, d] = [design.rows, design.cols];
   checkFactorable(n, 'Exact least squares', "Use solver: 'gd'.");
@@ -134,7 +134,7 @@ function solveWide(backend: Backend, given: Observations<Table>, fitIntercept: b
 
 /** Of all the best solutions, the one with the shortest `coef`, as scikit-learn gives. */
 export function solveLeastSquares(
-  backend: Backend,
+  backend: LinearBackend,
   given: Observations<Table>,
   fitIntercept: boolean,
   alpha: number,

@@ -1,4 +1,4 @@
-import type { Backend } from '../backend/backend.js';
+import type { LinearBackend } from '../backend/linear.js';
 import { limitExceeded } from '../core/errors.js';
 import type { Table } from '../data/table.js';
 import type { CentredRows } from './centring.js';
@@ -44,7 +44,7 @@ function rotateInto(pivotRow: Float64Array, row: Float64Array, from: number): vo
 }
 
 /** QR of the centred rows with √alpha·I below them. As in R, a column gives way to those before it. */
-export function reduceByQr(backend: Backend, rows: CentredRows<Table>, alpha: number): Reduced {
+export function reduceByQr(backend: LinearBackend, rows: CentredRows<Table>, alpha: number): Reduced {
   const { cols } = rows.design;
   const size = cols + 2;
   const triangle = backend.triangularize(rows);
@@ -68,7 +68,7 @@ export function reduceByQr(backend: Backend, rows: CentredRows<Table>, alpha: nu
 }
 
 /** The same from the normal equations, several times quicker. It gives nothing unless every column is well clear of the rest. */
-export function reduceByCholesky(backend: Backend, rows: CentredRows<Table>, alpha: number): Reduced | undefined {
+export function reduceByCholesky(backend: LinearBackend, rows: CentredRows<Table>, alpha: number): Reduced | undefined {
   const { cols } = rows.design;
   const kept = range(cols);
   const gram = backend.gram(rows);

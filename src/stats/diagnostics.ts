@@ -1,6 +1,6 @@
 // Checks of the five assumptions of least squares. With weights, they apply to the residuals times √weight.
 
-import type { Backend } from '../backend/backend.js';
+import type { LinearBackend } from '../backend/linear.js';
 import { plainText } from '../core/text.js';
 import type { Table } from '../data/table.js';
 import { weightedMean } from '../numeric/centring.js';
@@ -64,7 +64,7 @@ function residualSquares(fit: BasicSolution): number {
 }
 
 /** Ramsey's RESET: do the square and cube of the fitted values explain what is left? */
-function linearity(backend: Backend, fit: Fit): Diagnostic {
+function linearity(backend: LinearBackend, fit: Fit): Diagnostic {
   const { design, targets, weights, fitIntercept } = fit.rows;
   const fitted = targets.map((value, i) => value - fit.residuals[i]);
   // With an intercept, centring the fitted values changes nothing but the rounding.
@@ -106,7 +106,7 @@ function independence(errors: Float64Array): Diagnostic {
 }
 
 /** Koenker's form of the Breusch-Pagan test: n·R² of the squared residuals on the columns. */
-function constantVariance(backend: Backend, design: Table, errors: Float64Array): Diagnostic {
+function constantVariance(backend: LinearBackend, design: Table, errors: Float64Array): Diagnostic {
   const weights = new Float64Array(errors.length).fill(1);
   const targets = errors.map((value) => value * value);
   const mean = weightedMean(targets, weights);
@@ -184,7 +184,7 @@ function collinearity(fit: Fit): Diagnostics['collinearity'] {
   return { test: 'Condition number', statistic, ok, message, vif };
 }
 
-export function diagnose(backend: Backend, fit: Fit): Diagnostics {
+export function diagnose(backend: LinearBackend, fit: Fit): Diagnostics {
   const { design, weights } = fit.rows;
   if (fit.isPerfect) {
     const [linearity, independence, constantVariance, normality] = [

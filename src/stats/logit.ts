@@ -1,4 +1,4 @@
-import { backendFor } from '../backend/select.js';
+import { linearBackend } from '../backend/select.js';
 import { invalidData } from '../core/errors.js';
 import type { Features, Label } from '../core/types.js';
 import { warn } from '../core/warnings.js';
@@ -54,7 +54,7 @@ const SEPARATED =
 export function logit<L extends Label>(X: Features, y: ArrayLike<L>, options?: InferenceOptions): LogitResult<L> {
   const { options: resolved, encoding, design } = readInput('logit', X, options);
   const { fitIntercept, level, categoricalFeatures } = resolved;
-  const backend = backendFor(resolved.backend);
+  const backend = linearBackend(resolved.backend);
   const { classes, codes } = learnLabels(y, design.rows);
   if (classes.size !== 2) throw invalidData(`logit needs exactly 2 classes, but y has ${classes.size}.`);
   const weights = readWeights(resolved.sampleWeight, design.rows);

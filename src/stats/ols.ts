@@ -1,4 +1,4 @@
-import { backendFor } from '../backend/select.js';
+import { linearBackend } from '../backend/select.js';
 import { invalidData } from '../core/errors.js';
 import type { Features } from '../core/types.js';
 import type { Matrix } from '../data/matrix.js';
@@ -107,7 +107,7 @@ function impossible(rows: number, terms: number): Error {
 export function ols(X: Features, y: ArrayLike<number>, options?: InferenceOptions): OlsResult {
   const { options: resolved, encoding, design } = readInput('ols', X, options);
   const { fitIntercept, level, categoricalFeatures } = resolved;
-  const backend = backendFor(resolved.backend);
+  const backend = linearBackend(resolved.backend);
   const all = {
     design,
     targets: readTargets(y, design.rows, LARGEST_VALUE),

@@ -1,7 +1,6 @@
 // One tree from a training set: options become a plan, the backend places the rows, and pruning follows.
 
-import type { Backend } from '../backend/backend.js';
-import type { Tree } from '../backend/tree.js';
+import type { Tree, TreeBackend } from '../backend/tree.js';
 import { assembleTree } from './assemble.js';
 import { pruneByConfidence } from './confidence-pruning.js';
 import { pruneByCostComplexity } from './cost-complexity.js';
@@ -37,7 +36,7 @@ function rowCount(countOrShare: number, rows: number): number {
   return countOrShare < 1 ? Math.ceil(countOrShare * rows) : countOrShare;
 }
 
-export function growTree(backend: Backend, set: TrainingSet, options: GrowthOptions, draw: Draw): Tree {
+export function growTree(backend: TreeBackend, set: TrainingSet, options: GrowthOptions, draw: Draw): Tree {
   const { rows } = set.columns.table;
   const { weights, total } = wholeWeights(draw.weights);
   const grown = backend.growTree(set.columns, {
@@ -65,7 +64,7 @@ export function allFeatures(set: TrainingSet): Int32Array {
 }
 
 /** Runs `work`, and then lets the backend free what it derived from the set's columns. */
-export function usingColumns<Result>(backend: Backend, set: TrainingSet, work: () => Result): Result {
+export function usingColumns<Result>(backend: TreeBackend, set: TrainingSet, work: () => Result): Result {
   try {
     return work();
   } finally {

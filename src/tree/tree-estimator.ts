@@ -1,5 +1,5 @@
-import type { Backend } from '../backend/backend.js';
-import { backendFor } from '../backend/select.js';
+import { treeBackend } from '../backend/select.js';
+import type { TreeBackend } from '../backend/tree.js';
 import { Estimator } from '../core/estimator.js';
 import type { Features } from '../core/types.js';
 import type { GrowthOptions, TreeOptions } from './options.js';
@@ -26,8 +26,8 @@ export abstract class TreeEstimator<Options extends TreeOptions> extends Estimat
   }
 
   /** @internal */
-  protected get backend(): Backend {
-    return backendFor(this.options.backend);
+  protected get backend(): TreeBackend {
+    return treeBackend(this.options.backend);
   }
 
   /** @internal */

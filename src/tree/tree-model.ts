@@ -1,5 +1,4 @@
-import type { Backend } from '../backend/backend.js';
-import type { Criterion, Forest, Tree } from '../backend/tree.js';
+import type { Criterion, Forest, Tree, TreeBackend } from '../backend/tree.js';
 import type { Fields } from '../core/saved/fields.js';
 import type { Label } from '../core/types.js';
 import type { Levels } from '../data/levels.js';
@@ -60,7 +59,7 @@ export class TreeModel implements Domain {
   }
 
   /** Each row's probabilities, or its value. */
-  means(backend: Backend, table: Table): Float64Array {
+  means(backend: TreeBackend, table: Table): Float64Array {
     if (table.rows === 0) return new Float64Array(0);
     checkTableSize('The result', table.rows, 1, 8 * this.forest.classCount);
     const sums = backend.sumLeaves(this.forest, table);
@@ -68,13 +67,13 @@ export class TreeModel implements Domain {
     return sums;
   }
 
-  probabilities(backend: Backend, X: unknown): Matrix {
+  probabilities(backend: TreeBackend, X: unknown): Matrix {
     const table = this.read(X);
     return new Matrix({ data: this.means(backend, table), rows: table.rows, cols: this.forest.classCount });
   }
 
   /** Each row's likeliest class, as what `name` makes of its code. */
-  likeliest<Name>(backend: Backend, table: Table, name: (code: number) => Name): Name[] {
+  likeliest<Name>(backend: TreeBackend, table: Table, name: (code: number) => Name): Name[] {
     const { classCount } = this.forest;
     const blockRows = Math.ceil(VALUES_PER_BLOCK / classCount);
     const names: Name[] = [];
@@ -85,7 +84,7 @@ export class TreeModel implements Domain {
     return names;
   }
 
-  labels(backend: Backend, X: unknown): Label[] {
+  labels(backend: TreeBackend, X: unknown): Label[] {
     const { values } = this.classes as Levels;
     return this.likeliest(backend, this.read(X), (code) => values[code]);
   }

@@ -1,6 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { afterEach, describe, expect, it, vi } from 'vitest';
-import { wasmBackend } from '../../src/backend/wasm/index.js';
+import { NEIGHBORS, wasmNeighbors } from '../../src/backend/wasm/index.js';
 import { withMachine } from '../../src/backend/wasm/runtime.js';
 import { backendInfo, configure, NearestNeighbors, verifyBackends } from '../../src/index.js';
 import { expectError, ROOT, runFresh } from '../support/helpers.js';
@@ -71,23 +71,26 @@ describe('the runtime', () => {
 
   it('carries fitted models over to another module', () => {
     const index = new NearestNeighbors().fit(X);
-    configure({ wasmModule: new WebAssembly.Module(readFileSync(`${ROOT}/build/standard.wasm`)) });
+    configure({ wasmModule: new WebAssembly.Module(readFileSync(`${ROOT}/build/lanewise.wasm`)) });
     expect(index.search([5], 1)).toEqual([{ id: 2, distance: 1 }]);
   });
 
   it('replaces an instance that has trapped', () => {
     const index = new NearestNeighbors().fit(X);
-    const before = withMachine((machine) => machine);
-    expectError(() => withMachine(({ kernels }) => kernels.closeQueries(2 ** 32 - 64, 1)), 'BACKEND_UNAVAILABLE');
-    expect(withMachine((machine) => machine)).not.toBe(before);
+    const before = withMachine(NEIGHBORS, (machine) => machine);
+    expectError(
+      () => withMachine(NEIGHBORS, ({ kernels }) => kernels.closeQueries(2 ** 32 - 64, 1)),
+      'BACKEND_UNAVAILABLE',
+    );
+    expect(withMachine(NEIGHBORS, (machine) => machine)).not.toBe(before);
     expect(index.search([5], 1)).toEqual([{ id: 2, distance: 1 }]);
   });
 
   it('has verifyBackends notice a backend that is wrong', () => {
     const estimator = new NearestNeighbors({ nNeighbors: 1 });
     expect(verifyBackends(estimator, X)).toEqual({ ok: true, maxDifference: 0 });
-    const { nearest } = wasmBackend;
-    vi.spyOn(wasmBackend, 'nearest').mockImplementation((...args) => ({
+    const { nearest } = wasmNeighbors;
+    vi.spyOn(wasmNeighbors, 'nearest').mockImplementation((...args) => ({
       ...nearest(...args),
       distances: Float64Array.of(0.25),
     }));

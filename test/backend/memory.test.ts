@@ -1,5 +1,6 @@
 import { beforeEach, expect, it, vi } from 'vitest';
 import { Arena } from '../../src/backend/wasm/arena.js';
+import { NEIGHBORS } from '../../src/backend/wasm/index.js';
 import { ScanIndex } from '../../src/backend/wasm/neighbors/scan-index.js';
 import { withMachine } from '../../src/backend/wasm/runtime.js';
 import { configure, NearestNeighbors } from '../../src/index.js';
@@ -93,13 +94,13 @@ it('stops uploading a live model that large temporary fits keep displacing', () 
 
 it('refuses scratch that cannot fit, and works afterwards', () => {
   const index = new NearestNeighbors().fit([[1], [2]]);
-  expectError(() => withMachine((machine) => machine.scratch(2 ** 32)), 'LIMIT_EXCEEDED', /4096 MiB/);
+  expectError(() => withMachine(NEIGHBORS, (machine) => machine.scratch(2 ** 32)), 'LIMIT_EXCEEDED', /4096 MiB/);
   expect(index.search([3], 1)).toEqual([{ id: 1, distance: 1 }]);
 });
 
 it.each(['brute', 'kd_tree'])('searches with %s at addresses above 2 GiB', (algorithm) => {
   const X = Array.from({ length: 500 }, (_, i) => [i, -i]);
-  withMachine(({ arena }) => arena.allocate(2 ** 31));
+  withMachine(NEIGHBORS, ({ arena }) => arena.allocate(2 ** 31));
   const index = new NearestNeighbors({ algorithm }).fit(X);
   index.search([0, 0]);
   index.add([[600, -600]]);

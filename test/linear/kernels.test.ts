@@ -1,6 +1,7 @@
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
-import { backendFor } from '../../src/backend/select.js';
+import { linearBackend } from '../../src/backend/select.js';
+import { LINEAR } from '../../src/backend/wasm/index.js';
 import { withMachine } from '../../src/backend/wasm/runtime.js';
 import { Random } from '../../src/core/random.js';
 import { Objective } from '../../src/linear/objective.js';
@@ -9,7 +10,7 @@ import { BACKENDS, expectClose } from '../support/helpers.js';
 import { toSparse } from '../support/sparse.js';
 
 function inWasm(values, isExp) {
-  return withMachine((machine) => {
+  return withMachine(LINEAR, (machine) => {
     const address = machine.upload(Float64Array.from(values));
     machine.kernels.mapElementary(address, values.length, isExp);
     return machine.arena.doubles.slice(address / 8, address / 8 + values.length);
@@ -101,7 +102,7 @@ function makeProblem({ rows, cols, form, loss, seed }) {
 }
 
 it.each(BACKENDS)('has gradients that match finite differences on %s', (name) => {
-  const backend = backendFor(name);
+  const backend = linearBackend(name);
   const property = fc.property(problems, fc.boolean(), (drawn, standardise) => {
     const { given, outputs, draw } = makeProblem(drawn);
     const objective = new Objective(
@@ -122,7 +123,7 @@ it('has linear operations that agree between the backends, at saturated scores t
     const { given, outputs, draw } = makeProblem(drawn);
     const { design } = given;
     const planes = { coef: draw(outputs * design.cols, scale), intercept: draw(outputs) };
-    const [wasm, reference] = BACKENDS.map(backendFor).map((backend) => {
+    const [wasm, reference] = BACKENDS.map(linearBackend).map((backend) => {
       const rows = centreRows(backend, given, true);
       const { loss, coef, intercept } = backend.lossGradient(rows, drawn.loss, planes);
       const results = [backend.linearScores(design, planes), [loss], coef, intercept, rows.origin, rows.spread];

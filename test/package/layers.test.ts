@@ -7,8 +7,9 @@ import { ROOT } from '../support/helpers.js';
 const LAYERS = [
   ['src/core/', 'assembly/core/', 'build/'],
   ['src/data/'],
-  ['src/backend/tree.ts', 'src/backend/linear.ts'],
-  ['src/backend/backend.ts', 'src/metrics/', 'assembly/neighbors/', 'assembly/tree/', 'assembly/linear/'],
+  ['src/backend/backend.ts', 'src/metrics/', 'assembly/probe.ts'],
+  ['src/backend/neighbors.ts', 'src/backend/tree.ts', 'src/backend/linear.ts', 'src/backend/bayes.ts'],
+  ['assembly/neighbors/', 'assembly/tree/', 'assembly/linear/', 'assembly/bayes/'],
   ['src/backend/wasm/', 'src/backend/reference/'],
   ['src/backend/select.ts', 'src/numeric/'],
   ['src/neighbors/', 'src/tree/', 'src/linear/'],

@@ -2,7 +2,7 @@
 
 import { type Design, isSparse } from '../../data/sparse-matrix.js';
 import type { Table } from '../../data/table.js';
-import type { BatchLoss, Epoch, Hyperplanes, LinearOperations, WeightedRows } from '../linear.js';
+import type { BatchLoss, Epoch, Hyperplanes, LinearBackend, WeightedRows } from '../linear.js';
 
 /** Visits the stored cells of a row, less the origin. */
 function forEachCell(
@@ -80,7 +80,7 @@ function sgdEpoch(design: Design, epoch: Epoch, plane: Float64Array): number {
   return total;
 }
 
-export const linearOperations: LinearOperations = {
+export const referenceLinear: LinearBackend = {
   linearScores(design, planes) {
     const scores = new Float64Array(design.rows * planes.intercept.length);
     for (let row = 0; row < design.rows; row++)
@@ -159,4 +159,8 @@ export const linearOperations: LinearOperations = {
   },
 
   sgdEpoch,
+
+  release() {
+    // Nothing is kept.
+  },
 };

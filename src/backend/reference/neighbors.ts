@@ -1,7 +1,7 @@
 // Nearest neighbours by the definition: compute every distance, and sort.
 
 import type { FloatArray, Table } from '../../data/table.js';
-import type { Metric, Reach, RowSet, SlotList } from '../backend.js';
+import type { Metric, Reach, RowSet, SlotList } from '../neighbors.js';
 
 function term(metric: Metric, a: number, b: number): number {
   if (metric === 'hamming') return a === b ? 0 : 1;

@@ -1,25 +1,57 @@
-import type { Backend } from '../backend.js';
+import linearBinary from '../../../build/linear.wasm';
+import neighborsBinary from '../../../build/neighbors.wasm';
+import treeBinary from '../../../build/tree.wasm';
+import type { LinearBackend } from '../linear.js';
+import type { NeighborBackend } from '../neighbors.js';
+import type { TreeBackend } from '../tree.js';
+import type { Family } from './instance.js';
 import { cholesky, gram, triangularize } from './linear/factor.js';
 import { columnMoments, linearScores, lossGradient } from './linear/passes.js';
 import { sgdEpoch } from './linear/sgd.js';
+import type { Machine } from './machine.js';
 import { search, syncIndex } from './neighbors/search.js';
 import { withMachine } from './runtime.js';
 import { growTree } from './tree/grow.js';
 import { sumLeaves } from './tree/predict.js';
 
-export const wasmBackend: Backend = {
-  prepareRows: (set) => void withMachine((machine) => syncIndex(machine, set)),
-  nearest: (set, queries, k) =>
-    withMachine((machine) => search(machine, set, queries, { k, radius: Number.POSITIVE_INFINITY })),
-  nearestWithin: (set, query, reach) => withMachine((machine) => search(machine, set, query, reach)),
-  growTree: (columns, plan) => withMachine((machine) => growTree(machine, columns, plan)),
-  sumLeaves: (forest, table) => withMachine((machine) => sumLeaves(machine, forest, table)),
-  linearScores: (...given) => withMachine((machine) => linearScores(machine, ...given)),
-  lossGradient: (...given) => withMachine((machine) => lossGradient(machine, ...given)),
-  columnMoments: (...given) => withMachine((machine) => columnMoments(machine, ...given)),
-  gram: (...given) => withMachine((machine) => gram(machine, ...given)),
-  triangularize: (...given) => withMachine((machine) => triangularize(machine, ...given)),
-  cholesky: (...given) => withMachine((machine) => cholesky(machine, ...given)),
-  sgdEpoch: (...given) => withMachine((machine) => sgdEpoch(machine, ...given)),
-  release: (key) => withMachine(({ residents }) => residents.release(key)),
+export const NEIGHBORS: Family = { binary: neighborsBinary };
+export const LINEAR: Family = { binary: linearBinary };
+const TREES: Family = { binary: treeBinary };
+
+/** An operation, from its adapter. Bundlers may drop a call of this whose result is not used. */
+// @__NO_SIDE_EFFECTS__
+function operation<Given extends unknown[], Result>(
+  family: Family,
+  adapter: (machine: Machine, ...given: Given) => Result,
+): (...given: Given) => Result {
+  return (...given) => withMachine(family, (machine) => adapter(machine, ...given));
+}
+
+function release({ residents }: Machine, key: object): void {
+  residents.release(key);
+}
+
+export const wasmNeighbors: NeighborBackend = {
+  prepareRows: operation(NEIGHBORS, syncIndex),
+  nearest: operation(NEIGHBORS, (machine, set, queries, k) =>
+    search(machine, set, queries, { k, radius: Number.POSITIVE_INFINITY }),
+  ),
+  nearestWithin: operation(NEIGHBORS, search),
+};
+
+export const wasmTrees: TreeBackend = {
+  growTree: operation(TREES, growTree),
+  sumLeaves: operation(TREES, sumLeaves),
+  release: operation(TREES, release),
+};
+
+export const wasmLinear: LinearBackend = {
+  linearScores: operation(LINEAR, linearScores),
+  lossGradient: operation(LINEAR, lossGradient),
+  columnMoments: operation(LINEAR, columnMoments),
+  gram: operation(LINEAR, gram),
+  triangularize: operation(LINEAR, triangularize),
+  cholesky: operation(LINEAR, cholesky),
+  sgdEpoch: operation(LINEAR, sgdEpoch),
+  release: operation(LINEAR, release),
 };

@@ -1,21 +1,19 @@
-// Compiles and instantiates the embedded binaries.
+// Compiles and instantiates the embedded binaries, each on its first use. All share one memory.
 
 import { instantiateSync } from '@assemblyscript/loader';
+import stamp from '../../../build/lanewise.stamp';
+import probeBinary from '../../../build/probe.wasm';
 import relaxedBinary from '../../../build/relaxed.wasm';
-import stamp from '../../../build/standard.stamp';
-import standardBinary from '../../../build/standard.wasm';
 import type { Kernels, RelaxedKernels } from './kernels.js';
 
-export interface Modules {
-  readonly standard: WebAssembly.Module;
-  readonly relaxed?: WebAssembly.Module;
+/** The kernels of one folder of assembly/. */
+export interface Family {
+  readonly binary: string;
+  module?: WebAssembly.Module;
 }
 
-export interface Instance {
-  readonly memory: WebAssembly.Memory;
-  readonly kernels: Kernels;
-  readonly relaxed: RelaxedKernels | undefined;
-}
+const PROBE: Family = { binary: probeBinary };
+const RELAXED: Family = { binary: relaxedBinary };
 
 function decode(base64: string): Uint8Array<ArrayBuffer> {
   const text = atob(base64);
@@ -24,10 +22,9 @@ function decode(base64: string): Uint8Array<ArrayBuffer> {
   return bytes;
 }
 
-export function compileEmbedded(): Modules {
-  const standard = new WebAssembly.Module(decode(standardBinary));
-  const relaxed = decode(relaxedBinary);
-  return WebAssembly.validate(relaxed) ? { standard, relaxed: new WebAssembly.Module(relaxed) } : { standard };
+function compiled(family: Family): WebAssembly.Module {
+  family.module ??= new WebAssembly.Module(decode(family.binary));
+  return family.module;
 }
 
 export function isOurModule(module: object): boolean {
@@ -38,15 +35,31 @@ export function isOurModule(module: object): boolean {
   );
 }
 
-export function instantiate(modules: Modules): Instance {
-  const memory = new WebAssembly.Memory({ initial: 1 });
-  // The instance's own exports: the loader's wrappers only add a rest-argument call that raw pointers do not need.
-  const exportsOf = (module: WebAssembly.Module): unknown =>
-    instantiateSync(module, { env: { memory } }).instance.exports;
-  const relaxed = modules.relaxed && (exportsOf(modules.relaxed) as RelaxedKernels);
-  return {
-    memory,
-    kernels: exportsOf(modules.standard) as Kernels,
-    relaxed: relaxed?.probeDot(-100, 101) === -20200 ? relaxed : undefined,
-  };
+export class Instance {
+  readonly memory = new WebAssembly.Memory({ initial: 1 });
+  /** Those of the families that have been linked. */
+  readonly kernels: Kernels;
+  readonly relaxed: RelaxedKernels | undefined;
+  /** Nothing for a precompiled module, which has every family. */
+  private readonly linked: Set<Family> | undefined;
+
+  constructor(precompiled: WebAssembly.Module | undefined) {
+    this.kernels = { ...this.exportsOf<Kernels>(precompiled ?? compiled(PROBE)) };
+    if (precompiled) return;
+    this.linked = new Set();
+    if (!WebAssembly.validate(decode(relaxedBinary))) return;
+    const relaxed = this.exportsOf<RelaxedKernels>(compiled(RELAXED));
+    if (relaxed.probeDot(-100, 101) === -20200) this.relaxed = relaxed;
+  }
+
+  link(family: Family): void {
+    if (!this.linked || this.linked.has(family)) return;
+    Object.assign(this.kernels, this.exportsOf(compiled(family)));
+    this.linked.add(family);
+  }
+
+  /** The instance's own exports: the loader's wrappers only add a rest-argument call that raw pointers do not need. */
+  private exportsOf<Exports>(module: WebAssembly.Module): Exports {
+    return instantiateSync(module, { env: { memory: this.memory } }).instance.exports as Exports;
+  }
 }

@@ -1,6 +1,6 @@
 import { limitExceeded } from '../../core/errors.js';
 import { Arena, aligned, type Block } from './arena.js';
-import type { Instance } from './instance.js';
+import type { Family, Instance } from './instance.js';
 import type { Kernels, Pointer, RelaxedKernels } from './kernels.js';
 import { Residents } from './residents.js';
 
@@ -16,14 +16,16 @@ export class Machine {
   readonly arena: Arena;
   readonly residents: Residents;
 
+  private readonly instance: Instance;
   private readonly stack: Block;
   private stackUsed = 0;
   private readonly largeScratch: Block[] = [];
 
-  constructor({ memory, kernels, relaxed }: Instance, onResidentDropped: () => void) {
-    this.kernels = kernels;
-    this.relaxed = relaxed;
-    this.arena = new Arena(memory);
+  constructor(instance: Instance, onResidentDropped: () => void) {
+    this.instance = instance;
+    this.kernels = instance.kernels;
+    this.relaxed = instance.relaxed;
+    this.arena = new Arena(instance.memory);
     this.residents = new Residents(this.arena, onResidentDropped);
     this.stack = this.allocate(STACK_BYTES);
   }
@@ -33,7 +35,8 @@ export class Machine {
   }
 
   /** Runs one operation. Its scratch is released at the end, and its residents stay put until then. */
-  run<Result>(operation: (machine: Machine) => Result): Result {
+  run<Result>(family: Family, operation: (machine: Machine) => Result): Result {
+    this.instance.link(family);
     this.residents.beginOperation();
     return this.borrowScratch(operation);
   }

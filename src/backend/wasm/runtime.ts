@@ -1,7 +1,7 @@
 // The life of this thread's machine: made on first use, let go when it is mostly idle, replaced after a trap.
 
 import { invalidOption, LanewiseError, messageOf } from '../../core/errors.js';
-import { compileEmbedded, instantiate, isOurModule, type Modules } from './instance.js';
+import { type Family, Instance, isOurModule } from './instance.js';
 import { Machine } from './machine.js';
 
 export interface WasmStatus {
@@ -10,7 +10,7 @@ export interface WasmStatus {
   readonly failure?: string;
 }
 
-let modules: Modules | undefined;
+let precompiled: WebAssembly.Module | undefined;
 let status: WasmStatus | undefined;
 let held: Machine | undefined;
 /** Memory never shrinks, so the only way to give it back is to let its machine be collected. */
@@ -31,8 +31,7 @@ function currentMachine(): Machine {
   held ??= weaklyHeld?.deref();
   if (held) return held;
   discard();
-  modules ??= compileEmbedded();
-  held = new Machine(instantiate(modules), loosenIfIdle);
+  held = new Machine(new Instance(precompiled), loosenIfIdle);
   return held;
 }
 
@@ -56,16 +55,16 @@ export function usePrecompiled(module: object | null): void {
   if (module && !isOurModule(module)) {
     throw invalidOption("configure: wasmModule must be a WebAssembly.Module of this release's lanewise/lanewise.wasm.");
   }
-  modules = module ? { standard: module } : undefined;
+  precompiled = module ?? undefined;
   status = undefined;
   discard();
 }
 
-export function withMachine<Result>(operation: (machine: Machine) => Result): Result {
+export function withMachine<Result>(family: Family, operation: (machine: Machine) => Result): Result {
   let machine: Machine | undefined;
   try {
     machine = currentMachine();
-    return machine.run(operation);
+    return machine.run(family, operation);
   } catch (thrown) {
     if (thrown instanceof LanewiseError) throw thrown;
     // Its memory may be half written. Models are whole on the JavaScript side, and will be uploaded again.

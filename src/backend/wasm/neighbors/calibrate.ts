@@ -1,7 +1,7 @@
 // Chooses the origin and unit of the integer filter from a sample of the rows. The choice affects only how many rows
 // the filter drops. It uses order statistics, so that one wild row does not spoil the codes of all the others.
 
-import type { RowSet } from '../../backend.js';
+import type { RowSet } from '../../neighbors.js';
 
 export interface Calibration {
   readonly origin: Float64Array;

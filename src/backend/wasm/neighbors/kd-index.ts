@@ -2,7 +2,7 @@
 // a tree is merged into the one before it unless that is more than twice its size. A changed row's old entry stays
 // behind, marked dead, until its tree is next built.
 
-import type { RowSet } from '../../backend.js';
+import type { RowSet } from '../../neighbors.js';
 import { DESCRIPTOR_BYTES, type Pointer } from '../kernels.js';
 import type { Machine } from '../machine.js';
 import {

@@ -1,7 +1,7 @@
 // What the two kinds of resident index share.
 
 import type { FloatArray } from '../../../data/table.js';
-import type { RowSet } from '../../backend.js';
+import type { RowSet } from '../../neighbors.js';
 import type { Pointer } from '../kernels.js';
 import type { Machine } from '../machine.js';
 

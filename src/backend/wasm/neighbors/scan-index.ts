@@ -1,6 +1,6 @@
 // Brute force: the exact rows, and in front of them the integer filter of assembly/neighbors/tiles.ts.
 
-import type { RowSet } from '../../backend.js';
+import type { RowSet } from '../../neighbors.js';
 import { DESCRIPTOR_BYTES, type Pointer } from '../kernels.js';
 import type { Machine } from '../machine.js';
 import { calibrate } from './calibrate.js';

@@ -1,7 +1,7 @@
 // Chooses an index for a row set, keeps it up to date, and streams queries through it.
 
 import type { Table } from '../../../data/table.js';
-import type { Reach, RowSet, SlotList } from '../../backend.js';
+import type { Reach, RowSet, SlotList } from '../../neighbors.js';
 import type { Machine } from '../machine.js';
 import { KdIndex } from './kd-index.js';
 import { copyRows, type ResidentIndex } from './resident.js';

@@ -1,0 +1,18 @@
+export { rescore, siftTiles } from './bound';
+export { describeSpace, normalizePoints } from './distance';
+export { encodeQueries, encodeRows } from './encode';
+export {
+  buildKdTree,
+  describeEntries,
+  measureBox,
+  nodeBytes,
+  partitionEntries,
+  SMALLEST_LEAF,
+} from './kd-build';
+export { dropDeadEntries, removeEntry } from './kd-remove';
+export { KD_STACK_BYTES, searchKdTree } from './kd-search';
+export { multiplyDot16, multiplyEqual, multiplyMinimum } from './multiply';
+export { describeFilter } from './quantize';
+export { closeQueries, openQueries, QUERY_BYTES } from './query';
+export { describeRows, measureRows, scanRows } from './rows';
+export { panelBytes, queryPairBytes } from './tiles';

@@ -1,0 +1,21 @@
+export { countingPass, radixSort } from '../core/sort';
+export { splitCategories } from './categories';
+export { COLUMN_BYTES } from './column';
+export { fillEntropyTable } from './gain';
+export { growTree, keepUsedRows, listRows, splitNode } from './grow';
+export {
+  describeFeatures,
+  describeLimits,
+  describeTargets,
+  GROWER_BYTES,
+  grownNodes,
+  grownRows,
+  layOutGrower,
+  NODE_INTS,
+} from './grower';
+export { fillBins, listUncommon } from './histogram';
+export { applyThreshold, partitionColumns, partitionInTwo } from './partition';
+export { addLeaves, advanceAny, advancePlainDoubles, advancePlainFloats, mayHaveMissing } from './predict';
+export { RANK_TABLE_BYTES, rankColumn } from './rank';
+export { scanClasses, scanResiduals, scanUnitResiduals } from './scan';
+export { searchColumn, searchNode, sortNode } from './search';
