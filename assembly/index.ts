@@ -2,6 +2,7 @@
 // module that the package embeds. Some of their exports are there only so that Binaryen keeps them out of line: an
 // engine swaps in optimised code between calls, never during one.
 
+export * from './bayes/index';
 export * from './linear/index';
 export * from './neighbors/index';
 export * from './probe';

@@ -1,6 +1,16 @@
 export { type BackendInfo, backendInfo, type Configuration, configure } from './backend/select.js';
+export { BernoulliNB } from './bayes/bernoulli-nb.js';
+export { CategoricalNB } from './bayes/categorical-nb.js';
+export { GaussianNB } from './bayes/gaussian-nb.js';
+export { MultinomialNB } from './bayes/multinomial-nb.js';
+export type { BernoulliNBOptions, DiscreteNBOptions, GaussianNBOptions } from './bayes/options.js';
+export type { ParamGrid } from './compose/grid.js';
+export { type CandidateResult, GridSearchCV, type GridSearchCVOptions } from './compose/grid-search.js';
+export { makePipeline, type Pipeline } from './compose/pipeline.js';
+export { type KSelection, type SelectKOptions, selectK } from './compose/select-k.js';
 export { type ErrorCode, LanewiseError } from './core/errors.js';
-export type { Estimator, LoadOptions } from './core/estimator.js';
+export type { Estimator } from './core/estimator.js';
+export type { LoadOptions } from './core/learner.js';
 export type { ModelJson, SavedModel } from './core/saved/format.js';
 export type {
   Cell,
@@ -15,6 +25,7 @@ export type {
   Row,
 } from './core/types.js';
 export { Matrix } from './data/matrix.js';
+export type { PartialFitOptions } from './data/partial-fit.js';
 export { SparseMatrix, type SparseMatrixParts } from './data/sparse-matrix.js';
 export type { RandomForestClassifierOptions, RandomForestRegressorOptions } from './ensemble/options.js';
 export { RandomForestClassifier } from './ensemble/random-forest-classifier.js';
@@ -28,15 +39,53 @@ export type {
   SGDClassifierOptions,
   SGDRegressorOptions,
 } from './linear/options.js';
-export { type PartialFitOptions, SGDClassifier } from './linear/sgd-classifier.js';
+export { SGDClassifier } from './linear/sgd-classifier.js';
 export { SGDRegressor } from './linear/sgd-regressor.js';
 export { load, type Model } from './load.js';
+export {
+  accuracyScore,
+  type ConfusionMatrix,
+  confusionMatrix,
+  f1Score,
+  type LabelledMetricOptions,
+  type PrecisionOptions,
+  precisionScore,
+  recallScore,
+} from './metrics/classification.js';
+export { entropy, gini, informationGain } from './metrics/information.js';
+export type { MetricOptions } from './metrics/inputs.js';
+export { hingeLoss, logLoss } from './metrics/losses.js';
+export { meanAbsoluteError, meanSquaredError, r2Score, residualSumOfSquares } from './metrics/regression.js';
+export { type RocCurve, type RocCurveOptions, rocAucScore, rocCurve } from './metrics/roc.js';
 export { KNeighborsClassifier } from './neighbors/k-neighbors-classifier.js';
 export { KNeighborsRegressor } from './neighbors/k-neighbors-regressor.js';
 export { NearestNeighbors } from './neighbors/nearest-neighbors.js';
 export type { KNeighborsOptions, NearestNeighborsOptions } from './neighbors/options.js';
 export type { Neighbor, NeighborTable, SearchOptions } from './neighbors/search.js';
+export { MinMaxScaler, type MinMaxScalerOptions } from './preprocessing/min-max-scaler.js';
+export { SimpleImputer, type SimpleImputerOptions } from './preprocessing/simple-imputer.js';
+export { StandardScaler, type StandardScalerOptions } from './preprocessing/standard-scaler.js';
+export {
+  type CrossValidateOptions,
+  type CrossValidation,
+  type CrossValPredictOptions,
+  crossValidate,
+  crossValPredict,
+} from './selection/cross-validate.js';
+export type { CrossValidator } from './selection/folds.js';
+export {
+  type PermutationImportance,
+  type PermutationImportanceOptions,
+  permutationImportance,
+} from './selection/permutation-importance.js';
+export type { Predictor } from './selection/predictor.js';
+export type { Scoring, ScoringName } from './selection/scoring.js';
+export { type Fold, KFold, type KFoldOptions, LeaveOneOut, StratifiedKFold } from './selection/splitters.js';
+export { type TrainTestSplit, type TrainTestSplitOptions, trainTestSplit } from './selection/train-test-split.js';
 export { type BackendAgreement, verifyBackends } from './selection/verify-backends.js';
+export { CountVectorizer } from './text/count-vectorizer.js';
+export type { CountVectorizerOptions, TfidfVectorizerOptions } from './text/options.js';
+export { TfidfVectorizer } from './text/tfidf-vectorizer.js';
 export type { PruningPath } from './tree/cost-complexity.js';
 export type { Explanation, PrintOptions } from './tree/decision-tree-base.js';
 export { DecisionTreeClassifier } from './tree/decision-tree-classifier.js';

@@ -1,5 +1,12 @@
+import { BernoulliNB } from './bayes/bernoulli-nb.js';
+import { CategoricalNB } from './bayes/categorical-nb.js';
+import { GaussianNB } from './bayes/gaussian-nb.js';
+import { MultinomialNB } from './bayes/multinomial-nb.js';
+import { GridSearchCV } from './compose/grid-search.js';
+import { Pipeline } from './compose/pipeline.js';
 import { describe, invalidModel } from './core/errors.js';
-import { type EstimatorClass, type LoadOptions, revive } from './core/estimator.js';
+import { type Learner, type LoadOptions, type Rebuilder, revive } from './core/learner.js';
+import type { Fields } from './core/saved/fields.js';
 import { openSaved, type SavedModel } from './core/saved/format.js';
 import { RandomForestClassifier } from './ensemble/random-forest-classifier.js';
 import { RandomForestRegressor } from './ensemble/random-forest-regressor.js';
@@ -10,6 +17,11 @@ import { SGDRegressor } from './linear/sgd-regressor.js';
 import { KNeighborsClassifier } from './neighbors/k-neighbors-classifier.js';
 import { KNeighborsRegressor } from './neighbors/k-neighbors-regressor.js';
 import { NearestNeighbors } from './neighbors/nearest-neighbors.js';
+import { MinMaxScaler } from './preprocessing/min-max-scaler.js';
+import { SimpleImputer } from './preprocessing/simple-imputer.js';
+import { StandardScaler } from './preprocessing/standard-scaler.js';
+import { CountVectorizer } from './text/count-vectorizer.js';
+import { TfidfVectorizer } from './text/tfidf-vectorizer.js';
 import { DecisionTreeClassifier } from './tree/decision-tree-classifier.js';
 import { DecisionTreeRegressor } from './tree/decision-tree-regressor.js';
 
@@ -26,17 +38,34 @@ const KINDS = {
   LogisticRegression,
   SGDClassifier,
   SGDRegressor,
+  GaussianNB,
+  MultinomialNB,
+  BernoulliNB,
+  CategoricalNB,
+  StandardScaler,
+  MinMaxScaler,
+  SimpleImputer,
+  CountVectorizer,
+  TfidfVectorizer,
 };
 
 /** Any model that `load` can give. Narrow it by `kind`. */
-export type Model = InstanceType<(typeof KINDS)[keyof typeof KINDS]>;
+export type Model = InstanceType<(typeof KINDS)[keyof typeof KINDS]> | Pipeline | GridSearchCV;
+
+function classOf({ values: { kind } }: Fields): Rebuilder {
+  // These two hold models of any kind, and so import this file: they may not exist yet when the table is made.
+  const kinds: Record<string, Rebuilder> = { ...KINDS, Pipeline, GridSearchCV };
+  if (typeof kind === 'string' && Object.hasOwn(kinds, kind)) return kinds[kind];
+  throw invalidModel(`this release has no model called ${describe(kind)}.`);
+}
+
+/** @internal An unfitted model from its blueprint. */
+export function rebuildAny(saved: Fields, backend?: LoadOptions['backend']): Learner {
+  return classOf(saved).rebuild(saved, backend) as Learner;
+}
 
 /** Loads what `save()` or `toJSON()` gave. Every size and index is checked, so the input need not be trusted. */
 export function load(saved: SavedModel, options?: LoadOptions): Model {
   const fields = openSaved(saved);
-  const { kind } = fields.values;
-  if (typeof kind !== 'string' || !Object.hasOwn(KINDS, kind)) {
-    throw invalidModel(`this release has no model called ${describe(kind)}.`);
-  }
-  return revive(KINDS[kind as keyof typeof KINDS] as EstimatorClass<Model>, fields, options);
+  return revive(classOf(fields), fields, options) as Model;
 }

@@ -2,11 +2,12 @@ import { LanewiseError } from '../core/errors.js';
 import { callback, either, oneOf, resolveOptions } from '../core/options.js';
 import type { EstimatorOptions } from '../core/types.js';
 import { setWarningHandler, warn } from '../core/warnings.js';
+import type { BayesBackend } from './bayes.js';
 import type { LinearBackend } from './linear.js';
 import type { NeighborBackend } from './neighbors.js';
-import { referenceLinear, referenceNeighbors, referenceTrees } from './reference/index.js';
+import { referenceBayes, referenceLinear, referenceNeighbors, referenceTrees } from './reference/index.js';
 import type { TreeBackend } from './tree.js';
-import { wasmLinear, wasmNeighbors, wasmTrees } from './wasm/index.js';
+import { wasmBayes, wasmLinear, wasmNeighbors, wasmTrees } from './wasm/index.js';
 import { usePrecompiled, wasmStatus } from './wasm/runtime.js';
 
 /** Which backend `'auto'` uses here. */
@@ -70,4 +71,8 @@ export function treeBackend(choice: Choice): TreeBackend {
 
 export function linearBackend(choice: Choice): LinearBackend {
   return usesWasm(choice) ? wasmLinear : referenceLinear;
+}
+
+export function bayesBackend(choice: Choice): BayesBackend {
+  return usesWasm(choice) ? wasmBayes : referenceBayes;
 }

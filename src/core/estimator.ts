@@ -1,89 +1,43 @@
-import { describe, invalidModel, LanewiseError, messageOf } from './errors.js';
-import { estimatorRules, type OwnRules, type Rules, resolveOptions } from './options.js';
-import type { Fields } from './saved/fields.js';
-import { type ModelJson, openSaved, type SavedModel, type Snapshot, toBytes, toJson } from './saved/format.js';
-import type { EstimatorOptions, Features, Label } from './types.js';
+import { Learner } from './learner.js';
+import { type Check, estimatorRules, type OwnRules, type Rules } from './options.js';
+import type { EstimatorOptions, Features, FitOptions, Label } from './types.js';
 
-/** Options of `load`. The backend is no part of a saved model, so it is chosen here. */
-export type LoadOptions = Pick<EstimatorOptions, 'backend'>;
+/** What an estimator's y is: labels, numbers, or nothing. */
+export type Task = 'classify' | 'regress' | 'search' | 'transform';
 
-export type EstimatorClass<E> = new (options?: never) => E;
-
-/** What every estimator has: checked options, cloning and saving. */
-export abstract class Estimator<Options extends EstimatorOptions = EstimatorOptions> {
-  /** The class's name. It survives minifying. */
-  abstract readonly kind: string;
-  /** The options, with defaults filled in. */
-  readonly options: Readonly<Required<Options>>;
+/** What every estimator has. */
+export abstract class Estimator<Options extends EstimatorOptions = EstimatorOptions> extends Learner<Options> {
+  /** @internal */
+  abstract readonly task: Task;
 
   /** @internal */
   constructor(kind: string, options: Options | undefined, rules: OwnRules<Options>) {
-    this.options = resolveOptions(kind, options, { ...rules, ...estimatorRules() } as Rules<Options>);
+    super(kind, options, { ...rules, ...estimatorRules() } as Rules<Options>);
   }
 
-  /** Loads a saved model of this class. Unlike the function `load`, it leaves other estimators out of a bundle. */
-  static load<E extends Estimator>(this: EstimatorClass<E>, saved: SavedModel, options?: LoadOptions): E {
-    // biome-ignore lint/complexity/noThisInStatic: the subclass is what is being loaded
-    return revive(this, openSaved(saved), options);
+  /** The column names, if the model was fitted on records. */
+  get featureNames(): readonly string[] | undefined {
+    return this.schema?.names;
   }
 
   /** Learns from `X` and `y`, and gives the estimator. A fit that throws leaves the earlier model whole. */
-  abstract fit(X: Features, y?: ArrayLike<Label>): Estimator<Options>;
+  abstract override fit(X: Features, y?: ArrayLike<Label>, options?: FitOptions): Estimator<Options>;
 
-  /** An unfitted estimator with these options, changed by `overrides`. */
-  clone(overrides?: Options): this {
-    const type = this.constructor as new (options?: Options) => this;
-    // Checked alone first, because spreading would hide an argument that is not an object.
-    if (typeof overrides !== 'object' && overrides !== undefined) new type(overrides);
-    const changes = Object.entries(overrides ?? {}).filter(([, value]) => value !== undefined);
-    return new type({ ...(this.options as Options), ...Object.fromEntries(changes) });
+  /** @internal The columns that this estimator, or one inside it, is told to treat as categories. */
+  get listedCategories(): readonly (string | number)[] {
+    return this.options.categoricalFeatures as readonly (string | number)[];
   }
 
-  /** The fitted model as bytes, for `load`. */
-  save(): Uint8Array<ArrayBuffer> {
-    return toBytes(this.snapshot());
-  }
-
-  /** The fitted model as plain JSON, for `load`. It is several times larger than `save()`. */
-  toJSON(): ModelJson {
-    return toJson(this.snapshot());
-  }
-
-  /** @internal */
-  snapshot(): Snapshot {
-    const { backend: _, ...options } = this.options;
-    return { kind: this.kind, options, state: this.saveState() };
-  }
-
-  /** @internal Plain objects, lists and typed arrays. Throws if there is no fitted model. */
-  protected abstract saveState(): object;
-
-  /** @internal Checks every size and index of a saved state, then adopts it. */
-  abstract loadState(state: Fields): void;
+  /** @internal The `Schema` of the fitted model's X; nothing for text. */
+  abstract get schema(): { readonly names: readonly string[] | undefined } | undefined;
 
   /** @internal The numbers that this model gives for `X`, by which two backends are compared. */
   abstract fingerprint(X: Features): ArrayLike<number>[];
-
-  /** @internal */
-  protected fitted<State>(state: State | undefined): State {
-    if (state === undefined) throw new LanewiseError('NOT_FITTED', `This ${this.kind} is not fitted; call fit first.`);
-    return state;
-  }
 }
 
-export function revive<E extends Estimator>(type: EstimatorClass<E>, saved: Fields, options?: LoadOptions): E {
-  const { backend } = resolveOptions<LoadOptions>('load', options, { backend: estimatorRules().backend });
-  const blank = new type();
-  if (saved.values.kind !== blank.kind) {
-    throw invalidModel(`it is a ${describe(saved.values.kind)}, not a ${blank.kind}.`);
-  }
-  const savedOptions = saved.object('options').values;
-  let model: E;
-  try {
-    model = blank.clone({ ...savedOptions, backend });
-  } catch (error) {
-    throw invalidModel(messageOf(error));
-  }
-  model.loadState(saved.object('state'));
-  return model;
+export function predictorCheck(): Check {
+  return {
+    expected: 'a classifier or a regressor, such as new KNeighborsClassifier()',
+    accepts: (value) => value instanceof Estimator && (value.task === 'classify' || value.task === 'regress'),
+  };
 }

@@ -38,6 +38,14 @@ export function countOrShare(leastCount: number): Check {
   return either(wholeNumber(leastCount), share);
 }
 
+export function notNegative(): Check {
+  return numberWhere('a number from 0 to 1e100', (value) => value >= 0 && value <= 1e100);
+}
+
+export function listOf(expected: string, isItem: (item: unknown) => boolean): Check {
+  return { expected, accepts: (value) => Array.isArray(value) && Array.from(value).every(isItem) };
+}
+
 export function flag(): Check {
   return { expected: 'true or false', accepts: (value) => typeof value === 'boolean' };
 }
@@ -86,11 +94,14 @@ export function resolveOptions<Options extends object>(
 
 /** Later changes to the caller's array, Map or record must not reach the estimator. */
 function detach(value: unknown): unknown {
-  if (Array.isArray(value)) return Object.freeze(value.slice());
+  if (Array.isArray(value)) return Object.freeze(value.map(detach));
   if (value instanceof Map) return new Map(value);
-  const isPlain =
-    typeof value === 'object' && value !== null && [Object.prototype, null].includes(Object.getPrototypeOf(value));
-  return isPlain ? Object.freeze({ ...value }) : value;
+  if (!isPlainRecord(value)) return value;
+  return Object.freeze(Object.fromEntries(Object.entries(value).map(([key, item]) => [key, detach(item)])));
+}
+
+export function isPlainRecord(value: unknown): value is Record<string, unknown> {
+  return typeof value === 'object' && value !== null && [Object.prototype, null].includes(Object.getPrototypeOf(value));
 }
 
 export function estimatorRules(): Rules<EstimatorOptions> {
@@ -98,13 +109,7 @@ export function estimatorRules(): Rules<EstimatorOptions> {
   return {
     backend: ['auto', oneOf('auto', 'wasm', 'ts')],
     randomState: [0, wholeNumber(0)],
-    categoricalFeatures: [
-      [],
-      {
-        expected: 'an array of column names or indices',
-        accepts: (value) => Array.isArray(value) && Array.from(value).every(isColumn),
-      },
-    ],
+    categoricalFeatures: [[], listOf('an array of column names or indices', isColumn)],
   };
 }
 

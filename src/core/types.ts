@@ -25,7 +25,7 @@ export interface MatrixLike {
   readonly cols: number;
 }
 
-/** One sample: an array or typed array of cells, or a record of cells by column name. */
+/** One sample: an array or typed array of cells, a record of cells by column name or, for a vectoriser, a string. */
 export type Row = ArrayLike<Cell> | object;
 
 /** Samples: an array of rows, a row-major matrix or, for the models that say so, a `SparseMatrix`. */

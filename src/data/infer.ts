@@ -6,7 +6,7 @@ import type { Label } from '../core/types.js';
 import { isLabel, isMissing, Levels } from './levels.js';
 import { checkTableSize } from './limits.js';
 import { cellLabel, columnLabel, Schema } from './schema.js';
-import { isSinglePrecision, type RecordRow, rowReader, type Source } from './source.js';
+import { isRecord, isSinglePrecision, type RecordRow, rowReader, type Source } from './source.js';
 
 const NUMBER = 1;
 const STRING = 2;
@@ -21,7 +21,7 @@ export function badCell(names: Names, row: number, column: number, value: unknow
 }
 
 /** Every key of every record, in order of first appearance. */
-function keysOf(records: readonly RecordRow[]): string[] {
+export function keysOf(records: readonly RecordRow[]): string[] {
   const keys = new Set<string>();
   for (const record of records) for (const key of Object.keys(record)) keys.add(key);
   return Array.from(keys);
@@ -96,6 +96,24 @@ function collectLevels(source: Source, names: Names, columns: readonly number[])
   return new Map(columns.map((column, c) => [column, Levels.sorted(distinct[c])]));
 }
 
+/** For the rows of a part of a table, the columns that held words or booleans in the whole, by name or index. */
+const settled = new WeakMap<object, ReadonlySet<string | number>>();
+
+/** Keeps a column categorical in `parts`, even in one whose own cells are all missing or all read as numbers. */
+export function settleKinds(whole: readonly unknown[], parts: readonly object[]): void {
+  const columns = new Set<string | number>();
+  const isWord = (cell: unknown): boolean =>
+    typeof cell === 'boolean' ||
+    (typeof cell === 'string' && !NUMERAL.test(cell.trim()) && !MISSING_MARK.test(cell.trim()));
+  for (const row of whole) {
+    if (!Array.isArray(row) && !isRecord(row)) continue;
+    for (const [key, cell] of Array.isArray(row) ? row.entries() : Object.entries(row)) {
+      if (typeof cell !== 'number' && !columns.has(key) && isWord(cell)) columns.add(key);
+    }
+  }
+  for (const part of parts) settled.set(part, columns);
+}
+
 export function inferSchema(source: Source, categoricalFeatures: readonly (string | number)[]): Schema {
   if (source.rows === 0) throw invalidData('X has no rows.');
   const names = source.form === 'records' ? keysOf(source.records) : undefined;
@@ -105,10 +123,13 @@ export function inferSchema(source: Source, categoricalFeatures: readonly (strin
 
   const listed = listedColumns(categoricalFeatures, names, cols);
   const kinds = surveyKinds(source, names, cols);
+  const worded =
+    source.form === 'matrix' ? undefined : settled.get(source.form === 'lists' ? source.lists : source.records);
   const categorical: number[] = [];
   const optional = new Set<number>();
   for (let j = 0; j < cols; j++) {
     const present = kinds[j] & ~MISSING;
+    if (worded?.has(names?.[j] ?? j) && (present === 0 || present === STRING)) listed.add(j);
     if (names && kinds[j] & MISSING) optional.add(j);
     if (listed.has(j) || present === STRING || present === BOOLEAN) categorical.push(j);
     else if (present > NUMBER) throw mixedColumn(source, names, j);

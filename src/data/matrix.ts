@@ -1,8 +1,8 @@
 import { describe, invalidData } from '../core/errors.js';
 import type { MatrixLike } from '../core/types.js';
+import { readTable } from './read.js';
 import { Schema } from './schema.js';
 import { openSource } from './source.js';
-import { readTable } from './table.js';
 
 type NumberArray = Exclude<MatrixLike['data'], BigInt64Array | BigUint64Array>;
 

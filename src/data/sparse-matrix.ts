@@ -1,7 +1,8 @@
 import { describe, invalidData, limitExceeded } from '../core/errors.js';
 import { isList } from '../core/options.js';
+import { extentOf, Samples } from './encoded.js';
 import { checkTableSize, MAX_TABLE_BYTES } from './limits.js';
-import type { Table } from './table.js';
+import type { FloatArray, Table } from './table.js';
 
 /** Checked CSR rows. */
 export interface SparseRows {
@@ -56,6 +57,7 @@ function checkShape(parts: SparseMatrixParts): void {
 
 /** Checks every entry, and gives the arrays in the types that backends take, copied only if they are of another. */
 export function readSparse(parts: SparseMatrixParts, largestMagnitude: number): SparseRows {
+  if (parts instanceof CheckedSparse && parts.largest <= largestMagnitude) return parts;
   checkShape(parts);
   const { data, indices, indptr, rows, cols } = parts;
   for (let row = 0; row < rows; row++) {
@@ -93,6 +95,41 @@ export function readSparse(parts: SparseMatrixParts, largestMagnitude: number): 
   };
 }
 
+/** A copy of the listed rows. */
+export function takeSparseRows(matrix: SparseRows, rows: Int32Array): SparseRows {
+  const indptr = new Int32Array(rows.length + 1);
+  for (let i = 0; i < rows.length; i++) indptr[i + 1] = indptr[i] + matrix.indptr[rows[i] + 1] - matrix.indptr[rows[i]];
+  const data = new Float64Array(indptr[rows.length]);
+  const indices = new Int32Array(data.length);
+  for (let i = 0, to = 0; i < rows.length; i++) {
+    for (let from = matrix.indptr[rows[i]]; to < indptr[i + 1]; from++, to++) {
+      data[to] = matrix.data[from];
+      indices[to] = matrix.indices[from];
+    }
+  }
+  return { data, indices, indptr, rows: rows.length, cols: matrix.cols };
+}
+
+/** Sparse rows that no user can change, and that need no second check. */
+export class CheckedSparse extends Samples implements SparseRows {
+  readonly data: Float64Array;
+  readonly indices: Int32Array;
+  readonly indptr: Int32Array;
+  readonly rows: number;
+  readonly cols: number;
+  readonly largest: number;
+
+  constructor(matrix: SparseRows, origins?: Int32Array, largest: number = extentOf(matrix.data).largest) {
+    super(origins);
+    ({ data: this.data, indices: this.indices, indptr: this.indptr, rows: this.rows, cols: this.cols } = matrix);
+    this.largest = largest;
+  }
+
+  take(rows: Int32Array): CheckedSparse {
+    return new CheckedSparse(takeSparseRows(this, rows), this.originsOf(rows), this.largest);
+  }
+}
+
 /** A matrix that stores only the cells that are not 0, in compressed sparse row form. */
 export class SparseMatrix implements SparseMatrixParts {
   readonly data: Float64Array;
@@ -110,4 +147,12 @@ export class SparseMatrix implements SparseMatrixParts {
     this.rows = checked.rows;
     this.cols = checked.cols;
   }
+}
+
+/** One row with its zeros. A dense row is a view. */
+export function denseRow(design: Design, row: number): FloatArray {
+  if (!isSparse(design)) return design.data.subarray(row * design.cols, (row + 1) * design.cols);
+  const cells = new Float64Array(design.cols);
+  for (let at = design.indptr[row]; at < design.indptr[row + 1]; at++) cells[design.indices[at]] = design.data[at];
+  return cells;
 }

@@ -4,42 +4,62 @@ import type { Fields } from '../core/saved/fields.js';
 import type { Label } from '../core/types.js';
 import { isLabel, isMissing, Levels } from './levels.js';
 
-function openTargets(y: unknown, rows: number): ArrayLike<unknown> {
-  if (!isList(y)) throw invalidData(`y must be an array or a typed array; got ${describe(y)}.`);
-  if (y.length !== rows) throw invalidData(`X has ${rows} rows, but y has ${y.length} values.`);
+function openTargets(y: unknown, rows: number, name: string): ArrayLike<unknown> {
+  if (!isList(y)) throw invalidData(`${name} must be an array or a typed array; got ${describe(y)}.`);
+  if (y.length !== rows) throw invalidData(`X has ${rows} rows, but ${name} has ${y.length} values.`);
   return y;
 }
 
-function badTarget(row: number, value: unknown, expected: string): Error {
+function badTarget(name: string, row: number, value: unknown, expected: string): Error {
   return invalidData(
     isMissing(value)
-      ? `y is missing in row ${row}; every row needs a target.`
-      : `y is ${describe(value)} in row ${row}; it must be ${expected}.`,
+      ? `${name} is missing in row ${row}; every row needs a target.`
+      : `${name} is ${describe(value)} in row ${row}; it must be ${expected}.`,
   );
 }
 
 /** Checks that `y` has a label for each row, all of one type: that of `known`, if it is given. */
-export function checkLabels<L extends Label>(y: ArrayLike<L>, rows: number, known?: L): ArrayLike<L> {
-  openTargets(y, rows);
+export function checkLabels<L extends Label>(y: ArrayLike<L>, rows: number, known?: L, name = 'y'): ArrayLike<L> {
+  openTargets(y, rows, name);
   const example = known ?? y[0];
   for (let i = 0; i < rows; i++) {
-    if (!isLabel(y[i])) throw badTarget(i, y[i], 'a finite number, a string or a boolean');
+    if (!isLabel(y[i])) throw badTarget(name, i, y[i], 'a finite number, a string or a boolean');
     if (typeof y[i] !== typeof example) {
-      throw badTarget(i, y[i], `a ${typeof example}, as the label ${describe(example)} is`);
+      throw badTarget(name, i, y[i], `a ${typeof example}, as the label ${describe(example)} is`);
     }
   }
   return y;
 }
 
 /** The sorted classes, and each row's index among them. */
-export function learnLabels<L extends Label>(y: ArrayLike<L>, rows: number): { classes: Levels<L>; codes: Int32Array } {
-  checkLabels(y, rows);
+export function learnLabels<L extends Label>(
+  y: ArrayLike<L>,
+  rows: number,
+  name = 'y',
+): { classes: Levels<L>; codes: Int32Array } {
+  checkLabels(y, rows, undefined, name);
   const distinct = new Set<L>();
   for (let i = 0; i < rows; i++) distinct.add(y[i]);
   const classes = Levels.sorted(distinct);
   const codes = new Int32Array(rows);
   for (let i = 0; i < rows; i++) codes[i] = classes.codeOf(y[i]);
   return { classes, codes };
+}
+
+/** Work grows with rows × classes, so a numeric target taken for labels would run for hours. */
+const MAX_CLASSES = 10_000;
+
+export function checkClassCount(kind: string, { size }: Levels): void {
+  if (size > MAX_CLASSES) {
+    throw limitExceeded(`y has ${size} classes, and ${kind} takes at most ${MAX_CLASSES}. Is it a regression target?`);
+  }
+}
+
+export function checkSeveralClasses(kind: string, classes: Levels, hint = ''): void {
+  if (classes.size < 2) {
+    throw invalidData(`${kind} needs two or more classes, but y has only ${describe(classes.values[0])}.${hint}`);
+  }
+  checkClassCount(kind, classes);
 }
 
 export function loadClasses(saved: Fields, name: string): Levels {
@@ -53,14 +73,14 @@ export function loadClasses(saved: Fields, name: string): Levels {
 export const LARGEST_TARGET = 1e140;
 
 /** A copy of a regression target. */
-export function readTargets(y: unknown, rows: number, largest = LARGEST_TARGET): Float64Array {
-  const given = openTargets(y, rows);
+export function readTargets(y: unknown, rows: number, largest = LARGEST_TARGET, name = 'y'): Float64Array {
+  const given = openTargets(y, rows, name);
   const targets = new Float64Array(rows);
   for (let i = 0; i < rows; i++) {
     const value = given[i];
-    if (typeof value !== 'number' || !Number.isFinite(value)) throw badTarget(i, value, 'a finite number');
+    if (typeof value !== 'number' || !Number.isFinite(value)) throw badTarget(name, i, value, 'a finite number');
     if (Math.abs(value) > largest)
-      throw limitExceeded(`y is ${value} in row ${i}; this model takes magnitudes up to ${largest}.`);
+      throw limitExceeded(`${name} is ${value} in row ${i}; the limit is a magnitude of ${largest}.`);
     targets[i] = value;
   }
   return targets;

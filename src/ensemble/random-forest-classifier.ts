@@ -1,7 +1,7 @@
 import type { Features, FitOptions, Label, Row } from '../core/types.js';
 import type { Levels } from '../data/levels.js';
 import type { Matrix } from '../data/matrix.js';
-import { singleRow } from '../data/table.js';
+import { singleRow } from '../data/read.js';
 import { accuracy } from '../metrics/scores.js';
 import { DecisionTreeClassifier } from '../tree/decision-tree-classifier.js';
 import { forestClassifierRules, type RandomForestClassifierOptions } from './options.js';
@@ -10,6 +10,8 @@ import { RandomForestBase } from './random-forest-base.js';
 /** Classification trees grown on random rows and columns, whose probabilities are averaged. */
 export class RandomForestClassifier<L extends Label = Label> extends RandomForestBase<RandomForestClassifierOptions> {
   readonly kind = 'RandomForestClassifier';
+  /** @internal */
+  readonly task = 'classify';
 
   constructor(options?: RandomForestClassifierOptions) {
     super('RandomForestClassifier', options, forestClassifierRules());

@@ -1,5 +1,5 @@
 import type { Features, FitOptions, Row } from '../core/types.js';
-import { singleRow } from '../data/table.js';
+import { singleRow } from '../data/read.js';
 import { rSquared } from '../metrics/scores.js';
 import { DecisionTreeRegressor } from '../tree/decision-tree-regressor.js';
 import { forestRegressorRules, type RandomForestRegressorOptions } from './options.js';
@@ -8,6 +8,8 @@ import { RandomForestBase } from './random-forest-base.js';
 /** Regression trees grown on random rows and columns, whose predictions are averaged. */
 export class RandomForestRegressor extends RandomForestBase<RandomForestRegressorOptions> {
   readonly kind = 'RandomForestRegressor';
+  /** @internal */
+  readonly task = 'regress';
 
   constructor(options?: RandomForestRegressorOptions) {
     super('RandomForestRegressor', options, forestRegressorRules());

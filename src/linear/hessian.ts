@@ -4,8 +4,8 @@ import type { LinearBackend, WeightedRows } from '../backend/linear.js';
 import { type Design, isSparse, type SparseRows } from '../data/sparse-matrix.js';
 import { type Table, takeRows } from '../data/table.js';
 import { solveFactored, sum } from '../numeric/dense.js';
+import { logistic, softmaxRows } from '../numeric/links.js';
 import type { Preconditioner } from '../numeric/minimize.js';
-import { logistic, softmaxRows } from './links.js';
 import type { Objective } from './objective.js';
 
 /** As the backend's `gram`, in time that follows the stored values. */

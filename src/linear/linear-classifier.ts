@@ -1,31 +1,20 @@
-import { describe, invalidData, limitExceeded } from '../core/errors.js';
 import type { Features, Label, Row } from '../core/types.js';
 import type { Levels } from '../data/levels.js';
 import { Matrix } from '../data/matrix.js';
-import { singleRow } from '../data/table.js';
+import { singleRow } from '../data/read.js';
 import { accuracy, firstLargest } from '../metrics/scores.js';
+import { logistic } from '../numeric/links.js';
 import { LinearEstimator } from './linear-estimator.js';
-import { logistic } from './links.js';
 import type { LinearOptions } from './options.js';
-
-/** Work grows with rows × classes, so a numeric target taken for labels would run for hours. */
-const MAX_CLASSES = 10_000;
-
-export function checkSeveralClasses(kind: string, { values }: Levels, hint = ''): void {
-  if (values.length < 2)
-    throw invalidData(`${kind} needs two or more classes, but y has only ${describe(values[0])}.${hint}`);
-  if (values.length > MAX_CLASSES) {
-    throw limitExceeded(
-      `y has ${values.length} classes, and ${kind} takes at most ${MAX_CLASSES}. Is it a regression target?`,
-    );
-  }
-}
 
 /** A classifier that has a linear score for each class or, with two classes, for the second. */
 export abstract class LinearClassifier<
   Options extends LinearOptions,
   L extends Label,
 > extends LinearEstimator<Options> {
+  /** @internal */
+  readonly task = 'classify';
+
   /** The labels seen in training, sorted. */
   get classes(): readonly L[] {
     return (this.fittedModel.classes as Levels<L>).values;

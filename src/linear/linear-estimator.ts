@@ -6,11 +6,12 @@ import type { OwnRules } from '../core/options.js';
 import type { Fields } from '../core/saved/fields.js';
 import type { Features, FitOptions } from '../core/types.js';
 import { warn } from '../core/warnings.js';
+import { Encoding, type EncodingOptions } from '../data/encoding.js';
 import type { Levels } from '../data/levels.js';
 import { checkTableSize } from '../data/limits.js';
+import type { Schema } from '../data/schema.js';
 import type { Design } from '../data/sparse-matrix.js';
 import { loadClasses } from '../data/targets.js';
-import { Encoding, type EncodingOptions } from './encoding.js';
 import { checkRate, type LinearOptions } from './options.js';
 import type { Course } from './solvers.js';
 
@@ -50,9 +51,9 @@ export abstract class LinearEstimator<Options extends LinearOptions> extends Est
     checkRate(kind, this.options as object);
   }
 
-  /** The column names, if the model was fitted on records. */
-  get featureNames(): readonly string[] | undefined {
-    return this.fittedModel.encoding.schema.names;
+  /** @internal */
+  get schema(): Schema {
+    return this.fittedModel.encoding.schema;
   }
 
   /** The name of each coefficient: a column's name, or `name=level` for a category. Unnamed columns are `x0`, `x1`, … */

@@ -1,11 +1,11 @@
 import { resolveFitOptions } from '../core/options.js';
 import type { Features, FitOptions } from '../core/types.js';
+import { Encoding, LARGEST_VALUE } from '../data/encoding.js';
 import type { Table } from '../data/table.js';
 import { readTargets } from '../data/targets.js';
 import { readWeights } from '../data/weights.js';
 import { centreRows } from '../numeric/centring.js';
 import { type Solution, solveLeastSquares } from '../numeric/least-squares.js';
-import { Encoding, LARGEST_VALUE } from './encoding.js';
 import type { LinearModel, Traits } from './linear-estimator.js';
 import { LinearRegressor } from './linear-regressor.js';
 import { type LinearRegressionOptions, linearRegressionRules, type RidgeOptions, ridgeRules } from './options.js';

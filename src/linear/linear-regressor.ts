@@ -1,11 +1,14 @@
 import type { Features, Row } from '../core/types.js';
-import { singleRow } from '../data/table.js';
+import { singleRow } from '../data/read.js';
 import { rSquared } from '../metrics/scores.js';
 import { LinearEstimator } from './linear-estimator.js';
 import type { LinearOptions } from './options.js';
 
 /** A model that predicts intercept + coef·x. */
 export abstract class LinearRegressor<Options extends LinearOptions> extends LinearEstimator<Options> {
+  /** @internal */
+  readonly task = 'regress';
+
   /** A coefficient for each of `coefNames`. */
   get coef(): Float64Array {
     return this.fittedModel.planes.coef.slice();

@@ -1,5 +1,5 @@
 import { invalidOption } from '../core/errors.js';
-import { type Check, either, flag, numberWhere, type OwnRules, oneOf, wholeNumber } from '../core/options.js';
+import { either, flag, notNegative, numberWhere, type OwnRules, oneOf, wholeNumber } from '../core/options.js';
 import type { ClassWeight, EstimatorOptions } from '../core/types.js';
 import { classWeightCheck } from '../data/weights.js';
 
@@ -72,10 +72,6 @@ export interface SGDClassifierOptions extends SGDOptions {
 /** Options of `SGDRegressor`. */
 export interface SGDRegressorOptions extends SGDOptions {
   loss?: 'squared_error';
-}
-
-function notNegative(): Check {
-  return numberWhere('a number from 0 to 1e100', (value) => value >= 0 && value <= 1e100);
 }
 
 function sharedRules(): OwnRules<LinearOptions & Pick<BatchOptions, 'learningRate'>> {

@@ -1,8 +1,8 @@
 import { resolveFitOptions } from '../core/options.js';
 import type { Features, FitOptions } from '../core/types.js';
+import { LARGEST_VALUE } from '../data/encoding.js';
 import { readTargets } from '../data/targets.js';
 import { readWeights } from '../data/weights.js';
-import { LARGEST_VALUE } from './encoding.js';
 import type { LinearModel, Traits } from './linear-estimator.js';
 import { LinearRegressor } from './linear-regressor.js';
 import { type SGDRegressorOptions, sgdRegressorRules } from './options.js';

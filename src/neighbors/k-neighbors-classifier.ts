@@ -3,13 +3,14 @@ import type { Features, Label, Row } from '../core/types.js';
 import { compareLabels, Levels } from '../data/levels.js';
 import { checkTableSize } from '../data/limits.js';
 import { Matrix } from '../data/matrix.js';
-import { singleRow, type Table } from '../data/table.js';
+import { singleRow } from '../data/read.js';
+import type { Table } from '../data/table.js';
 import { checkLabels, loadClasses } from '../data/targets.js';
 import { accuracy } from '../metrics/scores.js';
 import { LiveIndex, type TargetReader } from './live-index.js';
 import { NeighborsBase, type NeighborsFitOptions } from './neighbors-base.js';
 import { type KNeighborsOptions, votingRules } from './options.js';
-import { pollNeighbors } from './voting.js';
+import { pollNeighbors, type Voters } from './voting.js';
 
 /** Labels get codes as they arrive, so that a new one costs the same however many rows are stored. */
 function labelReader<L extends Label>(labels: Levels<L>, y: ArrayLike<L>): TargetReader {
@@ -24,9 +25,13 @@ function labelReader<L extends Label>(labels: Levels<L>, y: ArrayLike<L>): Targe
 /** Predicts the class that has the most weight among a row's nearest neighbours. */
 export class KNeighborsClassifier<L extends Label = Label> extends NeighborsBase<KNeighborsOptions> {
   readonly kind = 'KNeighborsClassifier';
+  /** @internal */
+  readonly task = 'classify';
 
   private labels = new Levels<L>();
   private sortedLabels: readonly L[] = [];
+  /** Zeros between votes. It is kept, so that one prediction costs nothing for each class. */
+  private shares = new Float64Array(0);
 
   constructor(options?: KNeighborsOptions) {
     super('KNeighborsClassifier', options, votingRules());
@@ -65,13 +70,14 @@ export class KNeighborsClassifier<L extends Label = Label> extends NeighborsBase
   predict(X: Features): L[] {
     const labels = this.labels.values;
     const predictions: L[] = [];
-    this.vote(this.fitted(this.index).readQueries(X), (_, shares) => {
-      let winner = labels[0];
-      let most = -1;
-      for (const [code, share] of shares) {
-        if (share > most || (share === most && labels[code] < winner)) [winner, most] = [labels[code], share];
+    this.vote(this.readQueries(X), (_, codes, shares) => {
+      let winner = codes[0];
+      for (let j = 1; j < codes.length; j++) {
+        const code = codes[j];
+        if (shares[code] > shares[winner] || (shares[code] === shares[winner] && labels[code] < labels[winner]))
+          winner = code;
       }
-      predictions.push(winner);
+      predictions.push(labels[winner]);
     });
     return predictions;
   }
@@ -83,14 +89,14 @@ export class KNeighborsClassifier<L extends Label = Label> extends NeighborsBase
 
   /** Each class's share of the neighbours' weight, with columns in the order of `classes`. */
   predictProba(X: Features): Matrix {
-    const queries = this.fitted(this.index).readQueries(X);
+    const queries = this.readQueries(X);
     const cols = this.classes.length;
     checkTableSize('The result', queries.rows, cols, 8);
     const columnOf = new Int32Array(cols);
     for (const [column, label] of this.classes.entries()) columnOf[this.labels.codeOf(label)] = column;
     const data = new Float64Array(queries.rows * cols);
-    this.vote(queries, (row, shares) => {
-      for (const [code, share] of shares) data[row * cols + columnOf[code]] = share;
+    this.vote(queries, (row, codes, shares) => {
+      for (let j = 0; j < codes.length; j++) data[row * cols + columnOf[codes[j]]] = shares[codes[j]];
     });
     return new Matrix({ data, rows: queries.rows, cols });
   }
@@ -115,17 +121,25 @@ export class KNeighborsClassifier<L extends Label = Label> extends NeighborsBase
     this.labels = labels;
   }
 
-  /** Reports, for each query, the share of each class that has a neighbour there, by class code. */
-  private vote(queries: Table, report: (row: number, shares: ReadonlyMap<number, number>) => void): void {
-    pollNeighbors(this.backend, this.fitted(this.index).store, queries, this.options, (row, codes, weights) => {
-      const shares = new Map<number, number>();
+  /** Reports, for each query, the codes of the classes that have a neighbour there, and their shares by code. */
+  private vote(
+    queries: Table | Voters,
+    report: (row: number, codes: readonly number[], shares: Float64Array) => void,
+  ): void {
+    if (this.shares.length < this.labels.size) this.shares = new Float64Array(2 * this.labels.size);
+    const { shares } = this;
+    pollNeighbors(this.backend, this.fitted(this.index).store, queries, this.options, (row, targets, weights) => {
+      const codes: number[] = [];
       let total = 0;
-      for (let j = 0; j < codes.length; j++) {
-        shares.set(codes[j], (shares.get(codes[j]) ?? 0) + weights[j]);
+      for (let j = 0; j < targets.length && weights[j] > 0; j++) {
+        const code = targets[j] | 0;
+        if (shares[code] === 0) codes.push(code);
+        shares[code] += weights[j];
         total += weights[j];
       }
-      for (const [code, weight] of shares) shares.set(code, weight / total);
-      report(row, shares);
+      for (const code of codes) shares[code] /= total;
+      report(row, codes, shares);
+      for (const code of codes) shares[code] = 0;
     });
   }
 }

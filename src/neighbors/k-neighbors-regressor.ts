@@ -1,6 +1,6 @@
 import type { Fields } from '../core/saved/fields.js';
 import type { Features, Row } from '../core/types.js';
-import { singleRow } from '../data/table.js';
+import { singleRow } from '../data/read.js';
 import { LARGEST_TARGET, readTargets } from '../data/targets.js';
 import { rSquared } from '../metrics/scores.js';
 import { LiveIndex } from './live-index.js';
@@ -11,6 +11,8 @@ import { pollNeighbors } from './voting.js';
 /** Predicts the mean target of a row's nearest neighbours. */
 export class KNeighborsRegressor extends NeighborsBase<KNeighborsOptions> {
   readonly kind = 'KNeighborsRegressor';
+  /** @internal */
+  readonly task = 'regress';
 
   constructor(options?: KNeighborsOptions) {
     super('KNeighborsRegressor', options, votingRules());
@@ -39,7 +41,7 @@ export class KNeighborsRegressor extends NeighborsBase<KNeighborsOptions> {
   /** The weighted mean of each row's neighbours. */
   predict(X: Features): Float64Array {
     const index = this.fitted(this.index);
-    const queries = index.readQueries(X);
+    const queries = this.readQueries(X);
     const predictions = new Float64Array(queries.rows);
     pollNeighbors(this.backend, index.store, queries, this.options, (row, targets, weights) => {
       let sum = 0;

@@ -5,8 +5,9 @@ import type { Fields } from '../core/saved/fields.js';
 import { listedColumns } from '../data/infer.js';
 import { MAX_ROWS } from '../data/limits.js';
 import { movedColumns, oneHot, oneHotWidth } from '../data/one-hot.js';
+import { type CellPolicy, learnTable, readTable } from '../data/read.js';
 import { cellLabel, Schema } from '../data/schema.js';
-import { type CellPolicy, learnTable, readTable, type Table } from '../data/table.js';
+import type { Table } from '../data/table.js';
 import type { NearestNeighborsOptions } from './options.js';
 import { MAX_IDS, ownValues, RowStore } from './row-store.js';
 

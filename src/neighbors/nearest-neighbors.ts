@@ -12,6 +12,8 @@ function noTargets(rows: number): Float64Array {
 /** An exact nearest-neighbour index whose rows can be added, updated and removed. */
 export class NearestNeighbors extends NeighborsBase<NearestNeighborsOptions> {
   readonly kind = 'NearestNeighbors';
+  /** @internal */
+  readonly task = 'search';
 
   constructor(options?: NearestNeighborsOptions) {
     super('NearestNeighbors', options, searchRules());

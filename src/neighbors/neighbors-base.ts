@@ -4,11 +4,14 @@ import { describe, invalidData, invalidOption } from '../core/errors.js';
 import { Estimator } from '../core/estimator.js';
 import { callback, checkValue, numberWhere, resolveFitOptions, resolveOptions, wholeNumber } from '../core/options.js';
 import type { Features, FitOptions, Row } from '../core/types.js';
+import { singleRow } from '../data/read.js';
+import type { Schema } from '../data/schema.js';
 import { openSource } from '../data/source.js';
-import { singleRow, sliceRows } from '../data/table.js';
+import { sliceRows, type Table } from '../data/table.js';
 import { LiveIndex, type TargetReader } from './live-index.js';
 import type { NearestNeighborsOptions } from './options.js';
 import { type Neighbor, type NeighborTable, type SearchOptions, searchBatch, searchOne } from './search.js';
+import { Voters } from './voting.js';
 
 /** Options of a k-NN model's `fit`. */
 export type NeighborsFitOptions = Pick<FitOptions, 'onProgress'>;
@@ -23,9 +26,9 @@ export abstract class NeighborsBase<Options extends NearestNeighborsOptions> ext
     return this.index?.store.size ?? 0;
   }
 
-  /** The column names, if the model was fitted on records. */
-  get featureNames(): readonly string[] | undefined {
-    return this.fitted(this.index).schema.names;
+  /** @internal */
+  get schema(): Schema {
+    return this.fitted(this.index).schema;
   }
 
   /** The k nearest rows to each row of `Q`, ordered by distance and then by id. */
@@ -55,6 +58,17 @@ export abstract class NeighborsBase<Options extends NearestNeighborsOptions> ext
       throw invalidData(`remove takes an id or a list of ids; got ${describe(ids)}.`);
     }
     this.fitted(this.index).remove(list);
+  }
+
+  /** @internal */
+  findVoters(X: unknown, k: number): Voters {
+    const index = this.fitted(this.index);
+    return Voters.find(this.backend, index.store, index.readQueries(X), k);
+  }
+
+  /** @internal */
+  protected readQueries(X: unknown): Table | Voters {
+    return X instanceof Voters ? X : this.fitted(this.index).readQueries(X);
   }
 
   /** @internal */

@@ -1,3 +1,4 @@
+export { type BayesError, bayesErrorRate, type ClassDensities, type MonteCarloOptions } from './bayes-error.js';
 export type { Diagnostic, Diagnostics } from './diagnostics.js';
 export type { InferenceOptions, Term } from './inference.js';
 export { type LogitResult, logit } from './logit.js';

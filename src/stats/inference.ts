@@ -2,9 +2,9 @@
 
 import { estimatorRules, fitRules, flag, numberWhere, resolveOptions } from '../core/options.js';
 import type { EstimatorOptions } from '../core/types.js';
+import { Encoding } from '../data/encoding.js';
 import { Matrix } from '../data/matrix.js';
 import type { Table } from '../data/table.js';
-import { Encoding } from '../linear/encoding.js';
 import { dot, solveTransposed } from '../numeric/dense.js';
 import type { BasicSolution, Solution } from '../numeric/least-squares.js';
 import { criticalValue, twoSidedTail } from './distributions.js';

@@ -1,11 +1,11 @@
 import { linearBackend } from '../backend/select.js';
 import { invalidData } from '../core/errors.js';
 import type { Features } from '../core/types.js';
+import { LARGEST_VALUE } from '../data/encoding.js';
 import type { Matrix } from '../data/matrix.js';
 import { type Table, takeRows } from '../data/table.js';
 import { readTargets } from '../data/targets.js';
 import { readWeights } from '../data/weights.js';
-import { LARGEST_VALUE } from '../linear/encoding.js';
 import { exactModel, LinearRegression } from '../linear/linear-regression.js';
 import { type Observations, weightedMean } from '../numeric/centring.js';
 import { dot } from '../numeric/dense.js';

@@ -4,8 +4,8 @@ import { numberWhere, resolveFitOptions, resolveOptions } from '../core/options.
 import { Random } from '../core/random.js';
 import type { Fields } from '../core/saved/fields.js';
 import type { Features, FitOptions, Label, Row } from '../core/types.js';
+import { singleRow } from '../data/read.js';
 import { openSource, rowReader } from '../data/source.js';
-import { singleRow } from '../data/table.js';
 import { checkLabels, readTargets } from '../data/targets.js';
 import { type PruningPath, pruningPathOf } from './cost-complexity.js';
 import { allFeatures, growTree, usingColumns } from './grow.js';

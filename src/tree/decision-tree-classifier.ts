@@ -1,7 +1,7 @@
 import type { Features, FitOptions, Label, Row } from '../core/types.js';
 import type { Levels } from '../data/levels.js';
 import type { Matrix } from '../data/matrix.js';
-import { singleRow } from '../data/table.js';
+import { singleRow } from '../data/read.js';
 import { accuracy } from '../metrics/scores.js';
 import { DecisionTreeBase } from './decision-tree-base.js';
 import { type DecisionTreeClassifierOptions, treeClassifierRules } from './options.js';
@@ -12,6 +12,8 @@ export class DecisionTreeClassifier<L extends Label = Label> extends DecisionTre
   L
 > {
   readonly kind = 'DecisionTreeClassifier';
+  /** @internal */
+  readonly task = 'classify';
 
   constructor(options?: DecisionTreeClassifierOptions) {
     super('DecisionTreeClassifier', options, treeClassifierRules());

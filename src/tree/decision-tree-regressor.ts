@@ -1,5 +1,5 @@
 import type { Features, FitOptions, Row } from '../core/types.js';
-import { singleRow } from '../data/table.js';
+import { singleRow } from '../data/read.js';
 import { rSquared } from '../metrics/scores.js';
 import { DecisionTreeBase } from './decision-tree-base.js';
 import { type DecisionTreeRegressorOptions, treeRegressorRules } from './options.js';
@@ -7,6 +7,8 @@ import { type DecisionTreeRegressorOptions, treeRegressorRules } from './options
 /** A regression tree. */
 export class DecisionTreeRegressor extends DecisionTreeBase<DecisionTreeRegressorOptions, number> {
   readonly kind = 'DecisionTreeRegressor';
+  /** @internal */
+  readonly task = 'regress';
 
   constructor(options?: DecisionTreeRegressorOptions) {
     super('DecisionTreeRegressor', options, treeRegressorRules());

@@ -2,13 +2,11 @@ import type { ColumnSet } from '../backend/tree.js';
 import { limitExceeded } from '../core/errors.js';
 import type { Label } from '../core/types.js';
 import type { Levels } from '../data/levels.js';
+import { ANY_CELLS, learnTable } from '../data/read.js';
 import { columnLabel, type Schema } from '../data/schema.js';
-import { type CellPolicy, learnTable } from '../data/table.js';
 import { learnLabels, readTargets } from '../data/targets.js';
 import { applyClassWeight, readWeights } from '../data/weights.js';
 import type { GrowthOptions } from './options.js';
-
-export const TREE_CELLS: CellPolicy = { allowMissing: true, largestMagnitude: Number.MAX_VALUE };
 
 /** With the branch for missing cells, the most that a 16-bit branch number can tell apart. */
 const MAX_MULTIWAY_LEVELS = 65535;
@@ -41,7 +39,7 @@ export function readTrainingSet(
   sampleWeight: ArrayLike<number> | undefined,
   options: GrowthOptions,
 ): TrainingSet {
-  const { table, schema } = learnTable(X, options.categoricalFeatures, TREE_CELLS);
+  const { table, schema } = learnTable(X, options.categoricalFeatures, ANY_CELLS);
   const categorical = new Uint8Array(table.cols);
   for (const [column, { size }] of schema.categories) {
     categorical[column] = 1;

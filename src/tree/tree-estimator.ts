@@ -2,6 +2,7 @@ import { treeBackend } from '../backend/select.js';
 import type { TreeBackend } from '../backend/tree.js';
 import { Estimator } from '../core/estimator.js';
 import type { Features } from '../core/types.js';
+import type { Schema } from '../data/schema.js';
 import type { GrowthOptions, TreeOptions } from './options.js';
 import type { TreeModel } from './tree-model.js';
 
@@ -10,9 +11,9 @@ export abstract class TreeEstimator<Options extends TreeOptions> extends Estimat
   /** @internal */
   model: TreeModel | undefined;
 
-  /** The column names, if the model was fitted on records. */
-  get featureNames(): readonly string[] | undefined {
-    return this.fittedModel.schema.names;
+  /** @internal */
+  get schema(): Schema {
+    return this.fittedModel.schema;
   }
 
   /** Each column's share of the decrease in impurity. All zeros if nothing was split. */

@@ -4,13 +4,13 @@ import type { Label } from '../core/types.js';
 import type { Levels } from '../data/levels.js';
 import { checkTableSize } from '../data/limits.js';
 import { Matrix } from '../data/matrix.js';
+import { ANY_CELLS, readTable } from '../data/read.js';
 import { Schema } from '../data/schema.js';
-import { readTable, sliceRows, type Table } from '../data/table.js';
+import { sliceRows, type Table } from '../data/table.js';
 import { loadClasses } from '../data/targets.js';
 import { firstLargest } from '../metrics/scores.js';
 import { loadTree } from './load-tree.js';
 import { importancesOf, normalize } from './summary.js';
-import { TREE_CELLS } from './training-set.js';
 
 /** Probabilities held at a time when only labels are wanted. */
 const VALUES_PER_BLOCK = 2 ** 20;
@@ -55,7 +55,7 @@ export class TreeModel implements Domain {
   }
 
   read(X: unknown): Table {
-    return readTable(X, this.schema, TREE_CELLS);
+    return readTable(X, this.schema, ANY_CELLS);
   }
 
   /** Each row's probabilities, or its value. */

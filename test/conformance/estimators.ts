@@ -1,22 +1,52 @@
 import {
+  BernoulliNB,
+  CategoricalNB,
+  CountVectorizer,
   DecisionTreeClassifier,
   DecisionTreeRegressor,
+  GaussianNB,
+  GridSearchCV,
+  KFold,
   KNeighborsClassifier,
   KNeighborsRegressor,
   LinearRegression,
   LogisticRegression,
+  MinMaxScaler,
+  MultinomialNB,
+  makePipeline,
   NearestNeighbors,
   RandomForestClassifier,
   RandomForestRegressor,
   Ridge,
   SGDClassifier,
   SGDRegressor,
+  SimpleImputer,
+  StandardScaler,
+  TfidfVectorizer,
 } from '../../src/index.js';
 
 /** The sample's columns are not scaled. */
 const BRIEF_SGD = { learningRate: 1e-5, maxIter: 5, tol: null };
 
-/** Every estimator. `task` says what y is; `options` keep a fit quick, and `other` is some valid change to them. */
+const scaled = (rows) => rows.map((row) => row.map((value) => (value - 50) / 30));
+const banded = (rows) => rows.map((row) => row.map((value) => `band ${Math.floor(value / 25)}`));
+
+const PIPELINE = makePipeline(new SimpleImputer(), new StandardScaler(), new KNeighborsClassifier());
+const SEARCH = new GridSearchCV({
+  estimator: new DecisionTreeRegressor(),
+  paramGrid: { maxDepth: [1, 4] },
+  cv: new KFold({ nSplits: 3, shuffle: true }),
+});
+
+function complete({ prototype, ...entry }) {
+  const create = prototype ? (options) => prototype.clone(options) : (options) => new entry.Type(options);
+  return { suit: scaled, ...entry, create, Type: create().constructor, kind: create().kind };
+}
+
+/**
+ * Every estimator. `task` says what y is; `options` keep a fit quick, and `other` is some valid change to them. `suit`
+ * makes the sample's columns into ones that the model can learn from.
+ */
 export const ESTIMATORS = [
   { Type: NearestNeighbors, task: 'search', other: { nNeighbors: 2 } },
   { Type: KNeighborsClassifier, task: 'classify', options: { weights: 'distance' }, other: { nNeighbors: 2 } },
@@ -42,13 +72,30 @@ export const ESTIMATORS = [
   { Type: LogisticRegression, task: 'classify', other: { C: Number.POSITIVE_INFINITY } },
   { Type: SGDClassifier, task: 'classify', options: { ...BRIEF_SGD, loss: 'log_loss' }, other: { alpha: 1 } },
   { Type: SGDRegressor, task: 'regress', options: BRIEF_SGD, other: { batchSize: 4 } },
-].map((entry) => ({ ...entry, kind: new entry.Type().kind }));
+  { Type: GaussianNB, task: 'classify', other: { varSmoothing: 0.1 } },
+  { Type: MultinomialNB, task: 'classify', suit: banded, other: { alpha: 0.5 } },
+  { Type: BernoulliNB, task: 'classify', options: { binarize: 50 }, suit: banded, other: { fitPrior: false } },
+  { Type: CategoricalNB, task: 'classify', takesMissing: true, suit: banded, other: { alpha: 0 } },
+  { prototype: PIPELINE, task: 'classify', takesMissing: true, other: { 'KNeighborsClassifier.nNeighbors': 2 } },
+  { prototype: SEARCH, task: 'regress', takesMissing: true, other: { cv: 2 } },
+].map(complete);
+
+export const TRANSFORMERS = [
+  { Type: StandardScaler, task: 'transform', other: { withMean: false } },
+  { Type: MinMaxScaler, task: 'transform', options: { featureRange: [-1, 1] }, other: { clip: true } },
+  { Type: SimpleImputer, task: 'transform', other: { strategy: 'median' } },
+  { Type: CountVectorizer, task: 'text', options: { ngramRange: [1, 2] }, other: { minDf: 2 } },
+  { Type: TfidfVectorizer, task: 'text', options: { stopWords: ['red'] }, other: { norm: 'l1' } },
+].map(complete);
+
+export const SAVED_KINDS = [...ESTIMATORS, ...TRANSFORMERS];
 
 /** All that a model says about X, as plain arrays. */
 export function outputsOf(model, X) {
   const outputs = {};
   if (model.predict) outputs.predict = Array.from(model.predict(X));
-  if (model.predictProba) outputs.predictProba = model.predictProba(X).toArray();
+  else if (model.transform) outputs.transform = JSON.parse(JSON.stringify(model.transform(X)));
+  if (model.predictProba && model.classes) outputs.predictProba = model.predictProba(X).toArray();
   if (model.kneighbors) {
     const { ids, distances } = model.kneighbors(X);
     outputs.kneighbors = { ids: Array.from(ids), distances: Array.from(distances) };

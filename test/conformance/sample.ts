@@ -7,5 +7,6 @@ export function makeSample(task, rows = 150, seed = 0) {
   const signal = X.map(([a, b]) => a + b + 10 * random.normal());
   const y = task === 'regress' ? signal : signal.map((value) => (value < 80 ? 'low' : value < 120 ? 'mid' : 'high'));
   const records = X.map(([a, b, c, d]) => ({ a, b, colour: ['red', 'green', 'blue'][c % 3], flag: d > 50 }));
-  return { X, y, records };
+  if (task !== 'text') return { X, y, records };
+  return { X, y, records: records.map(({ a, colour, flag }) => `A ${colour} no${a % 7}, ${flag}: ${colour}!`) };
 }

@@ -12,17 +12,19 @@ const LAYERS = [
   ['assembly/neighbors/', 'assembly/tree/', 'assembly/linear/', 'assembly/bayes/'],
   ['src/backend/wasm/', 'src/backend/reference/'],
   ['src/backend/select.ts', 'src/numeric/'],
-  ['src/neighbors/', 'src/tree/', 'src/linear/'],
+  ['src/neighbors/', 'src/tree/', 'src/linear/', 'src/bayes/', 'src/text/', 'src/preprocessing/'],
   ['src/ensemble/'],
   ['src/selection/'],
-  ['src/load.ts'],
+  // One part: a pipeline or a grid search holds models of any kind, and is one itself.
+  [['src/load.ts', 'src/compose/']],
   ['src/index.ts', 'src/datasets/', 'src/stats/', 'assembly/index.ts', 'assembly/relaxed.ts'],
 ];
 
 function placeOf(file) {
-  const layer = LAYERS.findIndex((parts) => parts.some((part) => file.startsWith(part)));
+  const holds = (part) => [part].flat().some((path) => file.startsWith(path));
+  const layer = LAYERS.findIndex((parts) => parts.some(holds));
   if (layer < 0) throw new Error(`${file} is in no layer`);
-  return { layer, part: LAYERS[layer].find((part) => file.startsWith(part)) };
+  return { layer, part: LAYERS[layer].find(holds) };
 }
 
 const imports = ['src', 'assembly']

@@ -1,6 +1,22 @@
 // Compiled against the built types by public-types.test.ts; never run.
 
-import { KNeighborsClassifier, KNeighborsRegressor, type Label, load, Matrix, verifyBackends } from 'lanewise';
+import {
+  CountVectorizer,
+  crossValidate,
+  crossValPredict,
+  f1Score,
+  GridSearchCV,
+  KNeighborsClassifier,
+  KNeighborsRegressor,
+  type Label,
+  load,
+  Matrix,
+  MultinomialNB,
+  makePipeline,
+  StandardScaler,
+  trainTestSplit,
+  verifyBackends,
+} from 'lanewise';
 
 interface Penguin {
   island: string;
@@ -30,3 +46,24 @@ KNeighborsRegressor.load(classifier.toJSON()).predict(frozen) satisfies Float64A
 KNeighborsClassifier.load(classifier.save()).classes satisfies readonly Label[];
 const loaded = load(classifier.save());
 if (loaded.kind === 'KNeighborsRegressor') loaded.predictOne([1, null]) satisfies number;
+if (loaded.kind === 'Pipeline') loaded.predictOne(penguins[0]) satisfies Label;
+
+const { XTrain, yTrain } = trainTestSplit(penguins, species);
+XTrain satisfies Penguin[];
+const pipeline = makePipeline(new StandardScaler(), new KNeighborsClassifier()).fit(XTrain, yTrain);
+pipeline.predictOne(penguins[0]) satisfies 'Adelie' | 'Gentoo';
+pipeline.steps[0].mean satisfies Float64Array;
+pipeline.clone({ 'KNeighborsClassifier.nNeighbors': 1, backend: 'ts' }).classes satisfies readonly string[];
+makePipeline(new StandardScaler(), new KNeighborsRegressor()).fit(frozen, [1]).predict(frozen) satisfies Float64Array;
+makePipeline(new CountVectorizer(), new MultinomialNB()).fit(['text'], [true]).predictOne('text') satisfies boolean;
+new StandardScaler().fitTransform(frozen) satisfies Matrix;
+new StandardScaler().fitTransform(penguins)[0].bodyMass satisfies Label | null | undefined;
+crossValidate(pipeline, penguins, species, { scoring: (model) => model.steps[1].size }).mean satisfies number;
+crossValPredict(classifier, penguins, species) satisfies ('Adelie' | 'Gentoo')[];
+crossValPredict(classifier, penguins, species, { method: 'predictProba' }) satisfies Matrix;
+const search = new GridSearchCV({ estimator: pipeline, paramGrid: {}, scoring: 'f1_macro' }).fit(penguins, species);
+search.predict(penguins) satisfies ('Adelie' | 'Gentoo')[];
+search.bestEstimator.steps[1].size satisfies number;
+GridSearchCV.load(search.save()).bestScore satisfies number;
+f1Score(species, species, { average: null }) satisfies number[];
+f1Score(species, species, { posLabel: 'Gentoo' }) satisfies number;

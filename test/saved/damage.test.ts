@@ -3,7 +3,7 @@ import { describe, expect, it } from 'vitest';
 import { Random } from '../../src/core/random.js';
 import { fromPlain, readValues, toPlain, writeValues } from '../../src/core/saved/json.js';
 import { KNeighborsRegressor, LanewiseError, load, NearestNeighbors } from '../../src/index.js';
-import { ESTIMATORS, outputsOf } from '../conformance/estimators.js';
+import { outputsOf, SAVED_KINDS } from '../conformance/estimators.js';
 import { makeSample } from '../conformance/sample.js';
 import { expectError } from '../support/helpers.js';
 
@@ -80,9 +80,9 @@ function placesIn(value, random) {
   return keys.flatMap((key) => [[value, key], ...placesIn(value[key], random)]);
 }
 
-it.each(ESTIMATORS)('gives a LanewiseError or a working $kind from altered JSON', ({ Type, task, options }) => {
+it.each(SAVED_KINDS)('gives a LanewiseError or a working $kind from altered JSON', ({ create, task, options }) => {
   const { records, y } = makeSample(task, 30);
-  const json = new Type(options).fit(records, y).toJSON();
+  const json = create(options).fit(records, y).toJSON();
   let refused = 0;
   for (const [parent, key] of placesIn(json, new Random(5))) {
     const original = parent[key];

@@ -4,15 +4,15 @@
 import { existsSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { describe, expect, it } from 'vitest';
 import { load } from '../../src/index.js';
-import { ESTIMATORS, outputsOf } from '../conformance/estimators.js';
+import { outputsOf, SAVED_KINDS } from '../conformance/estimators.js';
 import { makeSample } from '../conformance/sample.js';
 import { BACKENDS } from '../support/helpers.js';
 
 const file = (name) => new URL(`v1/${name}`, import.meta.url);
 
-function addFixture({ Type, kind, task, options }) {
+function addFixture({ create, kind, task, options }) {
   const { records, y } = makeSample(task, 40);
-  const model = new Type(options).fit(records, y);
+  const model = create(options).fit(records, y);
   model.remove?.([3, 39]);
   const X = makeSample(task, 6, 1).records;
   writeFileSync(file(`${kind}.bin`), model.save());
@@ -20,10 +20,10 @@ function addFixture({ Type, kind, task, options }) {
 }
 
 if (process.env.LANEWISE_ADD_FIXTURES) {
-  for (const entry of ESTIMATORS) if (!existsSync(file(`${entry.kind}.bin`))) addFixture(entry);
+  for (const entry of SAVED_KINDS) if (!existsSync(file(`${entry.kind}.bin`))) addFixture(entry);
 }
 
-/** The backends add a linear model's terms in different orders. */
+/** The backends add the terms of a linear or naive Bayes model in different orders. */
 function toRounding(outputs) {
   return JSON.parse(JSON.stringify(outputs), (_, value) =>
     typeof value === 'number' ? expect.closeTo(value, 11) : value,
@@ -34,8 +34,8 @@ const kinds = readdirSync(file(''))
   .filter((name) => name.endsWith('.bin'))
   .map((name) => name.slice(0, -4));
 
-it('has a fixture of format version 1 for every estimator', () => {
-  expect(kinds.sort()).toEqual(ESTIMATORS.map(({ kind }) => kind).sort());
+it('has a fixture of format version 1 for every estimator and transformer', () => {
+  expect(kinds.sort()).toEqual(SAVED_KINDS.map(({ kind }) => kind).sort());
 });
 
 describe.each(kinds)('a %s in format version 1', (kind) => {
@@ -44,7 +44,7 @@ describe.each(kinds)('a %s in format version 1', (kind) => {
   it.each(BACKENDS)('loads whole on %s, and gives the answers it gave when saved', (backend) => {
     for (const saved of [readFileSync(file(`${kind}.bin`)), json]) {
       const model = load(saved, { backend });
-      expect(outputsOf(model, X)).toEqual(model.coef ? toRounding(outputs) : outputs);
+      expect(outputsOf(model, X)).toEqual(model.coef || model.classCount ? toRounding(outputs) : outputs);
       expect(model.toJSON()).toMatchObject(json);
     }
   });

@@ -6,6 +6,7 @@ import { nearest, nearestWithin } from './neighbors.js';
 import { growTree } from './tree/grow.js';
 import { sumLeaves } from './tree/predict.js';
 
+export { referenceBayes } from './bayes.js';
 export { referenceLinear } from './linear.js';
 
 function keepNothing(): void {

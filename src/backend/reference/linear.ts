@@ -1,22 +1,9 @@
 // The linear operations by their formulas, a row at a time.
 
-import { type Design, isSparse } from '../../data/sparse-matrix.js';
+import type { Design } from '../../data/sparse-matrix.js';
 import type { Table } from '../../data/table.js';
 import type { BatchLoss, Epoch, Hyperplanes, LinearBackend, WeightedRows } from '../linear.js';
-
-/** Visits the stored cells of a row, less the origin. */
-function forEachCell(
-  design: Design,
-  row: number,
-  origin: Float64Array | undefined,
-  visit: (column: number, x: number) => void,
-): void {
-  if (isSparse(design)) {
-    for (let at = design.indptr[row]; at < design.indptr[row + 1]; at++) visit(design.indices[at], design.data[at]);
-  } else {
-    for (let j = 0; j < design.cols; j++) visit(j, design.data[row * design.cols + j] - (origin ? origin[j] : 0));
-  }
-}
+import { forEachCell } from './cells.js';
 
 function scoresOf(design: Design, row: number, { coef, intercept }: Hyperplanes, origin?: Float64Array): Float64Array {
   return intercept.map((constant, k) => {

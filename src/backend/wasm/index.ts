@@ -1,9 +1,12 @@
+import bayesBinary from '../../../build/bayes.wasm';
 import linearBinary from '../../../build/linear.wasm';
 import neighborsBinary from '../../../build/neighbors.wasm';
 import treeBinary from '../../../build/tree.wasm';
+import type { BayesBackend } from '../bayes.js';
 import type { LinearBackend } from '../linear.js';
 import type { NeighborBackend } from '../neighbors.js';
 import type { TreeBackend } from '../tree.js';
+import { classMoments, classSums, gaussianScores } from './bayes/passes.js';
 import type { Family } from './instance.js';
 import { cholesky, gram, triangularize } from './linear/factor.js';
 import { columnMoments, linearScores, lossGradient } from './linear/passes.js';
@@ -16,6 +19,7 @@ import { sumLeaves } from './tree/predict.js';
 
 export const NEIGHBORS: Family = { binary: neighborsBinary };
 export const LINEAR: Family = { binary: linearBinary };
+const BAYES: Family = { binary: bayesBinary };
 const TREES: Family = { binary: treeBinary };
 
 /** An operation, from its adapter. Bundlers may drop a call of this whose result is not used. */
@@ -54,4 +58,10 @@ export const wasmLinear: LinearBackend = {
   cholesky: operation(LINEAR, cholesky),
   sgdEpoch: operation(LINEAR, sgdEpoch),
   release: operation(LINEAR, release),
+};
+
+export const wasmBayes: BayesBackend = {
+  classSums: operation(BAYES, classSums),
+  classMoments: operation(BAYES, classMoments),
+  gaussianScores: operation(BAYES, gaussianScores),
 };

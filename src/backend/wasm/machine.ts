@@ -82,6 +82,10 @@ export class Machine {
     this.arena.bytes.set(new Uint8Array(array.buffer, array.byteOffset, array.byteLength), address);
   }
 
+  readDoubles(address: Pointer, count: number): Float64Array {
+    return this.arena.doubles.slice(address / 8, address / 8 + count);
+  }
+
   /** Makes a resident for `key` out of regions of the given sizes. What `build` returns must not refer to `key`. */
   settle<Region extends string, Value>(
     key: object,

@@ -1,11 +1,11 @@
-// From a user's X to the numeric design of a linear model.
+// From a user's X to the numeric design of a linear or naive Bayes model.
 
 import { invalidData, invalidOption } from '../core/errors.js';
 import type { Fields } from '../core/saved/fields.js';
-import { type Baselines, oneHot, oneHotNames, oneHotWidth } from '../data/one-hot.js';
-import { Schema } from '../data/schema.js';
-import { type Design, isSparse, readSparse } from '../data/sparse-matrix.js';
-import { type CellPolicy, learnTable, readTable } from '../data/table.js';
+import { type Baselines, oneHot, oneHotNames, oneHotWidth } from './one-hot.js';
+import { type CellPolicy, learnTable, readTable } from './read.js';
+import { Schema } from './schema.js';
+import { type Design, isSparse, readSparse } from './sparse-matrix.js';
 
 /** Weight × value × value, summed over the most rows allowed, stays finite. */
 export const LARGEST_VALUE = 1e75;
@@ -24,7 +24,7 @@ export class Encoding {
   private readonly baselines: Baselines;
   private readonly takesSparse: boolean;
 
-  private constructor(schema: Schema, { penalised, fitIntercept, takesSparse }: EncodingOptions) {
+  constructor(schema: Schema, { penalised, fitIntercept, takesSparse }: EncodingOptions) {
     this.schema = schema;
     // A column's levels add up to the intercept, which only a penalty can tell apart from them. Without an intercept,
     // the first categorical column stands in for it.

@@ -1,0 +1,2 @@
+export { scoreGaussianEntries, scoreGaussianRows, sumAtZero } from './gaussian';
+export { addClassEntries, addClassRows } from './moments';

@@ -1,0 +1,47 @@
+import type { Hyperplanes } from '../backend/linear.js';
+import type { Features, FitOptions, Label } from '../core/types.js';
+import type { Matrix } from '../data/matrix.js';
+import type { Schema } from '../data/schema.js';
+import type { Design } from '../data/sparse-matrix.js';
+import { badValue, DiscreteNB } from './discrete-nb.js';
+import type { Tally } from './naive-bayes.js';
+import { type DiscreteNBOptions, discreteRules } from './options.js';
+
+/** Naive Bayes for counts, such as those of words: each class draws its events from one distribution over the columns. */
+export class MultinomialNB<L extends Label = Label> extends DiscreteNB<DiscreteNBOptions, L> {
+  readonly kind = 'MultinomialNB';
+
+  constructor(options?: DiscreteNBOptions) {
+    super('MultinomialNB', options, discreteRules());
+  }
+
+  /** The weighted sum of each column, with a row for each class. */
+  get featureCount(): Matrix {
+    return this.perClass(this.tally.tables.counts);
+  }
+
+  /** log P(column | class), with a row for each class. */
+  get featureLogProb(): Matrix {
+    return this.perClass(this.parameters.coef);
+  }
+
+  /** Adds up each class's counts. `X` may be a `SparseMatrix`. */
+  fit<M extends Label>(X: Features, y: ArrayLike<M>, options?: FitOptions): MultinomialNB<M> {
+    this.fitAnew(X, y, options);
+    return this as unknown as MultinomialNB<M>;
+  }
+
+  /** @internal */
+  protected events(design: Design, schema: Schema, X: unknown): Design {
+    const { data } = design;
+    for (let at = 0; at < data.length; at++) {
+      if (data[at] < 0) throw badValue(X, schema, design, at, `${this.kind} takes counts, which are not negative`);
+    }
+    return design;
+  }
+
+  /** @internal */
+  protected derive(tally: Tally<'counts'>): Hyperplanes {
+    return { coef: this.smoothedLogs(tally.tables.counts, [tally.reader.width]), intercept: this.logPriors(tally) };
+  }
+}

@@ -1,0 +1,247 @@
+import type { LabelledRows } from '../backend/bayes.js';
+import { fromSavedOptions } from '../core/configured.js';
+import { invalidData, invalidOption } from '../core/errors.js';
+import { Estimator } from '../core/estimator.js';
+import { resolveFitOptions } from '../core/options.js';
+import type { Fields } from '../core/saved/fields.js';
+import type { EstimatorOptions, Features, FitOptions, Label, Row } from '../core/types.js';
+import { Encoding, type EncodingOptions } from '../data/encoding.js';
+import { listedColumns } from '../data/infer.js';
+import type { Levels } from '../data/levels.js';
+import { checkTableSize } from '../data/limits.js';
+import { Matrix } from '../data/matrix.js';
+import { type PartialFitOptions, readLabels, resolvePartialFit } from '../data/partial-fit.js';
+import { singleRow } from '../data/read.js';
+import { Schema } from '../data/schema.js';
+import type { Design } from '../data/sparse-matrix.js';
+import { checkClassCount, loadClasses } from '../data/targets.js';
+import { readWeights } from '../data/weights.js';
+import { accuracy } from '../metrics/scores.js';
+import { sum } from '../numeric/dense.js';
+import { likeliestClasses, logSoftmaxRows, softmaxRows } from '../numeric/links.js';
+import { grownSchema, widened } from './growing.js';
+
+/** From a user's X to numeric columns. */
+export type Reader = Pick<Encoding, 'schema' | 'width' | 'read'>;
+
+/** All that a model has learnt. It never changes. */
+export interface Tally<Name extends string> {
+  readonly reader: Reader;
+  readonly classes: Levels;
+  /** The weight of each class's rows. */
+  readonly classCount: Float64Array;
+  /** Each has a row for each class, and a column for each of the reader's. */
+  readonly tables: Readonly<Record<Name, Float64Array>>;
+}
+
+export type Range = { readonly least: number; readonly most: number };
+
+/** Above any sum of weights, or of weights × values, that fitting can reach. */
+export const LARGEST_COUNT = 1e200;
+
+/** Each class's prior: as given, or else its share of the weight. */
+export function priorsOf(owner: string, given: readonly number[] | null, classCount: Float64Array): Float64Array {
+  if (given && given.length !== classCount.length) {
+    throw invalidOption(`${owner} has ${given.length} values, but there are ${classCount.length} classes.`);
+  }
+  const weights = given ? Float64Array.from(given) : classCount;
+  const total = sum(weights);
+  return weights.map((weight) => weight / total);
+}
+
+/** A classifier that takes the columns to be independent within each class. */
+export abstract class NaiveBayes<
+  Options extends EstimatorOptions,
+  L extends Label,
+  Name extends string = string,
+  Parameters = unknown,
+> extends Estimator<Options> {
+  /** @internal */
+  readonly task = 'classify';
+  private model: (Tally<Name> & { readonly parameters: Parameters }) | undefined;
+
+  /** The labels seen in training, sorted. */
+  get classes(): readonly L[] {
+    return (this.tally.classes as Levels<L>).values;
+  }
+
+  /** The weight of each class's training rows. */
+  get classCount(): Float64Array {
+    return this.tally.classCount.slice();
+  }
+
+  /** Learns from more rows. The model is what one `fit` on all the rows would give, to rounding. */
+  partialFit(X: Features, y: ArrayLike<L>, options?: PartialFitOptions<L>): this {
+    const { fitOptions, classes } = resolvePartialFit(this.kind, options, this.model?.classes);
+    this.train(X, y, fitOptions, this.model, classes);
+    return this;
+  }
+
+  /** The likeliest class of each row. A tie goes to the first in `classes`. */
+  predict(X: Features): L[] {
+    return likeliestClasses(this.logJoint(X), this.classes);
+  }
+
+  /** The prediction for one row. */
+  predictOne(row: Row): L {
+    return this.predict(singleRow(row))[0];
+  }
+
+  /** Each class's posterior probability, with columns in the order of `classes`. */
+  predictProba(X: Features): Matrix {
+    return this.byClass(softmaxRows(this.logJoint(X), this.classes.length));
+  }
+
+  /** The natural logarithms of `predictProba`, exact where the probabilities round to 0. */
+  predictLogProba(X: Features): Matrix {
+    return this.byClass(logSoftmaxRows(this.logJoint(X), this.classes.length));
+  }
+
+  /** The share of rows of `X` that are predicted right. */
+  score(X: Features, y: ArrayLike<L>): number {
+    return accuracy(y, this.predict(X));
+  }
+
+  /** @internal */
+  get schema(): Schema {
+    return this.tally.reader.schema;
+  }
+
+  /** @internal */
+  get parameters(): Parameters {
+    return this.fitted(this.model).parameters;
+  }
+
+  /** @internal */
+  fingerprint(X: Features): ArrayLike<number>[] {
+    return [this.predictProba(X).data];
+  }
+
+  /** @internal The tables, and what their values may be. */
+  protected abstract get ranges(): Readonly<Record<Name, Range>>;
+
+  /** @internal The tables for the rows of `earlier` and these together. `X` is for messages. */
+  protected abstract absorb(rows: LabelledRows, earlier: Tally<Name>, X: unknown): Record<Name, Float64Array>;
+
+  /** @internal What scoring needs. It throws if the options do not suit the tally. */
+  protected abstract derive(tally: Tally<Name>): Parameters;
+
+  /** @internal log P(class) + log P(row | class), for one or more rows. */
+  protected abstract scoreRows(design: Design, X: unknown): Float64Array;
+
+  /** @internal */
+  protected learnReader(X: Features): { reader: Reader; design: Design } {
+    const { encoding, design } = Encoding.learn(X, this.encodingOptions);
+    return { reader: encoding, design };
+  }
+
+  /** @internal */
+  protected readerFor(schema: Schema): Reader {
+    return new Encoding(schema, this.encodingOptions);
+  }
+
+  /** @internal */
+  protected get tally(): Tally<Name> {
+    return this.fitted(this.model);
+  }
+
+  /** @internal A copy of a table. */
+  protected perClass(table: Float64Array): Matrix {
+    return new Matrix({ data: table.slice(), rows: this.classes.length, cols: this.tally.reader.width });
+  }
+
+  /** @internal */
+  protected fitAnew(X: Features, y: ArrayLike<Label>, options: FitOptions | undefined): void {
+    this.train(X, y, resolveFitOptions(this.kind, options), undefined, undefined);
+  }
+
+  /** @internal */
+  protected saveState(): object {
+    const { reader, classes, classCount, tables } = this.tally;
+    return { schema: reader.schema.save(), classes: classes.values, classCount, ...tables };
+  }
+
+  /** @internal */
+  loadState(saved: Fields): void {
+    const reader = this.readerFor(Schema.load(saved.object('schema'), true));
+    const classes = loadClasses(saved, 'classes');
+    const classCount = saved.array('classCount', [Float64Array], {
+      length: classes.size,
+      least: 0,
+      most: LARGEST_COUNT,
+    });
+    saved.check('classCount', sum(classCount) > 0, 'above 0 for any class');
+    const length = classes.size * reader.width;
+    const tables = this.eachTable((name) => saved.array(name, [Float64Array], { length, ...this.ranges[name] }));
+    fromSavedOptions(() => this.adopt({ reader, classes, classCount, tables }));
+  }
+
+  private get encodingOptions(): EncodingOptions {
+    const { categoricalFeatures } = this.options as Required<EstimatorOptions>;
+    return { categoricalFeatures, fitIntercept: true, penalised: true, takesSparse: true };
+  }
+
+  private eachTable(make: (name: Name) => Float64Array): Record<Name, Float64Array> {
+    const names = Object.keys(this.ranges) as Name[];
+    return Object.fromEntries(names.map((name) => [name, make(name)])) as Record<Name, Float64Array>;
+  }
+
+  private byClass(data: Float64Array): Matrix {
+    return new Matrix({ data, rows: data.length / this.classes.length, cols: this.classes.length });
+  }
+
+  private logJoint(X: Features): Float64Array {
+    const design = this.tally.reader.read(X);
+    checkTableSize('The result', design.rows, 1, 8 * this.classes.length);
+    return design.rows === 0 ? new Float64Array(0) : this.scoreRows(design, X);
+  }
+
+  /** @internal `X` as `grownSchema` should see it. */
+  protected cellsOf(X: Features): unknown {
+    return X;
+  }
+
+  private readPiece(X: Features, earlier: Reader): { reader: Reader; design: Design } {
+    const { names, cols } = earlier.schema;
+    const listed = listedColumns(this.encodingOptions.categoricalFeatures, names, cols);
+    const reader = this.readerFor(grownSchema(earlier.schema, this.cellsOf(X), listed));
+    const design = reader.read(X);
+    if (design.rows === 0) throw invalidData('X has no rows.');
+    return { reader, design };
+  }
+
+  private train(
+    X: Features,
+    y: ArrayLike<Label>,
+    { sampleWeight, onProgress }: FitOptions,
+    resume: Tally<Name> | undefined,
+    known: Levels | undefined,
+  ): void {
+    const { reader, design } = resume ? this.readPiece(X, resume.reader) : this.learnReader(X);
+    const { classes, codes } = readLabels(y, design.rows, known);
+    checkClassCount(this.kind, classes);
+    checkTableSize('The table of classes by columns', classes.size, 1, 8 * reader.width);
+    const weights = readWeights(sampleWeight, design.rows);
+    const earlier: Tally<Name> = {
+      reader,
+      classes,
+      classCount: resume?.classCount ?? new Float64Array(classes.size),
+      tables: this.eachTable((name) =>
+        resume
+          ? widened(resume.tables[name], classes.size, resume.reader.schema, reader.schema)
+          : new Float64Array(classes.size * reader.width),
+      ),
+    };
+    const classCount = earlier.classCount.slice();
+    for (let row = 0; row < codes.length; row++) classCount[codes[row]] += weights[row];
+    const tables = this.absorb({ design, codes, classCount: classes.size, weights }, earlier, X);
+    this.adopt({ reader, classes, classCount, tables }, onProgress);
+  }
+
+  private adopt(tally: Tally<Name>, onProgress?: FitOptions['onProgress']): void {
+    const parameters = this.derive(tally);
+    onProgress?.({ done: 1, total: 1 });
+    Object.freeze(tally.classes.values);
+    this.model = { ...tally, parameters };
+  }
+}

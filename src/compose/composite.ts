@@ -1,0 +1,62 @@
+import { invalidOption } from '../core/errors.js';
+import { Estimator } from '../core/estimator.js';
+import type { EstimatorOptions, Features, Label, Row } from '../core/types.js';
+import type { Matrix } from '../data/matrix.js';
+import { singleRow } from '../data/read.js';
+import { asFeatures, callFor, classesOf, type Predictions, type Predictor } from '../selection/predictor.js';
+
+/** An estimator that hands its questions to a fitted one inside it, of type `E`. */
+export abstract class Composite<Options extends EstimatorOptions, E, L extends Label> extends Estimator<Options> {
+  /** A classifier's labels, sorted; `undefined` for other models. */
+  get classes(): E extends { classes: unknown } ? readonly L[] : undefined {
+    return classesOf(this.inner) as never;
+  }
+
+  /** The prediction for each row. */
+  predict(X: Features): Predictions<E, L> {
+    return this.predictor.predict(this.prepare(X)) as Predictions<E, L>;
+  }
+
+  /** The prediction for one row, or for one document. */
+  predictOne(row: Row): Predictions<E, L>[number] {
+    return this.predict(this.takesText ? [row] : singleRow(row))[0];
+  }
+
+  /** Each class's probability, if the model has them, with columns in the order of `classes`. */
+  predictProba(X: Features): Matrix {
+    return callFor(this.predictor, 'predictProba', this.prepare(X));
+  }
+
+  /** The logarithms of the probabilities, if the model has them. */
+  predictLogProba(X: Features): Matrix {
+    return callFor(this.predictor, 'predictLogProba', this.prepare(X));
+  }
+
+  /** The decision values, if the model has them. */
+  decisionFunction(X: Features): Matrix {
+    return callFor(this.predictor, 'decisionFunction', this.prepare(X));
+  }
+
+  /** Accuracy or R². */
+  score(X: Features, y: ArrayLike<Predictions<E, L>[number]>): number {
+    return this.predictor.score(this.prepare(X), y as ArrayLike<never>);
+  }
+
+  /** @internal */
+  fingerprint(X: Features): ArrayLike<number>[] {
+    return this.inner instanceof Estimator ? this.inner.fingerprint(this.prepare(X)) : [];
+  }
+
+  /** @internal */
+  abstract get inner(): object;
+
+  /** @internal `X` as `inner` takes it. */
+  prepare(X: unknown): Features {
+    return asFeatures(X);
+  }
+
+  private get predictor(): Predictor {
+    if (this.task === 'classify' || this.task === 'regress') return this.inner as Predictor;
+    throw invalidOption(`This ${this.kind} does not end in a classifier or a regressor, so it cannot predict.`);
+  }
+}

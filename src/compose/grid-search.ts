@@ -1,0 +1,224 @@
+import { type Blueprint, checkKind, fromSavedOptions } from '../core/configured.js';
+import { invalidOption } from '../core/errors.js';
+import { Estimator, predictorCheck, type Task } from '../core/estimator.js';
+import { checkValue, isPlainRecord, resolveFitOptions } from '../core/options.js';
+import { Fields } from '../core/saved/fields.js';
+import type { EstimatorOptions, Features, FitOptions, Label } from '../core/types.js';
+import { rebuildAny } from '../load.js';
+import { firstLargest } from '../metrics/scores.js';
+import type { CrossValidation } from '../selection/cross-validate.js';
+import { type CrossValidator, cvCheck } from '../selection/folds.js';
+import { asFeatures, type Predictor } from '../selection/predictor.js';
+import { type Scoring, scoringCheck, spreadOf } from '../selection/scoring.js';
+import { KFold, LeaveOneOut, StratifiedKFold } from '../selection/splitters.js';
+import { foldScorer, inFold, progressCounter, readTrial, type Trial } from '../selection/trial.js';
+import { Composite } from './composite.js';
+import { candidatesOf, gridCheck, type ParamGrid, type Params } from './grid.js';
+
+/** Options of `GridSearchCV`. Those that every estimator has go to the candidates, unless they are the defaults. */
+export interface GridSearchCVOptions<E = Predictor> extends EstimatorOptions {
+  /** The classifier, regressor or pipeline whose copies are tried. */
+  estimator: E;
+  paramGrid: ParamGrid | readonly ParamGrid[];
+  /** Default 5. */
+  cv?: CrossValidator;
+  /** Default `null`: accuracy or R². */
+  scoring?: Scoring<E>;
+}
+
+/** How one candidate did. */
+export interface CandidateResult extends CrossValidation {
+  params: Params;
+  /** 1 for the best. Equal means share a rank. */
+  rank: number;
+}
+
+/** Turns the blueprints among saved options back into estimators and splitters. */
+function withObjects(value: unknown): unknown {
+  if (Array.isArray(value)) return value.map(withObjects);
+  if (!isPlainRecord(value)) return value;
+  if (typeof value.kind !== 'string') {
+    return Object.fromEntries(Object.entries(value).map(([key, item]) => [key, withObjects(item)]));
+  }
+  const splitter = [KFold, StratifiedKFold, LeaveOneOut].find((type) => new type().kind === value.kind);
+  return splitter ? splitter.rebuild(new Fields(value)) : rebuildAny(new Fields(value));
+}
+
+/** Cross-validates every combination of some options, and then fits the best on all rows. */
+export class GridSearchCV<E extends Predictor = Predictor, L extends Label = Label> extends Composite<
+  GridSearchCVOptions<E>,
+  E,
+  L
+> {
+  readonly kind = 'GridSearchCV';
+  /** @internal */
+  readonly task: Task;
+  /** @internal Unfitted. */
+  readonly candidates: readonly E[];
+  private readonly params: readonly Params[];
+  private outcome:
+    | { readonly scores: readonly (readonly number[])[]; readonly index: number; readonly best: E }
+    | undefined;
+
+  constructor(options: GridSearchCVOptions<E>) {
+    if (options instanceof Estimator || typeof options !== 'object' || options === null) {
+      throw invalidOption('GridSearchCV takes one object: new GridSearchCV({ estimator, paramGrid }).');
+    }
+    checkValue('GridSearchCV', 'estimator', options.estimator, predictorCheck());
+    checkValue('GridSearchCV', 'paramGrid', options.paramGrid, gridCheck());
+    const { estimator, cv } = options;
+    const listed = Array.isArray(cv) && cvCheck().accepts(cv);
+    const given = {
+      ...options,
+      backend: options.backend ?? estimator.options.backend,
+      cv: listed
+        ? cv.map(({ train, test }) => ({ train: Array.from<number>(train), test: Array.from<number>(test) }))
+        : cv,
+    };
+    super('GridSearchCV', given, {
+      estimator: [estimator, predictorCheck()],
+      paramGrid: [{}, gridCheck()],
+      cv: [5, cvCheck()],
+      scoring: [null, scoringCheck(estimator.task)],
+    });
+    const { backend, randomState, categoricalFeatures, paramGrid } = this.options;
+    const shared = {
+      backend,
+      randomState: randomState || undefined,
+      categoricalFeatures: categoricalFeatures.length > 0 ? categoricalFeatures : undefined,
+    };
+    const prototype = estimator.clone(shared);
+    this.task = estimator.task;
+    this.params = candidatesOf(paramGrid);
+    this.candidates = this.params.map((params) => prototype.clone(params));
+  }
+
+  /** @internal */
+  static override rebuild(saved: Fields, backend?: EstimatorOptions['backend']): GridSearchCV {
+    checkKind(saved, 'GridSearchCV');
+    const options = withObjects(saved.object('options').values) as GridSearchCVOptions;
+    return fromSavedOptions(() => new GridSearchCV({ ...options, backend }));
+  }
+
+  /** The best candidate, fitted on all rows. */
+  get bestEstimator(): E {
+    return this.fitted(this.outcome).best;
+  }
+
+  /** The best candidate's place in `cvResults`: the first with the greatest mean score. */
+  get bestIndex(): number {
+    return this.fitted(this.outcome).index;
+  }
+
+  /** The best candidate's options, of those in the grid. */
+  get bestParams(): Params {
+    return { ...this.params[this.bestIndex] };
+  }
+
+  /** The best candidate's mean score. It was chosen for being high, so expect less on new rows. */
+  get bestScore(): number {
+    return spreadOf(this.fitted(this.outcome).scores[this.bestIndex]).mean;
+  }
+
+  /** Every candidate's scores. */
+  get cvResults(): CandidateResult[] {
+    const results = this.fitted(this.outcome).scores.map((scores) => ({ scores: scores.slice(), ...spreadOf(scores) }));
+    const descending = results.map(({ mean }) => mean).sort((a, b) => b - a);
+    return results.map((result, i) => ({
+      params: { ...this.params[i] },
+      ...result,
+      rank: 1 + descending.indexOf(result.mean),
+    }));
+  }
+
+  /** Reports progress after each fit, the last one included. */
+  fit<M extends Label>(X: Features, y: ArrayLike<M>, options?: FitOptions): GridSearchCV<E, M> {
+    const { sampleWeight, onProgress } = resolveFitOptions(this.kind, options);
+    const { candidates } = this;
+    const trial = this.readTrial(X, y, sampleWeight);
+    const score = foldScorer(trial, this.options.scoring, X);
+    const advance = progressCounter(candidates.length * trial.plan.count + 1, onProgress);
+    const scores = candidates.map((): number[] => []);
+    for (let fold = 0; fold < trial.plan.count; fold++) {
+      inFold(trial, fold, (split) => {
+        for (const [i, candidate] of candidates.entries()) {
+          scores[i].push(score(split.fit(candidate.clone()), split));
+          advance();
+        }
+      });
+    }
+    const best = this.winnerBy(scores);
+    best.fit(asFeatures(trial.samples), trial.y, { sampleWeight: trial.weights });
+    advance();
+    this.adopt(scores, best);
+    return this as unknown as GridSearchCV<E, M>;
+  }
+
+  /** @internal */
+  readTrial(X: unknown, y: ArrayLike<Label>, sampleWeight: FitOptions['sampleWeight']): Trial {
+    return readTrial(this.candidates[0], X, y, { cv: this.options.cv, sampleWeight });
+  }
+
+  /** @internal An unfitted copy of the best candidate. */
+  winnerBy(scores: readonly (readonly number[])[]): E {
+    return this.candidates[indexOfBest(scores)].clone();
+  }
+
+  /** @internal */
+  adopt(scores: readonly (readonly number[])[], best: E): void {
+    this.outcome = { scores, index: indexOfBest(scores), best };
+  }
+
+  /** @internal */
+  override get takesText(): boolean {
+    return this.candidates[0].takesText;
+  }
+
+  /** @internal */
+  override get listedCategories(): readonly (string | number)[] {
+    return this.candidates[0].listedCategories;
+  }
+
+  /** @internal */
+  get schema(): Estimator['schema'] {
+    return this.inner.schema;
+  }
+
+  /** @internal */
+  get inner(): E {
+    return this.bestEstimator;
+  }
+
+  /** @internal */
+  override blueprint(): Blueprint {
+    if (typeof this.options.scoring !== 'function') return super.blueprint();
+    throw invalidOption(
+      "A GridSearchCV's scoring function cannot be saved or sent. Use a name, or save bestEstimator.",
+    );
+  }
+
+  /** @internal */
+  protected saveState(): object {
+    const { scores, best } = this.fitted(this.outcome);
+    return { scores: Float64Array.from(scores.flat()), best: best.snapshot().state };
+  }
+
+  /** @internal */
+  loadState(saved: Fields): void {
+    const all = saved.array('scores', [Float64Array], { least: -Number.MAX_VALUE, most: Number.MAX_VALUE });
+    const folds = all.length / this.candidates.length;
+    saved.check('scores', folds >= 1 && Number.isInteger(folds), 'a score for each candidate and fold');
+    const scores = this.candidates.map((_, i) => Array.from(all.subarray(i * folds, (i + 1) * folds)));
+    const best = this.winnerBy(scores);
+    best.loadState(saved.object('best'));
+    this.adopt(scores, best);
+  }
+}
+
+function indexOfBest(scores: readonly (readonly number[])[]): number {
+  return firstLargest(
+    Float64Array.from(scores, (own) => spreadOf(own).mean),
+    0,
+    scores.length,
+  );
+}

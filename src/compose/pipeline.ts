@@ -1,0 +1,204 @@
+import { type Blueprint, checkKind, fromSavedOptions } from '../core/configured.js';
+import { describe, invalidOption } from '../core/errors.js';
+import { Estimator, type Task } from '../core/estimator.js';
+import type { Learner } from '../core/learner.js';
+import { type Check, type OwnRules, type Rules, resolveFitOptions, resolveOptions } from '../core/options.js';
+import type { Fields } from '../core/saved/fields.js';
+import { Transformer } from '../core/transformer.js';
+import type { Cell, EstimatorOptions, Features, FitOptions, Label } from '../core/types.js';
+import type { Matrix } from '../data/matrix.js';
+import type { SparseMatrix } from '../data/sparse-matrix.js';
+import { rebuildAny } from '../load.js';
+import { asFeatures } from '../selection/predictor.js';
+import { readOnce } from '../selection/trial.js';
+import { Composite } from './composite.js';
+
+/** Each step's options, as `'Kind.option'`. The three that have no such prefix are the last step's. */
+export type PipelineOptions = EstimatorOptions & { [stepOption: `${string}.${string}`]: unknown };
+
+/** The last of some steps. */
+export type LastStep<Steps> = Steps extends readonly [...unknown[], infer Last]
+  ? Last
+  : Learner & { predict(X: never): Label[] | Float64Array };
+
+/** What a pipeline's transformers make of X. */
+export type PipelineOutput = Matrix | SparseMatrix | Cell[][] | Record<string, Cell>[];
+
+const ANYTHING: Check = { expected: 'anything', accepts: () => true };
+
+/** Steps are named by kind. Those that share one are numbered from 1: `SimpleImputer-2`. */
+function namesOf(steps: readonly Learner[]): string[] {
+  const [totals, seen] = [new Map<string, number>(), new Map<string, number>()];
+  for (const { kind } of steps) totals.set(kind, (totals.get(kind) ?? 0) + 1);
+  return steps.map(({ kind }) => {
+    seen.set(kind, (seen.get(kind) ?? 0) + 1);
+    return totals.get(kind) === 1 ? kind : `${kind}-${seen.get(kind)}`;
+  });
+}
+
+function stepRules(steps: readonly Learner[]): OwnRules<PipelineOptions> {
+  const entries = namesOf(steps).flatMap((name, i) =>
+    Object.entries(steps[i].options).map(([option, value]) => [`${name}.${option}`, [value, ANYTHING]]),
+  );
+  return Object.fromEntries(entries);
+}
+
+/** A column that any step lists is categorical from the start, so that no earlier step scales or averages it. */
+function sharedOptions(steps: readonly Learner[]): PipelineOptions {
+  const options = steps.map((step) => step.options as EstimatorOptions);
+  const { backend, randomState } = options[options.length - 1];
+  const listed = new Set(options.flatMap(({ categoricalFeatures }) => categoricalFeatures ?? []));
+  return { backend, randomState, categoricalFeatures: Array.from(listed) };
+}
+
+function checkSteps(steps: readonly unknown[]): void {
+  if (steps.length === 0) throw invalidOption('makePipeline needs one or more steps.');
+  for (const [i, step] of steps.entries()) {
+    const isStep = step instanceof Transformer || step instanceof Estimator;
+    if (!isStep)
+      throw invalidOption(
+        `makePipeline: step ${i} is ${describe(step)}. Pass each step, made with new, as an argument.`,
+      );
+    if (i < steps.length - 1 && step instanceof Estimator) {
+      throw invalidOption(`makePipeline: step ${i} is a ${step.kind}, but only the last step may be an estimator.`);
+    }
+    const before = steps[i - 1] as Learner | undefined;
+    if (before && (step.takesText || (before.takesText && step instanceof Transformer))) {
+      throw invalidOption(`makePipeline: a ${step.kind} cannot take what a ${before.kind} gives.`);
+    }
+  }
+}
+
+/** Transformers and then, usually, an estimator, which are fitted, used and saved as one. `makePipeline` makes it. */
+export class Pipeline<Steps extends readonly Learner[] = readonly Learner[], L extends Label = Label> extends Composite<
+  PipelineOptions,
+  LastStep<Steps>,
+  L
+> {
+  readonly kind = 'Pipeline';
+  /** @internal */
+  readonly task: Task;
+  private parts: readonly Learner[];
+
+  /** @internal */
+  constructor(steps: readonly Learner[]) {
+    checkSteps(steps);
+    super('Pipeline', sharedOptions(steps), stepRules(steps));
+    this.parts = Object.freeze(steps.slice());
+    this.task = this.inner instanceof Estimator ? this.inner.task : 'transform';
+  }
+
+  /** @internal */
+  static override rebuild(saved: Fields, backend?: EstimatorOptions['backend']): Pipeline {
+    checkKind(saved, 'Pipeline');
+    const steps = saved
+      .object('options')
+      .objects('steps')
+      .map((step) => rebuildAny(step, backend));
+    return fromSavedOptions(() => new Pipeline(steps));
+  }
+
+  /** The steps. A fit replaces them with fitted copies. */
+  get steps(): Readonly<Steps> {
+    return this.parts as Steps;
+  }
+
+  /** Fits each step on what the one before gives. `sampleWeight` and `onProgress` go to the estimator. */
+  fit<M extends Label>(X: Features, y?: ArrayLike<M>, options?: FitOptions): Pipeline<Steps, M> {
+    const { sampleWeight, onProgress } = resolveFitOptions(this.kind, options);
+    const steps = this.parts.map((step) => step.clone());
+    let rows: unknown = readOnce(this, X);
+    for (const step of steps) {
+      if (step instanceof Transformer) rows = step.fitAndPass(rows);
+      else (step as Estimator).fit(asFeatures(rows), y, { sampleWeight, onProgress });
+    }
+    if (this.task === 'transform') {
+      if (sampleWeight) throw invalidOption('This Pipeline has no estimator to take sampleWeight.');
+      onProgress?.({ done: 1, total: 1 });
+    }
+    this.parts = Object.freeze(steps);
+    return this as unknown as Pipeline<Steps, M>;
+  }
+
+  /** What the transformers make of `X`. */
+  transform(X: Features): PipelineOutput {
+    const last = this.transformers.at(-1);
+    if (!last) throw invalidOption('This Pipeline has no transformer.');
+    return last.present(this.prepare(X), X) as PipelineOutput;
+  }
+
+  /** `fit`, and then `transform`. */
+  fitTransform(X: Features, y?: ArrayLike<Label>, options?: FitOptions): PipelineOutput {
+    return this.fit(X, y, options).transform(X);
+  }
+
+  /** An unfitted copy. Name a step's option as `'KNeighborsClassifier.nNeighbors'`. */
+  override clone(overrides?: Partial<PipelineOptions>): this {
+    const known = Object.fromEntries(Object.keys(this.options).map((name) => [name, [undefined, ANYTHING]]));
+    const changes = Object.entries(resolveOptions('Pipeline', overrides, known as unknown as Rules<PipelineOptions>));
+    const steps = namesOf(this.parts).map((name, i) => {
+      const step = this.parts[i];
+      const own = changes.flatMap(([key, value]) => {
+        const option = key.startsWith(`${name}.`) ? key.slice(name.length + 1) : step === this.inner ? key : '';
+        return value !== undefined && Object.hasOwn(step.options, option) ? [[option, value]] : [];
+      });
+      // Steps' own options come first, and should win.
+      return step.clone(Object.fromEntries(own.reverse()));
+    });
+    return new Pipeline(steps) as unknown as this;
+  }
+
+  /** @internal */
+  override get takesText(): boolean {
+    return this.parts[0].takesText;
+  }
+
+  /** @internal */
+  override get listedCategories(): readonly (string | number)[] {
+    return [
+      ...this.options.categoricalFeatures,
+      ...(this.inner instanceof Estimator ? this.inner.listedCategories : []),
+    ];
+  }
+
+  /** @internal */
+  get schema(): Estimator['schema'] {
+    return (this.parts[0] as Estimator | Transformer).schema;
+  }
+
+  /** @internal */
+  get inner(): Learner {
+    return this.parts[this.parts.length - 1];
+  }
+
+  /** @internal */
+  override prepare(X: unknown): Features {
+    return asFeatures(this.transformers.reduce((rows, step) => step.pass(rows), X));
+  }
+
+  /** @internal */
+  override blueprint(): Blueprint {
+    return { kind: this.kind, options: { steps: this.parts.map((step) => step.blueprint()) } };
+  }
+
+  /** @internal */
+  protected saveState(): object {
+    return { steps: this.parts.map((step) => step.snapshot().state) };
+  }
+
+  /** @internal */
+  loadState(saved: Fields): void {
+    const states = saved.objects('steps');
+    saved.check('steps', states.length === this.parts.length, `of length ${this.parts.length}`);
+    for (const [i, step] of this.parts.entries()) step.loadState(states[i]);
+  }
+
+  private get transformers(): Transformer[] {
+    return this.parts.filter((step) => step instanceof Transformer);
+  }
+}
+
+/** Chains transformers and a last estimator. A step that is a pipeline stands for its own steps. */
+export function makePipeline<const Steps extends readonly Learner[]>(...steps: Steps): Pipeline<Steps> {
+  return new Pipeline(steps.flatMap((step) => (step instanceof Pipeline ? step.steps : [step])));
+}

@@ -1,0 +1,68 @@
+import { describe, invalidModel, messageOf } from './errors.js';
+import { isPlainRecord, type Rules, resolveOptions } from './options.js';
+import type { Fields } from './saved/fields.js';
+import type { EstimatorOptions } from './types.js';
+
+/** An unfitted object as plain data. */
+export interface Blueprint {
+  kind: string;
+  options: object;
+}
+
+/** An option may hold an estimator or a splitter, alone or in a list or record. */
+export function asBlueprints(value: unknown): unknown {
+  if (value instanceof Configured) return value.blueprint();
+  if (Array.isArray(value)) return value.map(asBlueprints);
+  if (!isPlainRecord(value)) return value;
+  return Object.fromEntries(Object.entries(value).map(([key, item]) => [key, asBlueprints(item)]));
+}
+
+export function checkKind(saved: Fields, kind: string): void {
+  if (saved.values.kind !== kind) throw invalidModel(`it is a ${describe(saved.values.kind)}, not a ${kind}.`);
+}
+
+/** Runs a constructor on saved options, whose faults are then those of the saved model. */
+export function fromSavedOptions<Made>(make: () => Made): Made {
+  try {
+    return make();
+  } catch (error) {
+    throw invalidModel(messageOf(error).replace('Cannot load the model: ', ''));
+  }
+}
+
+/** What is made from checked options: estimators, transformers and splitters. */
+export abstract class Configured<Options extends object = object> {
+  /** The class's name. It survives minifying. */
+  abstract readonly kind: string;
+  /** The options, with defaults filled in. */
+  readonly options: Readonly<Required<Options>>;
+
+  /** @internal */
+  constructor(kind: string, options: Options | undefined, rules: Rules<Options>) {
+    this.options = resolveOptions(kind, options, rules);
+  }
+
+  /** @internal An unfitted object from its blueprint. */
+  static rebuild(saved: Fields, backend?: EstimatorOptions['backend']): Configured {
+    // biome-ignore lint/complexity/noThisInStatic: the subclass is what is being made
+    const blank = new (this as unknown as new () => Configured)();
+    checkKind(saved, blank.kind);
+    const options = { ...saved.object('options').values, backend: 'backend' in blank.options ? backend : undefined };
+    return fromSavedOptions(() => blank.clone(options));
+  }
+
+  /** An unfitted copy with these options, changed by `overrides`. */
+  clone(overrides?: Partial<Options>): this {
+    const type = this.constructor as new (options?: Partial<Options>) => this;
+    // Checked alone first, because spreading would hide an argument that is not an object.
+    if (typeof overrides !== 'object' && overrides !== undefined) new type(overrides);
+    const changes = Object.entries(overrides ?? {}).filter(([, value]) => value !== undefined);
+    return new type({ ...(this.options as Options), ...Object.fromEntries(changes) });
+  }
+
+  /** @internal The backend is no part of it. */
+  blueprint(): Blueprint {
+    const { backend: _, ...options } = this.options as EstimatorOptions;
+    return { kind: this.kind, options: asBlueprints(options) as object };
+  }
+}

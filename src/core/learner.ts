@@ -1,0 +1,64 @@
+import { Configured } from './configured.js';
+import { LanewiseError } from './errors.js';
+import { estimatorRules, resolveOptions } from './options.js';
+import type { Fields } from './saved/fields.js';
+import { type ModelJson, openSaved, type SavedModel, type Snapshot, toBytes, toJson } from './saved/format.js';
+import type { EstimatorOptions, Features, Label } from './types.js';
+
+/** Options of `load`. The backend is no part of a saved model, so it is chosen here. */
+export type LoadOptions = Pick<EstimatorOptions, 'backend'>;
+
+/** What is fitted to data, and saved: an estimator or a transformer. */
+export abstract class Learner<Options extends object = object> extends Configured<Options> {
+  /** Loads a saved model of this class. Unlike the function `load`, it leaves other classes out of a bundle. */
+  static load<E extends Learner>(this: new (options: never) => E, saved: SavedModel, options?: LoadOptions): E {
+    // biome-ignore lint/complexity/noThisInStatic: the subclass is what is being loaded
+    return revive(this as unknown as Rebuilder, openSaved(saved), options) as E;
+  }
+
+  /** Learns from `X` and `y`, and gives this object. A fit that throws leaves the earlier model whole. */
+  abstract fit(X: Features, y?: ArrayLike<Label>): Learner<Options>;
+
+  /** The fitted model as bytes, for `load`. */
+  save(): Uint8Array<ArrayBuffer> {
+    return toBytes(this.snapshot());
+  }
+
+  /** The fitted model as plain JSON, for `load`. It is several times larger than `save()`. */
+  toJSON(): ModelJson {
+    return toJson(this.snapshot());
+  }
+
+  /** @internal Whether a row of X is a string. */
+  get takesText(): boolean {
+    return false;
+  }
+
+  /** @internal */
+  snapshot(): Snapshot {
+    return { ...this.blueprint(), state: this.saveState() };
+  }
+
+  /** @internal Plain objects, lists and typed arrays. Throws if there is no fitted model. */
+  protected abstract saveState(): object;
+
+  /** @internal Checks every size and index of a saved state, then adopts it. */
+  abstract loadState(state: Fields): void;
+
+  /** @internal */
+  protected fitted<State>(state: State | undefined): State {
+    if (state === undefined) throw new LanewiseError('NOT_FITTED', `This ${this.kind} is not fitted; call fit first.`);
+    return state;
+  }
+}
+
+/** @internal */
+export type Rebuilder = Pick<typeof Configured, 'rebuild'>;
+
+/** @internal */
+export function revive(type: Rebuilder, saved: Fields, options?: LoadOptions): Learner {
+  const { backend } = resolveOptions<LoadOptions>('load', options, { backend: estimatorRules().backend });
+  const model = type.rebuild(saved, backend) as Learner;
+  model.loadState(saved.object('state'));
+  return model;
+}

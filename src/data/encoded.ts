@@ -1,0 +1,102 @@
+// Rows that have been checked once. Folds and pipeline steps hand them to an estimator in place of a user's X.
+
+import { invalidData } from '../core/errors.js';
+import type { Label } from '../core/types.js';
+import { listedColumns } from './infer.js';
+import { Levels } from './levels.js';
+import { Schema } from './schema.js';
+import { type FloatArray, type Table, takeRows, UNSEEN } from './table.js';
+
+/** Checked rows of any form. */
+export abstract class Samples {
+  abstract readonly rows: number;
+  /** Each row's number in the user's X, unless that is its own. */
+  readonly origins: Int32Array | undefined;
+
+  constructor(origins: Int32Array | undefined) {
+    this.origins = origins;
+  }
+
+  abstract take(rows: Int32Array): Samples;
+
+  protected originsOf(rows: Int32Array): Int32Array {
+    const { origins } = this;
+    return origins ? rows.map((row) => origins[row]) : rows;
+  }
+}
+
+/** The number that a message should give a row. */
+export function originalRow(X: unknown, row: number): number {
+  return X instanceof Samples && X.origins ? X.origins[row] : row;
+}
+
+/** What a model must accept in order to take some values unseen. */
+export interface Extent {
+  readonly hasMissing: boolean;
+  readonly largest: number;
+}
+
+export function extentOf(values: FloatArray): Extent {
+  let hasMissing = false;
+  let largest = 0;
+  for (let i = 0; i < values.length; i++) {
+    const size = Math.abs(values[i]);
+    if (size > largest) largest = size;
+    else if (Number.isNaN(size)) hasMissing = true;
+  }
+  return { hasMissing, largest };
+}
+
+export class Encoded extends Samples {
+  readonly table: Table;
+  readonly schema: Schema;
+  readonly rows: number;
+  readonly extent: Extent | undefined;
+
+  constructor(table: Table, schema: Schema, extent?: Extent, origins?: Int32Array) {
+    super(origins);
+    this.table = { ...table, borrowed: true };
+    this.schema = schema;
+    this.rows = table.rows;
+    this.extent = extent;
+  }
+
+  take(rows: Int32Array): Encoded {
+    return new Encoded(takeRows(this.table, rows), this.schema, this.extent, this.originsOf(rows));
+  }
+
+  /** The columns as settled, but with only the categories of these rows: a model must not learn of held-out ones. */
+  ownSchema(categoricalFeatures: readonly (string | number)[]): Schema {
+    const { cols, names, categories, optional } = this.schema;
+    const { data } = this.table;
+    const columns = new Set([...categories.keys(), ...listedColumns(categoricalFeatures, names, cols)]);
+    const own = new Map<number, Levels>();
+    for (const column of Int32Array.from(columns).sort()) {
+      const present = new Set<number>();
+      for (let at = column; at < data.length; at += cols) if (!Number.isNaN(data[at])) present.add(data[at]);
+      const values = categories.get(column)?.values;
+      own.set(column, Levels.sorted<Label>(values ? Array.from(present, (code) => values[code]) : present));
+    }
+    return new Schema(cols, names?.slice(), own, optional);
+  }
+
+  /** The rows with the codes of another schema of the same columns. */
+  tableFor(schema: Schema): Table {
+    if (schema === this.schema) return this.table;
+    const { cols, names, categories } = this.schema;
+    const hasOtherNames = names && schema.names?.some((name, j) => name !== names[j]);
+    if (cols !== schema.cols || hasOtherNames || Array.from(categories.keys()).some((j) => !schema.categories.has(j))) {
+      throw invalidData('The steps of this pipeline were fitted on different columns. Fit it as a whole.');
+    }
+    if (schema.categories.size === 0) return this.table;
+    const data = new Float64Array(this.table.data);
+    for (const [column, levels] of schema.categories) {
+      const values = categories.get(column)?.values;
+      for (let at = column; at < data.length; at += cols) {
+        if (Number.isNaN(data[at]) || (values && data[at] === UNSEEN)) continue;
+        data[at] = levels.codeOf(values ? values[data[at]] : data[at]);
+      }
+    }
+    return { data, rows: this.rows, cols };
+  }
+}

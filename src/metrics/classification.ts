@@ -1,0 +1,155 @@
+// Metrics of predicted labels.
+
+import { describe, invalidData, invalidOption, limitExceeded } from '../core/errors.js';
+import { oneOf } from '../core/options.js';
+import type { Label } from '../core/types.js';
+import { warn } from '../core/warnings.js';
+import { Levels } from '../data/levels.js';
+import { labelCheck, labelsCheck, labelsOf, type MetricOptions, readLabelPairs } from './inputs.js';
+import { weightedAccuracy } from './scores.js';
+
+/** Options of the metrics that have something for each label. */
+export interface LabelledMetricOptions<L extends Label = Label> extends MetricOptions {
+  /** The labels, in order. Default: those in the data, sorted. */
+  labels?: ArrayLike<L>;
+}
+
+/** How the labels' figures become one: that of `posLabel`, from the pooled counts, their mean, or that by frequency. */
+export type Average = 'binary' | 'micro' | 'macro' | 'weighted';
+
+/** Options of `precisionScore`, `recallScore` and `f1Score`. */
+export interface PrecisionOptions<L extends Label = Label, A extends Average | null = Average | null>
+  extends LabelledMetricOptions<L> {
+  /** `null` gives a figure for each label. Default `'binary'`. */
+  average?: A;
+  /** The positive class, for `'binary'`. Default 1 or `true`; other labels need it. */
+  posLabel?: L;
+  /** What 0 / 0 gives. Default `'warn'`: 0, with a warning. */
+  zeroDivision?: 'warn' | 0 | 1;
+}
+
+/** One number, or with `average: null` one for each label. */
+export type Averaged<A> = A extends null ? number[] : number;
+
+/** How often each true label was given each predicted one. */
+export interface ConfusionMatrix<L extends Label = Label> {
+  labels: L[];
+  /** `counts[true][predicted]`, in the order of `labels`. */
+  counts: number[][];
+}
+
+/** The table has a cell for each pair. */
+const MAX_CONFUSED_LABELS = 5000;
+
+/** The share of rows that are predicted right. */
+export function accuracyScore<L extends Label>(
+  truth: ArrayLike<L>,
+  predicted: ArrayLike<L>,
+  options?: MetricOptions,
+): number {
+  return weightedAccuracy(truth, predicted, readLabelPairs('accuracyScore', truth, predicted, options, {}).weights);
+}
+
+/** Counts each pair of true and predicted label. Rows with a label outside `labels` are left out. */
+export function confusionMatrix<L extends Label>(
+  truth: ArrayLike<L>,
+  predicted: ArrayLike<L>,
+  options?: LabelledMetricOptions<L>,
+): ConfusionMatrix<L> {
+  const { weights, labels: listed } = readLabelPairs('confusionMatrix', truth, predicted, options, {
+    labels: [undefined, labelsCheck()],
+  });
+  const labels = labelsOf([truth, predicted], listed);
+  if (labels.size > MAX_CONFUSED_LABELS) {
+    throw limitExceeded(`There are ${labels.size} labels, and confusionMatrix takes at most ${MAX_CONFUSED_LABELS}.`);
+  }
+  const counts = labels.values.map(() => labels.values.map(() => 0));
+  for (let row = 0; row < weights.length; row++) {
+    const [actual, guess] = [labels.codeOf(truth[row]), labels.codeOf(predicted[row])];
+    if (actual >= 0 && guess >= 0) counts[actual][guess] += weights[row];
+  }
+  return { labels: labels.values, counts };
+}
+
+function positiveLabel(owner: string, met: Levels, given: Label | undefined): Label {
+  if (met.size > 2) {
+    throw invalidData(
+      `${owner}: there are ${met.size} labels, so set average to 'macro', 'micro', 'weighted' or null.`,
+    );
+  }
+  const positive = given ?? (typeof met.values[0] === 'boolean' ? true : 1);
+  if (met.codeOf(positive) >= 0 || (met.size === 1 && typeof positive === typeof met.values[0])) return positive;
+  throw invalidOption(`${owner}: set posLabel to the positive class, ${met.values.map(describe).join(' or ')}.`);
+}
+
+/** All three are hits / (share × the predicted + (1 − share) × the true). */
+function hitRate(
+  owner: string,
+  share: number,
+  truth: ArrayLike<Label>,
+  predicted: ArrayLike<Label>,
+  given: PrecisionOptions | undefined,
+): number | number[] {
+  const { weights, average, zeroDivision, ...options } = readLabelPairs(owner, truth, predicted, given, {
+    average: ['binary', oneOf('binary', 'micro', 'macro', 'weighted', null)],
+    posLabel: [undefined, labelCheck()],
+    labels: [undefined, labelsCheck()],
+    zeroDivision: [
+      'warn',
+      { expected: "'warn', 0 or 1", accepts: (value) => ['warn', 0, 1].includes(value as number) },
+    ],
+  });
+  const labels =
+    average === 'binary'
+      ? new Levels([positiveLabel(owner, labelsOf([truth, predicted]), options.posLabel)])
+      : labelsOf([truth, predicted], options.labels);
+  const [hits, tried, support] = [0, 1, 2].map(() => labels.values.map(() => 0));
+  for (let row = 0; row < weights.length; row++) {
+    const [actual, guess] = [labels.codeOf(truth[row]), labels.codeOf(predicted[row])];
+    if (guess >= 0) tried[guess] += share * weights[row];
+    if (actual < 0) continue;
+    tried[actual] += (1 - share) * weights[row];
+    support[actual] += weights[row];
+    if (actual === guess) hits[actual] += weights[row];
+  }
+  let hasWarned = zeroDivision !== 'warn';
+  const divide = (part: number, whole: number, label: Label): number => {
+    if (whole > 0) return part / whole;
+    if (!hasWarned) warn(`${owner} is 0 / 0 for the label ${describe(label)}, and counts that as 0. See zeroDivision.`);
+    hasWarned = true;
+    return Number(zeroDivision === 1);
+  };
+  const total = (values: number[]): number => values.reduce((sum, value) => sum + value, 0);
+  if (average === 'micro') return divide(total(hits), total(tried), labels.values[0]);
+  const rates = hits.map((count, k) => divide(count, tried[k], labels.values[k]));
+  if (average === null) return rates;
+  if (average !== 'weighted' || total(support) === 0) return total(rates) / rates.length;
+  return total(rates.map((rate, k) => rate * support[k])) / total(support);
+}
+
+/** Of the rows predicted to have a label, the share that have it. */
+export function precisionScore<L extends Label, A extends Average | null = 'binary'>(
+  truth: ArrayLike<L>,
+  predicted: ArrayLike<L>,
+  options?: PrecisionOptions<L, A>,
+): Averaged<A> {
+  return hitRate('precisionScore', 1, truth, predicted, options) as Averaged<A>;
+}
+
+/** Of the rows that have a label, the share predicted to have it. */
+export function recallScore<L extends Label, A extends Average | null = 'binary'>(
+  truth: ArrayLike<L>,
+  predicted: ArrayLike<L>,
+  options?: PrecisionOptions<L, A>,
+): Averaged<A> {
+  return hitRate('recallScore', 0, truth, predicted, options) as Averaged<A>;
+}
+
+/** The harmonic mean of precision and recall. */
+export function f1Score<L extends Label, A extends Average | null = 'binary'>(
+  truth: ArrayLike<L>,
+  predicted: ArrayLike<L>,
+  options?: PrecisionOptions<L, A>,
+): Averaged<A> {
+  return hitRate('f1Score', 0.5, truth, predicted, options) as Averaged<A>;
+}

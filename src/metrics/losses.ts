@@ -1,0 +1,60 @@
+// Losses of a classifier's probabilities and decision values.
+
+import { invalidData } from '../core/errors.js';
+import type { Label } from '../core/types.js';
+import type { Matrix } from '../data/matrix.js';
+import type { LabelledMetricOptions } from './classification.js';
+import { columnsOfTruth, labelsCheck, meanOver, readCommon, readScores, type Scores } from './inputs.js';
+
+/** Probabilities that were rounded to three places still pass. */
+const SUM_TOLERANCE = 0.01;
+
+function readScored(
+  owner: string,
+  name: string,
+  truth: ArrayLike<Label>,
+  scores: Scores,
+  options: LabelledMetricOptions | undefined,
+): { matrix: Matrix; columns: Int32Array; weights: Float64Array } {
+  const matrix = readScores(owner, name, scores);
+  const { weights, labels } = readCommon(owner, truth, { name, rows: matrix.rows }, options, {
+    labels: [undefined, labelsCheck()],
+  });
+  return { matrix, weights, columns: columnsOfTruth(owner, truth, matrix, labels) };
+}
+
+/** The mean of −ln P(the true class), with probabilities held 2⁻⁵² from 0 and 1. One column is the second class's. */
+export function logLoss<L extends Label>(
+  truth: ArrayLike<L>,
+  probabilities: Scores,
+  options?: LabelledMetricOptions<L>,
+): number {
+  const { matrix, columns, weights } = readScored('logLoss', 'probabilities', truth, probabilities, options);
+  return meanOver(weights, (i) => {
+    const row = matrix.row(i);
+    const sumsToOne = row.length === 1 || Math.abs(row.reduce((sum, value) => sum + value) - 1) <= SUM_TOLERANCE;
+    if (!sumsToOne || row.some((value) => value < 0 || value > 1)) {
+      throw invalidData(`logLoss: row ${i} of probabilities has values outside 0 to 1, or that do not add up to 1.`);
+    }
+    const own = row.length > 1 ? row[columns[i]] : columns[i] === 1 ? row[0] : 1 - row[0];
+    return -Math.log(Math.min(Math.max(own, Number.EPSILON), 1 - Number.EPSILON));
+  });
+}
+
+/** The mean of max(0, 1 − margin). With a column for each class, the margin is the true one's lead over the best other. */
+export function hingeLoss<L extends Label>(
+  truth: ArrayLike<L>,
+  decisions: Scores,
+  options?: LabelledMetricOptions<L>,
+): number {
+  const { matrix, columns, weights } = readScored('hingeLoss', 'decisions', truth, decisions, options);
+  return meanOver(weights, (i) => {
+    const row = matrix.row(i);
+    if (row.length === 1) return Math.max(0, 1 - (2 * columns[i] - 1) * row[0]);
+    const rival = row.reduce(
+      (best, value, k) => (k === columns[i] ? best : Math.max(best, value)),
+      Number.NEGATIVE_INFINITY,
+    );
+    return Math.max(0, 1 - (row[columns[i]] - rival));
+  });
+}

@@ -1,0 +1,134 @@
+import { describe, invalidData, invalidOption } from '../core/errors.js';
+import { predictorCheck } from '../core/estimator.js';
+import { checkValue, oneOf, resolveOptions } from '../core/options.js';
+import type { Features, Label } from '../core/types.js';
+import { checkTableSize } from '../data/limits.js';
+import { Matrix } from '../data/matrix.js';
+import { asFeatures, callFor, classesOf, type Predictions, type Predictor, probabilitiesAmong } from './predictor.js';
+import { type Scoring, scoringCheck, spreadOf } from './scoring.js';
+import {
+  type FoldOptions,
+  foldRules,
+  foldScorer,
+  inFold,
+  progressCounter,
+  readTrial,
+  type Split,
+  type Trial,
+} from './trial.js';
+
+/** Options of `crossValidate`. */
+export interface CrossValidateOptions<E = Predictor> extends FoldOptions {
+  /** Default `null`: accuracy or R². */
+  scoring?: Scoring<E>;
+}
+
+/** The score of each fold, their mean, and their standard deviation over n. */
+export interface CrossValidation {
+  scores: number[];
+  mean: number;
+  std: number;
+}
+
+/** Options of `crossValPredict`. */
+export interface CrossValPredictOptions<Method = 'predict'> extends FoldOptions {
+  /** Default `'predict'`. */
+  method?: Method;
+}
+
+export function resolveCrossValidate(
+  estimator: Predictor,
+  options: CrossValidateOptions | undefined,
+): Required<CrossValidateOptions> {
+  checkValue('crossValidate', 'the estimator', estimator, predictorCheck());
+  return resolveOptions('crossValidate', options, { scoring: [null, scoringCheck(estimator.task)], ...foldRules() });
+}
+
+/** Fits a copy of `estimator` without each fold in turn, and scores it on that fold. */
+export function crossValidate<E extends Predictor>(
+  estimator: E,
+  X: Features,
+  y: ArrayLike<Label>,
+  options?: CrossValidateOptions<E>,
+): CrossValidation {
+  const resolved = resolveCrossValidate(estimator, options);
+  const trial = readTrial(estimator, X, y, resolved);
+  const score = foldScorer(trial, resolved.scoring, X);
+  const advance = progressCounter(trial.plan.count, resolved.onProgress);
+  const scores = Array.from({ length: trial.plan.count }, (_, fold) => {
+    const result = inFold(trial, fold, (split) => score(split.fit(estimator.clone()), split));
+    advance();
+    return result;
+  });
+  return { scores, ...spreadOf(scores) };
+}
+
+function checkPartition({ plan, samples }: Trial): void {
+  if (!('listed' in plan)) return;
+  const times = new Int32Array(samples.rows);
+  for (const { test } of plan.listed) for (const row of test) times[row]++;
+  const row = times.findIndex((count) => count !== 1);
+  if (row >= 0)
+    throw invalidOption(`crossValPredict needs each row tested once, but cv tests row ${row} ${times[row]} times.`);
+}
+
+function valuesFor(
+  model: Predictor,
+  method: 'predictProba' | 'decisionFunction',
+  { X }: Split,
+  { classes }: Trial,
+): Matrix {
+  if (!classes || method === 'predictProba')
+    return classes ? probabilitiesAmong(model, X, classes) : callFor(model, method, X);
+  const lacking = classes.values.find((label) => !classesOf(model).includes(label));
+  if (lacking === undefined) return callFor(model, method, X);
+  throw invalidData(
+    `The training rows lack the class ${describe(lacking)}, so it has no decision value. Use predictProba.`,
+  );
+}
+
+/** Each row's prediction by a copy of `estimator` that was fitted without its fold. */
+export function crossValPredict<E extends Predictor, L extends Label>(
+  estimator: E,
+  X: Features,
+  y: ArrayLike<L>,
+  options?: CrossValPredictOptions,
+): Predictions<E, L>;
+/** The same for probabilities or decision values. Columns are those of a fit on all rows, whatever a fold lacks. */
+export function crossValPredict(
+  estimator: Predictor,
+  X: Features,
+  y: ArrayLike<Label>,
+  options: CrossValPredictOptions<'predictProba' | 'decisionFunction'>,
+): Matrix;
+export function crossValPredict(
+  estimator: Predictor,
+  X: Features,
+  y: ArrayLike<Label>,
+  options?: CrossValPredictOptions<'predict' | 'predictProba' | 'decisionFunction'>,
+): Label[] | Float64Array | Matrix {
+  checkValue('crossValPredict', 'the estimator', estimator, predictorCheck());
+  const { method, ...rest } = resolveOptions('crossValPredict', options, {
+    method: ['predict', oneOf('predict', 'predictProba', 'decisionFunction')],
+    ...foldRules(),
+  });
+  const trial = readTrial(estimator, X, y, rest);
+  checkPartition(trial);
+  const { rows } = trial.samples;
+  const classCount = trial.classes?.size ?? 1;
+  const cols = method === 'predict' || (method === 'decisionFunction' && classCount === 2) ? 1 : classCount;
+  checkTableSize('The result', rows, 1, 8 * cols);
+  const result = method === 'predict' && trial.classes ? new Array<Label>(rows) : new Float64Array(rows * cols);
+  const advance = progressCounter(trial.plan.count, rest.onProgress);
+  for (let fold = 0; fold < trial.plan.count; fold++) {
+    inFold(trial, fold, (split) => {
+      const model = split.fit(estimator.clone());
+      const values =
+        method === 'predict' ? model.predict(asFeatures(split.X)) : valuesFor(model, method, split, trial).data;
+      for (let at = 0; at < values.length; at++)
+        result[split.rows[Math.floor(at / cols)] * cols + (at % cols)] = values[at];
+    });
+    advance();
+  }
+  return method === 'predict' ? result : new Matrix({ data: result as Float64Array, rows, cols });
+}

@@ -1,0 +1,90 @@
+import { invalidData } from '../core/errors.js';
+import { predictorCheck } from '../core/estimator.js';
+import { checkValue, estimatorRules, fitRules, numberWhere, resolveOptions } from '../core/options.js';
+import { Random } from '../core/random.js';
+import type { Features, FitOptions, Label } from '../core/types.js';
+import { Encoded, extentOf } from '../data/encoded.js';
+import type { Levels } from '../data/levels.js';
+import { checkTableSize } from '../data/limits.js';
+import { Matrix } from '../data/matrix.js';
+import { ANY_CELLS, readTable } from '../data/read.js';
+import { featureName, type Schema } from '../data/schema.js';
+import { checkLabels, readTargets } from '../data/targets.js';
+import { labelsOf } from '../metrics/inputs.js';
+import { classesOf, type Predictor } from './predictor.js';
+import { namedScorer, type ScoringName, scoringNameCheck, spreadOf } from './scoring.js';
+import { progressCounter } from './trial.js';
+
+/** Options of `permutationImportance`. */
+export interface PermutationImportanceOptions extends Pick<FitOptions, 'onProgress'> {
+  /** How many times each column is shuffled. Default 5. */
+  nRepeats?: number;
+  /** Default `null`: accuracy or R². */
+  scoring?: ScoringName | null;
+  /** The seed of the shuffles. Default 0. */
+  randomState?: number;
+}
+
+/** How far the score falls when each column is shuffled. */
+export interface PermutationImportance {
+  /** Unnamed columns are `x0`, `x1`, … */
+  featureNames: string[];
+  importancesMean: Float64Array;
+  importancesStd: Float64Array;
+  /** A row for each column, and a column for each repeat. */
+  importances: Matrix;
+}
+
+const MAX_REPEATS = 100_000;
+
+/** Scores a fitted model with one column at a time shuffled. Use rows that it was not fitted on. */
+export function permutationImportance(
+  model: Predictor,
+  X: Features,
+  y: ArrayLike<Label>,
+  options?: PermutationImportanceOptions,
+): PermutationImportance {
+  checkValue('permutationImportance', 'the model', model, predictorCheck());
+  const isRepeats = (value: number): boolean => Number.isInteger(value) && value >= 1 && value <= MAX_REPEATS;
+  const { nRepeats, scoring, randomState, onProgress } = resolveOptions('permutationImportance', options, {
+    nRepeats: [5, numberWhere(`a whole number from 1 to ${MAX_REPEATS}`, isRepeats)],
+    scoring: [null, scoringNameCheck(model.task)],
+    randomState: estimatorRules().randomState,
+    onProgress: fitRules().onProgress,
+  });
+  const schema = model.schema as Schema | undefined;
+  if (!schema) throw invalidData('permutationImportance shuffles the columns of a table, and this model takes text.');
+  const table = readTable(X, schema, ANY_CELLS);
+  const { rows, cols } = table;
+  if (rows === 0) throw invalidData('X has no rows.');
+  checkTableSize('The result', cols, nRepeats, 8);
+  const known = model.task === 'classify' ? classesOf(model) : undefined;
+  const truth = known ? checkLabels(y, rows, known[0]) : readTargets(y, rows);
+  const classes = known && labelsOf([known, truth]);
+  const data = table.data.slice();
+  const shuffled = new Encoded({ data, rows, cols }, schema, extentOf(data));
+  const scorer = namedScorer(scoring, model.task);
+  const score = (): number => scorer(model, shuffled, truth, classes as Levels);
+
+  const baseline = score();
+  const advance = progressCounter(cols * nRepeats, onProgress);
+  const drops = Array.from({ length: cols }, (_, j) => {
+    const random = new Random(randomState, j);
+    const column = new Float64Array(rows).map((_, row) => data[row * cols + j]);
+    const repeats = Array.from({ length: nRepeats }, () => {
+      const order = random.permutation(rows);
+      for (let row = 0; row < rows; row++) data[row * cols + j] = column[order[row]];
+      const drop = baseline - score();
+      advance();
+      return drop;
+    });
+    for (let row = 0; row < rows; row++) data[row * cols + j] = column[row];
+    return repeats;
+  });
+  return {
+    featureNames: drops.map((_, j) => featureName(schema, j)),
+    importancesMean: Float64Array.from(drops, (repeats) => spreadOf(repeats).mean),
+    importancesStd: Float64Array.from(drops, (repeats) => spreadOf(repeats).std),
+    importances: Matrix.from(drops),
+  };
+}

@@ -1,0 +1,48 @@
+// Any classifier or regressor, as the functions that take one see it.
+
+import { invalidOption } from '../core/errors.js';
+import type { Estimator } from '../core/estimator.js';
+import type { Features, Label } from '../core/types.js';
+import type { Samples } from '../data/encoded.js';
+import type { Levels } from '../data/levels.js';
+import { checkTableSize } from '../data/limits.js';
+import { Matrix } from '../data/matrix.js';
+
+/** An estimator that predicts labels or numbers. */
+export interface Predictor extends Estimator {
+  predict(X: Features): Label[] | Float64Array;
+  score(X: Features, y: ArrayLike<never>): number;
+}
+
+/** What `predict` gives: numbers if `E` is a regressor, and otherwise labels of type `L`. */
+export type Predictions<E, L> = E extends { predict(X: never): infer P } ? (P extends Float64Array ? P : L[]) : never;
+
+export type MatrixMethod = 'predictProba' | 'predictLogProba' | 'decisionFunction';
+
+/** Checked rows go where a user's would. */
+export function asFeatures(samples: Samples | unknown): Features {
+  return samples as Features;
+}
+
+export function classesOf(model: object): readonly Label[] {
+  return (model as { classes: readonly Label[] }).classes;
+}
+
+export function callFor(model: Estimator, method: MatrixMethod, X: unknown): Matrix {
+  const call = (model as Partial<Record<MatrixMethod, (X: unknown) => Matrix>>)[method];
+  if (!call) throw invalidOption(`A ${model.kind} has no ${method}.`);
+  return call.call(model, X);
+}
+
+/** Probabilities with a column for each of `classes`, of which the model may have seen only some. */
+export function probabilitiesAmong(model: Estimator, X: unknown, classes: Levels): Matrix {
+  const own = callFor(model, 'predictProba', X);
+  if (own.cols === classes.size) return own;
+  checkTableSize('The result', own.rows, 1, 8 * classes.size);
+  const data = new Float64Array(own.rows * classes.size);
+  for (const [k, label] of classesOf(model).entries()) {
+    for (let row = 0; row < own.rows; row++)
+      data[row * classes.size + classes.codeOf(label)] = own.data[row * own.cols + k];
+  }
+  return new Matrix({ data, rows: own.rows, cols: classes.size });
+}

@@ -1,0 +1,103 @@
+// The option `scoring`. Greater is always better.
+
+import { invalidOption, LanewiseError } from '../core/errors.js';
+import type { Task } from '../core/estimator.js';
+import { type Check, callback, either, oneOf } from '../core/options.js';
+import type { Features, Label } from '../core/types.js';
+import type { Levels } from '../data/levels.js';
+import type { Matrix } from '../data/matrix.js';
+import { type Average, f1Score, precisionScore, recallScore } from '../metrics/classification.js';
+import { logLoss } from '../metrics/losses.js';
+import { meanAbsoluteError, meanSquaredError, r2Score } from '../metrics/regression.js';
+import { rocAucScore } from '../metrics/roc.js';
+import { weightedAccuracy } from '../metrics/scores.js';
+import { asFeatures, callFor, classesOf, type Predictor, probabilitiesAmong } from './predictor.js';
+
+/** The scores that have a name. Losses are negated, so that greater is better. */
+export type ScoringName =
+  | 'accuracy'
+  | `${'precision' | 'recall' | 'f1'}${'' | '_macro' | '_micro' | '_weighted'}`
+  | 'roc_auc'
+  | 'neg_log_loss'
+  | 'r2'
+  | 'neg_mean_squared_error'
+  | 'neg_root_mean_squared_error'
+  | 'neg_mean_absolute_error';
+
+/** A name, or a function of the fitted model and the held-out rows. Greater is better. `null` is accuracy or R². */
+export type Scoring<E = Predictor> =
+  ScoringName | { score(model: E, X: Features, y: ArrayLike<Label>): number }['score'] | null;
+
+/** `classes` are those of the whole data, and only for classification. */
+export type Scorer = (model: Predictor, X: unknown, y: ArrayLike<Label>, classes: Levels) => number;
+
+/** Decision values rank rows that probabilities would round alike. */
+function rankingScores(model: Predictor, X: unknown, classes: Levels): Matrix {
+  try {
+    if (classes.size === 2 && classesOf(model).length === 2) return callFor(model, 'decisionFunction', X);
+  } catch (error) {
+    if (!(error instanceof LanewiseError) || error.code !== 'INVALID_OPTION') throw error;
+  }
+  return probabilitiesAmong(model, X, classes);
+}
+
+function classScorers(): Record<string, Scorer> {
+  const scorers: Record<string, Scorer> = {
+    accuracy: (model, X, y) => weightedAccuracy(y, model.predict(asFeatures(X))),
+    roc_auc: (model, X, y, classes) => rocAucScore(y, rankingScores(model, X, classes), { labels: classes.values }),
+    neg_log_loss: (model, X, y, classes) =>
+      -logLoss(y, probabilitiesAmong(model, X, classes), { labels: classes.values }),
+  };
+  for (const [name, metric] of Object.entries({ precision: precisionScore, recall: recallScore, f1: f1Score })) {
+    for (const average of ['binary', 'macro', 'micro', 'weighted'] as Average[]) {
+      scorers[average === 'binary' ? name : `${name}_${average}`] = (model, X, y, classes) => {
+        if (average === 'binary' && classes.size > 2) {
+          throw invalidOption(`scoring '${name}' is for two classes, but y has ${classes.size}. Use '${name}_macro'.`);
+        }
+        const posLabel = classes.codeOf(1) >= 0 ? 1 : classes.values[classes.size - 1];
+        return metric<Label, Average>(y, model.predict(asFeatures(X)), { average, posLabel });
+      };
+    }
+  }
+  return scorers;
+}
+
+function valueScorers(): Record<string, Scorer> {
+  const of = (metric: (truth: ArrayLike<number>, predicted: Float64Array) => number): Scorer => {
+    return (model, X, y) => metric(y as ArrayLike<number>, model.predict(asFeatures(X)) as Float64Array);
+  };
+  return {
+    r2: of(r2Score),
+    neg_mean_squared_error: of((truth, predicted) => -meanSquaredError(truth, predicted)),
+    neg_root_mean_squared_error: of((truth, predicted) => -Math.sqrt(meanSquaredError(truth, predicted))),
+    neg_mean_absolute_error: of((truth, predicted) => -meanAbsoluteError(truth, predicted)),
+  };
+}
+
+function scorersFor(task: Task): Record<string, Scorer> {
+  return task === 'classify' ? classScorers() : valueScorers();
+}
+
+export function scoringNameCheck(task: Task): Check {
+  return oneOf(...Object.keys(scorersFor(task)), null);
+}
+
+export function scoringCheck(task: Task): Check {
+  return either(scoringNameCheck(task), callback());
+}
+
+export function namedScorer(name: ScoringName | null, task: Task): Scorer {
+  return scorersFor(task)[name ?? (task === 'classify' ? 'accuracy' : 'r2')];
+}
+
+/** The result of a user's scoring function. */
+export function checkedScore(score: unknown): number {
+  if (Number.isFinite(score)) return score as number;
+  throw invalidOption(`scoring gave ${String(score)}, not a finite number. It is called as scoring(model, X, y).`);
+}
+
+/** The mean, and the standard deviation over n. */
+export function spreadOf(scores: readonly number[]): { mean: number; std: number } {
+  const mean = scores.reduce((sum, score) => sum + score, 0) / scores.length;
+  return { mean, std: Math.sqrt(scores.reduce((sum, score) => sum + (score - mean) ** 2, 0) / scores.length) };
+}

@@ -1,0 +1,158 @@
+import { Configured } from '../core/configured.js';
+import { describe, invalidData, limitExceeded } from '../core/errors.js';
+import { estimatorRules, flag, isList, type Rules, wholeNumber } from '../core/options.js';
+import { Random } from '../core/random.js';
+import type { Features, Label } from '../core/types.js';
+import { warn } from '../core/warnings.js';
+import { checkTableSize } from '../data/limits.js';
+import { openSource } from '../data/source.js';
+import { isSparse, readSparse } from '../data/sparse-matrix.js';
+import { learnLabels } from '../data/targets.js';
+
+/** The numbers of the rows to fit on, and of those to test on. */
+export interface Fold {
+  train: number[];
+  test: number[];
+}
+
+/** Options of `KFold` and `StratifiedKFold`. */
+export interface KFoldOptions {
+  /** Default 5. */
+  nSplits?: number;
+  /** Default `false`: folds follow the order of the rows. */
+  shuffle?: boolean;
+  /** The seed of the shuffle. Default 0. */
+  randomState?: number;
+}
+
+/** The row numbers that `split` may give in all. Cross-validation makes one fold at a time, and has no such limit. */
+const MAX_LISTED_ROWS = 2 ** 26;
+
+/** Checks only the shape of X, so that rows of any kind can be split. */
+export function countRows(X: unknown): number {
+  const rows = isList(X) ? X.length : isSparse(X) ? readSparse(X, Number.MAX_VALUE).rows : openSource(X).rows;
+  checkTableSize('X', rows, 0, 0);
+  return rows;
+}
+
+export function rowsWhere(folds: Int32Array, fold: number, isIn: boolean): Int32Array {
+  const rows = new Int32Array(folds.length);
+  let count = 0;
+  for (let row = 0; row < folds.length; row++) if ((folds[row] === fold) === isIn) rows[count++] = row;
+  return rows.subarray(0, count);
+}
+
+/** Deals rows into folds, each of which is tested on once. */
+export abstract class Splitter<Options extends object = object> extends Configured<Options> {
+  /** Every fold, with its rows ascending. */
+  split(X: Features, y?: ArrayLike<Label>): Fold[] {
+    const { folds, count } = this.deal(countRows(X), y);
+    if (count * folds.length > MAX_LISTED_ROWS) {
+      throw limitExceeded(
+        `${count} folds of ${folds.length} rows are too many to list. Pass the splitter as cv instead.`,
+      );
+    }
+    return Array.from({ length: count }, (_, fold) => ({
+      train: Array.from(rowsWhere(folds, fold, false)),
+      test: Array.from(rowsWhere(folds, fold, true)),
+    }));
+  }
+
+  /** @internal The fold in which each row is tested, and how many there are. */
+  abstract deal(rows: number, y: ArrayLike<Label> | undefined): { folds: Int32Array; count: number };
+
+  /** @internal */
+  protected checkRows(rows: number, count: number): void {
+    if (rows < count)
+      throw invalidData(`${this.kind} needs ${count} or more rows, one for each fold, but X has ${rows}.`);
+  }
+}
+
+function kFoldRules(): Rules<KFoldOptions> {
+  return { nSplits: [5, wholeNumber(2)], shuffle: [false, flag()], randomState: estimatorRules().randomState };
+}
+
+/** Gives rows, in order or shuffled, the next fold of their group that has room. */
+function dealInTurn(
+  rows: number,
+  { shuffle, randomState }: Required<KFoldOptions>,
+  next: (row: number) => number,
+): Int32Array {
+  const order = shuffle ? new Random(randomState).permutation(rows) : undefined;
+  const folds = new Int32Array(rows);
+  for (let i = 0; i < rows; i++) {
+    const row = order ? order[i] : i;
+    folds[row] = next(row);
+  }
+  return folds;
+}
+
+/** Folds of equal size, the first ones a row larger. */
+export class KFold extends Splitter<KFoldOptions> {
+  readonly kind = 'KFold';
+
+  constructor(options?: KFoldOptions) {
+    super('KFold', options, kFoldRules());
+  }
+
+  /** @internal */
+  deal(rows: number): { folds: Int32Array; count: number } {
+    const count = this.options.nSplits;
+    this.checkRows(rows, count);
+    const slots = foldsFor(0, rows, count);
+    let dealt = 0;
+    return { count, folds: dealInTurn(rows, this.options, () => slots[dealt++]) };
+  }
+}
+
+/** The folds that places `from` to `to` get when places are dealt round in turn, ascending. */
+function foldsFor(from: number, to: number, count: number): Int32Array {
+  return new Int32Array(to - from).map((_, i) => (from + i) % count).sort();
+}
+
+/** Folds that each have about the same share of every class. */
+export class StratifiedKFold extends Splitter<KFoldOptions> {
+  readonly kind = 'StratifiedKFold';
+
+  constructor(options?: KFoldOptions) {
+    super('StratifiedKFold', options, kFoldRules());
+  }
+
+  /** @internal Classes take their places in order of first appearance, as in scikit-learn. */
+  deal(rows: number, y: ArrayLike<Label> | undefined): { folds: Int32Array; count: number } {
+    const count = this.options.nSplits;
+    this.checkRows(rows, count);
+    const { classes, codes } = learnLabels(y as ArrayLike<Label>, rows);
+    const sizes = new Int32Array(classes.size);
+    for (const code of codes) sizes[code]++;
+    if (sizes.every((size) => size < count)) {
+      throw invalidData(`No class has a row for each of ${count} folds. Use fewer folds or, if y holds values, KFold.`);
+    }
+    const rare = sizes.findIndex((size) => size < count);
+    if (rare >= 0) warn(`The class ${describe(classes.values[rare])} has only ${sizes[rare]} rows for ${count} folds.`);
+    const slots = new Int32Array(rows);
+    const next = new Int32Array(classes.size);
+    let place = 0;
+    for (const code of new Set(codes)) {
+      slots.set(foldsFor(place, place + sizes[code], count), place);
+      next[code] = place;
+      place += sizes[code];
+    }
+    return { count, folds: dealInTurn(rows, this.options, (row) => slots[next[codes[row]]++]) };
+  }
+}
+
+/** A fold for each row. */
+export class LeaveOneOut extends Splitter<Record<string, never>> {
+  readonly kind = 'LeaveOneOut';
+
+  constructor(options?: Record<string, never>) {
+    super('LeaveOneOut', options, {});
+  }
+
+  /** @internal */
+  deal(rows: number): { folds: Int32Array; count: number } {
+    this.checkRows(rows, 2);
+    return { count: rows, folds: new Int32Array(rows).map((_, row) => row) };
+  }
+}

@@ -1,0 +1,109 @@
+import { describe, invalidData, invalidOption } from '../core/errors.js';
+import { countOrShare, estimatorRules, flag, isList, resolveOptions } from '../core/options.js';
+import { Random } from '../core/random.js';
+import type { Features, Label } from '../core/types.js';
+import { keysOf, settleKinds } from '../data/infer.js';
+import { cellOf, isRecord } from '../data/source.js';
+import { learnLabels } from '../data/targets.js';
+import { countRows } from './splitters.js';
+import { takeItems, takeSamples } from './take.js';
+
+/** Options of `trainTestSplit`. A whole number is a count of rows, and a number between 0 and 1 is a share. */
+export interface TrainTestSplitOptions {
+  /** Default 0.25, or what `trainSize` leaves. A share rounds up. */
+  testSize?: number;
+  /** Default: what `testSize` leaves. A share rounds down. */
+  trainSize?: number;
+  /** `false` trains on the first rows and tests on the next. Default `true`. */
+  shuffle?: boolean;
+  /** Gives both parts the same shares of these labels; `true` stands for `y`. Default `false`. */
+  stratify?: boolean | ArrayLike<Label>;
+  /** The seed of the shuffle. Default 0. */
+  randomState?: number;
+}
+
+/** A part of `Whole`: an array of any length for an array, and otherwise the same type. */
+export type Part<Whole> = Whole extends readonly (infer Item)[] ? Item[] : Whole;
+
+/** Rows to fit on, and rows to test on. */
+export interface TrainTestSplit<X, Y> {
+  XTrain: Part<X>;
+  XTest: Part<X>;
+  yTrain: Part<Y>;
+  yTest: Part<Y>;
+}
+
+/** 0.07 × 100 is a little over 7 in floating point, and should not round up to 8. */
+const SLACK = 1e-9;
+
+function sizesOf(rows: number, testSize: number | undefined, trainSize: number | undefined): [number, number] {
+  const train = trainSize && (trainSize < 1 ? Math.floor(trainSize * rows + SLACK) : trainSize);
+  const wanted = testSize ?? (train === undefined ? 0.25 : undefined);
+  const test = wanted && (wanted < 1 ? Math.ceil(wanted * rows - SLACK) : wanted);
+  const sizes: [number, number] = [train ?? rows - (test as number), test ?? rows - (train as number)];
+  if (sizes[0] < 1 || sizes[1] < 1 || sizes[0] + sizes[1] > rows) {
+    throw invalidData(
+      `trainTestSplit cannot take ${sizes[0]} training and ${sizes[1]} test rows from the ${rows} of X.`,
+    );
+  }
+  return sizes;
+}
+
+/** Takes `count` of the rows, giving each class its share; the largest remainders round up. The order stays. */
+function takeEvenly(rows: Int32Array, count: number, codes: Int32Array, classCount: number): [Int32Array, Int32Array] {
+  const sizes = new Float64Array(classCount);
+  for (const row of rows) sizes[codes[row]]++;
+  const quotas = sizes.map((size) => Math.floor((size * count) / rows.length));
+  const remainder = (code: number): number => (sizes[code] * count) % rows.length;
+  const short = count - quotas.reduce((sum, quota) => sum + quota);
+  const neediest = Array.from(new Set(rows.map((row) => codes[row]))).sort((a, b) => remainder(b) - remainder(a));
+  for (const code of neediest.slice(0, short)) quotas[code]++;
+  const isTaken = Uint8Array.from(rows, (row) => Number(quotas[codes[row]]-- > 0));
+  return [rows.filter((_, i) => isTaken[i]), rows.filter((_, i) => !isTaken[i])];
+}
+
+/** Records that lack a key get a copy with `null` there, since a model takes an absent key for a typo. */
+function withEveryKey(rows: readonly unknown[]): readonly unknown[] {
+  if (!rows.every(isRecord)) return rows;
+  const keys = keysOf(rows);
+  return rows.map((record) =>
+    keys.every((key) => Object.hasOwn(record, key))
+      ? record
+      : Object.fromEntries(keys.map((key) => [key, cellOf(record, key) ?? null])),
+  );
+}
+
+/** Parts the rows in two, each in the form in which they were given. */
+export function trainTestSplit<X extends Features, Y extends ArrayLike<Label>>(
+  X: X,
+  y: Y,
+  options?: TrainTestSplitOptions,
+): TrainTestSplit<X, Y> {
+  const { testSize, trainSize, shuffle, stratify, randomState } = resolveOptions('trainTestSplit', options, {
+    testSize: [undefined, countOrShare(1)],
+    trainSize: [undefined, countOrShare(1)],
+    shuffle: [true, flag()],
+    stratify: [
+      false,
+      { expected: 'true, false or an array of labels', accepts: (v) => flag().accepts(v) || isList(v) },
+    ],
+    randomState: estimatorRules().randomState,
+  });
+  if (stratify && !shuffle) throw invalidOption('trainTestSplit: stratify needs shuffle.');
+  const rows = countRows(X);
+  if (!isList(y)) throw invalidData(`y must be an array or a typed array; got ${describe(y)}.`);
+  if (y.length !== rows) throw invalidData(`X has ${rows} rows, but y has ${y.length} values.`);
+  const [trainRows, testRows] = sizesOf(rows, testSize, trainSize);
+  const order = shuffle ? new Random(randomState).permutation(rows) : new Int32Array(rows).map((_, row) => row);
+  let train = order.subarray(0, trainRows);
+  let test = order.subarray(trainRows, trainRows + testRows);
+  if (stratify) {
+    const { classes, codes } = stratify === true ? learnLabels(y, rows) : learnLabels(stratify, rows, 'stratify');
+    const [taken, rest] = takeEvenly(order, trainRows, codes, classes.size);
+    [train, test] = [taken, takeEvenly(rest, testRows, codes, classes.size)[0]];
+  }
+  const whole = Array.isArray(X) ? withEveryKey(X) : X;
+  const [XTrain, XTest] = [train, test].map((part) => takeSamples(whole, part));
+  if (Array.isArray(whole)) settleKinds(whole, [XTrain, XTest]);
+  return { XTrain, XTest, yTrain: takeItems(y, train), yTest: takeItems(y, test) } as TrainTestSplit<X, Y>;
+}

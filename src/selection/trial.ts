@@ -1,0 +1,99 @@
+// Data that has been checked once, with its folds: what every kind of cross-validation runs on.
+
+import { LanewiseError } from '../core/errors.js';
+import type { Estimator } from '../core/estimator.js';
+import { fitRules, type Rules } from '../core/options.js';
+import type { Features, FitOptions, Label } from '../core/types.js';
+import { Encoded, extentOf, Samples } from '../data/encoded.js';
+import type { Levels } from '../data/levels.js';
+import { ANY_CELLS, learnTable } from '../data/read.js';
+import { CheckedSparse, isSparse, readSparse } from '../data/sparse-matrix.js';
+import { learnLabels, readTargets } from '../data/targets.js';
+import { readWeights } from '../data/weights.js';
+import { Documents } from '../text/documents.js';
+import { type CrossValidator, cvCheck, type FoldPlan, foldRows, planFolds } from './folds.js';
+import { asFeatures, type Predictor } from './predictor.js';
+import { checkedScore, namedScorer, type Scoring } from './scoring.js';
+import { takeItems, takeSamples } from './take.js';
+
+/** Options of every kind of cross-validation. `sampleWeight` weights the fits, and not the scores. */
+export interface FoldOptions extends FitOptions {
+  /** Default 5. */
+  cv?: CrossValidator;
+}
+
+export function foldRules(): Rules<FoldOptions> {
+  return { cv: [5, cvCheck()], ...fitRules() };
+}
+
+export interface Trial {
+  readonly samples: Samples;
+  readonly y: ArrayLike<Label>;
+  /** Only for classification. */
+  readonly classes: Levels | undefined;
+  readonly weights: Float64Array | undefined;
+  readonly plan: FoldPlan;
+}
+
+/** One fold's rows. */
+export interface Split {
+  readonly index: number;
+  /** Fits an unfitted estimator on the training rows. */
+  fit<E extends Estimator>(estimator: E): E;
+  readonly rows: Int32Array;
+  readonly X: Samples;
+  readonly y: ArrayLike<Label>;
+}
+
+/** Settles the columns and their kinds on the whole of X. */
+export function readOnce(estimator: Estimator, X: unknown): Samples {
+  if (X instanceof Samples) return X;
+  if (estimator.takesText) return Documents.read(X);
+  if (isSparse(X)) return new CheckedSparse(readSparse(X, Number.MAX_VALUE));
+  const { table, schema } = learnTable(X, estimator.listedCategories, ANY_CELLS);
+  return new Encoded(table, schema, extentOf(table.data));
+}
+
+export function readTrial(estimator: Estimator, X: unknown, y: ArrayLike<Label>, options: FoldOptions): Trial {
+  const samples = readOnce(estimator, X);
+  const classifies = estimator.task === 'classify';
+  const classes = classifies ? learnLabels(y, samples.rows).classes : undefined;
+  return {
+    samples,
+    y: classifies ? y : readTargets(y, samples.rows),
+    classes,
+    weights: options.sampleWeight && readWeights(options.sampleWeight, samples.rows),
+    plan: planFolds(options.cv ?? 5, y, classifies),
+  };
+}
+
+/** Runs `work` on a fold. An error says in which. */
+export function inFold<Result>(trial: Trial, index: number, work: (split: Split) => Result): Result {
+  const { samples, y, weights, plan } = trial;
+  const { train, test } = foldRows(plan, index);
+  const [XTrain, yTrain] = [asFeatures(samples.take(train)), takeItems(y, train)];
+  const sampleWeight = weights && takeItems(weights, train);
+  const fit = <E extends Estimator>(estimator: E): E => estimator.fit(XTrain, yTrain, { sampleWeight }) as E;
+  try {
+    return work({ index, fit, rows: test, X: samples.take(test), y: takeItems(y, test) });
+  } catch (error) {
+    if (!(error instanceof LanewiseError)) throw error;
+    throw new LanewiseError(error.code, `${error.message} (Fold ${index + 1} of ${plan.count}.)`, { cause: error });
+  }
+}
+
+/** Scores a fitted model on a fold. A user's function gets its rows as they were given in `X`. */
+export function foldScorer(trial: Trial, scoring: Scoring, X?: unknown): (model: Predictor, split: Split) => number {
+  if (typeof scoring !== 'function') {
+    const scorer = namedScorer(scoring, trial.classes ? 'classify' : 'regress');
+    return (model, split) => scorer(model, split.X, split.y, trial.classes as Levels);
+  }
+  return (model, { rows, y, X: checked }) =>
+    checkedScore(scoring(model, X instanceof Samples ? asFeatures(checked) : (takeSamples(X, rows) as Features), y));
+}
+
+/** Calls `onProgress` after each of `total` steps. */
+export function progressCounter(total: number, onProgress: FitOptions['onProgress']): () => void {
+  let done = 0;
+  return () => onProgress?.({ done: ++done, total });
+}

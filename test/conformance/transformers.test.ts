@@ -1,0 +1,47 @@
+import { describe, expect, it } from 'vitest';
+import { load } from '../../src/index.js';
+import { expectError } from '../support/helpers.js';
+import { TRANSFORMERS } from './estimators.js';
+import { makeSample } from './sample.js';
+
+describe.each(TRANSFORMERS)('$kind', ({ Type, kind, task, options, other }) => {
+  const { records: X } = makeSample(task);
+  const { records: Q } = makeSample(task, 20, 1);
+
+  it('checks its options at once', () => {
+    expectError(() => new Type({ nonsense: 1 }), 'INVALID_OPTION', /no option "nonsense"/);
+    for (const name of Object.keys(new Type().options)) {
+      for (const bad of [Number.NaN, -1, 'nonsense'])
+        expectError(() => new Type({ [name]: bad }), 'INVALID_OPTION', name);
+    }
+  });
+
+  it('clones to one that is not fitted', () => {
+    const copy = new Type(options).fit(X).clone(other);
+    expect(copy.options).toMatchObject({ ...options, ...other });
+    for (const use of [() => copy.transform(Q), () => copy.save()]) expectError(use, 'NOT_FITTED', kind);
+  });
+
+  it('gives from fitTransform what fit and transform give, and leaves its input alone', () => {
+    const given = structuredClone(X);
+    expect(new Type(options).fitTransform(given)).toEqual(new Type(options).fit(Q).fit(X).transform(given));
+    expect(given).toEqual(X);
+  });
+
+  it('keeps what it learnt when a fit throws', () => {
+    const fitted = new Type(options).fit(X);
+    const before = fitted.transform(Q);
+    expectError(() => fitted.fit([]), 'INVALID_DATA', /no rows/);
+    expectError(() => fitted.fit(Q.with(3, 7)), 'INVALID_DATA', /Row 3/);
+    expect(fitted.transform(Q)).toEqual(before);
+  });
+
+  it('loads whole from bytes and from JSON', () => {
+    const fitted = new Type(options).fit(X);
+    for (const again of [load(fitted.save(), { backend: 'ts' }), Type.load(JSON.stringify(fitted))]) {
+      expect(again).toBeInstanceOf(Type);
+      expect(again.transform(Q)).toEqual(fitted.transform(Q));
+      expect(again.save()).toEqual(fitted.save());
+    }
+  });
+});
