@@ -1,6 +1,6 @@
 import { describe, expect, it } from 'vitest';
 import { oneHot } from '../../src/data/one-hot.js';
-import { learnTable, readTable } from '../../src/data/table.js';
+import { learnTable, readTable } from '../../src/data/read.js';
 import { Matrix } from '../../src/index.js';
 import { expectError } from '../support/helpers.js';
 
