@@ -15,17 +15,17 @@ const [name, python] = process.argv.slice(2);
 const row = findRow(name);
 const whole = loadDataset(row.dataset);
 
-function result(peer, size, ours, theirs, must) {
+function result(peer, size, ours, theirs, must, compare = row.compare) {
   const units = row.perCall ? size : 1;
   const label = size === row.size ? peer : `${peer}, ${size.toLocaleString('en-US')} ${row.unit}`;
   // A fit gives a function, so that judging the model is not timed.
   const [first, second] = [ours, theirs].map(({ answer }) => (typeof answer === 'function' ? answer() : answer));
-  const answers = row.compare(first, second, row.shrink(whole, size));
+  const answers = compare(first, second, row.shrink(whole, size));
   return { row: name, peer: label, ours: ours.ms / units, theirs: theirs.ms / units, must, answers };
 }
 
 /** A benny suite of Lanewise on WebAssembly and one JavaScript contender, at the contender's size. */
-async function againstJavaScript({ name: peer, size = row.size, prepare, options }, must) {
+async function againstJavaScript({ name: peer, size = row.size, prepare, options, compare }, must) {
   const data = row.shrink(whole, size);
   const contenders = [row.lanewise(lanewise, data, 'wasm', options), await prepare(data)].map((run) => ({ run }));
   const cases = contenders.map((contender, i) => {
@@ -36,7 +36,7 @@ async function againstJavaScript({ name: peer, size = row.size, prepare, options
   });
   const { results } = await benny.suite(name, ...cases);
   const [ours, theirs] = contenders.map(({ answer }, i) => ({ answer, ms: 1000 * results[i].details.median }));
-  return result(peer, size, ours, theirs, must);
+  return result(peer, size, ours, theirs, must, compare);
 }
 
 /** The two processes take turns, so that a slow spell of the machine falls on both. */
@@ -72,7 +72,7 @@ async function againstNative() {
 }
 
 const { results, versions } = python ? await againstNative() : { results: [] };
-for (const rival of row.rivals) results.push(await againstJavaScript(rival, JAVASCRIPT_MUST));
+for (const rival of row.rivals) results.push(await againstJavaScript(rival, rival.must ?? JAVASCRIPT_MUST));
 const prepare = (data) => row.lanewise(lanewise, data, 'ts');
 results.push(await againstJavaScript({ name: 'our TypeScript', size: row.referenceSize, prepare }));
 console.log(`\n${JSON.stringify({ results, versions })}`);

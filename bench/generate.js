@@ -44,6 +44,15 @@ const RECIPES = {
   'five-classes': () => classification(Float64Array, 100_000, 32, 5),
   'gaussian-128': () => ({ X: gaussian(Float32Array, 100_000, 128, 1), Q: gaussian(Float32Array, 1000, 128, 2) }),
   'gaussian-3': () => ({ X: gaussian(Float64Array, 500_000, 3, 3), Q: gaussian(Float64Array, 50_000, 3, 4) }),
+  documents() {
+    // Numbers of words, log-uniform below 50,000 as Zipf's law has them; the class shifts one word in eight.
+    const X = gaussian(Float64Array, 20_000, 100, 6);
+    const classOf = (at) => Math.floor(at / X.cols) % 4;
+    const data = X.data.map(
+      (value, at) => Math.floor(50_000 ** (Math.abs(1e4 * value) % 1)) + (at % 8 ? 0 : 10 * classOf(at)),
+    );
+    return { X: { ...X, data }, y: column(Array.from({ length: X.rows }, (_, row) => row % 4)) };
+  },
   mnist() {
     const [train, test] = [loadMnist('train'), loadMnist('t10k')];
     const asFloats = ({ images }) => ({ ...images, data: new Float32Array(images.data) });

@@ -17,6 +17,7 @@ const KINDS = [
   'LinearRegression',
   'LogisticRegression',
   'SGDClassifier',
+  'GaussianNB',
 ];
 const ratios = KINDS.map((kind) => {
   const times = { wasm: [], ts: [] };

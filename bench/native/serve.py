@@ -8,6 +8,7 @@ import json
 import sys
 import time
 
+import bayes
 import faiss
 import linear
 import neighbors
@@ -17,7 +18,7 @@ import sklearn
 import trees
 from threadpoolctl import threadpool_info, threadpool_limits
 
-ROWS = {**neighbors.ROWS, **trees.ROWS, **linear.ROWS}
+ROWS = {**neighbors.ROWS, **trees.ROWS, **linear.ROWS, **bayes.ROWS}
 
 
 def load(cache, dataset):

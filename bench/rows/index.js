@@ -4,17 +4,18 @@
 //   size, unit, shrink  how much work there is, and how to cut the data to a size that a slow contender can finish
 //   lanewise            (library, data, backend, options) → the function to time, which returns the answer or a function for it
 //   referenceSize       the size for our TypeScript backend
-//   rivals              JavaScript peers: { name, size?, options? for us to match it, prepare(data) → the function to time }
+//   rivals              JavaScript peers: { name, size?, must?, compare?, options? for us to match it, prepare(data) → the function to time }
 //   musts               the least ratio against each native peer
 //   compare             (ours, theirs, data) → { ok, text }
 //   perCall             report the time of one unit
 //   coldStart, memoryMust, scales   which of the fresh-process measurements apply
 
+import bayes from './bayes.js';
 import linear from './linear.js';
 import neighbors from './neighbors.js';
 import trees from './trees.js';
 
-export const ROWS = [...neighbors, ...trees, ...linear];
+export const ROWS = [...neighbors, ...trees, ...linear, ...bayes];
 
 export function findRow(name) {
   return ROWS.find((row) => row.name === name);
