@@ -50,7 +50,7 @@ export abstract class DiscreteNB<Options extends DiscreteNBOptions, L extends La
   /** @internal */
   protected logPriors({ classCount }: Tally<'counts'>): Float64Array {
     const { classPrior, fitPrior } = this.options as Required<DiscreteNBOptions>;
-    return priorsOf(`${this.kind}: classPrior`, classPrior, fitPrior ? classCount : classCount.map(() => 1)).map(
+    return priorsOf(`${this.kind}: classPrior`, classPrior, fitPrior ? classCount : classCount.map(Math.sign)).map(
       Math.log,
     );
   }

@@ -39,13 +39,14 @@ export type Range = { readonly least: number; readonly most: number };
 /** Above any sum of weights, or of weights × values, that fitting can reach. */
 export const LARGEST_COUNT = 1e200;
 
-/** Each class's prior: as given, or else its share of the weight. */
+/** Each class's prior: as given, or else its share of the weight. Nothing is known of a class without rows, so it has none. */
 export function priorsOf(owner: string, given: readonly number[] | null, classCount: Float64Array): Float64Array {
   if (given && given.length !== classCount.length) {
     throw invalidOption(`${owner} has ${given.length} values, but there are ${classCount.length} classes.`);
   }
-  const weights = given ? Float64Array.from(given) : classCount;
+  const weights = classCount.map((weight, c) => (given && weight > 0 ? given[c] : weight));
   const total = sum(weights);
+  if (total === 0) throw invalidOption(`${owner} is 0 for every class that has rows.`);
   return weights.map((weight) => weight / total);
 }
 

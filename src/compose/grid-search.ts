@@ -1,16 +1,18 @@
 import { type Blueprint, checkKind, fromSavedOptions } from '../core/configured.js';
-import { invalidOption } from '../core/errors.js';
+import { invalidOption, withContext } from '../core/errors.js';
 import { Estimator, predictorCheck, type Task } from '../core/estimator.js';
 import { checkValue, isPlainRecord, resolveFitOptions } from '../core/options.js';
 import { Fields } from '../core/saved/fields.js';
 import type { EstimatorOptions, Features, FitOptions, Label } from '../core/types.js';
+import { Samples } from '../data/encoded.js';
+import type { Levels } from '../data/levels.js';
 import { rebuildAny } from '../load.js';
 import { firstLargest } from '../metrics/scores.js';
 import type { CrossValidation } from '../selection/cross-validate.js';
 import { type CrossValidator, cvCheck } from '../selection/folds.js';
-import { asFeatures, type Predictor } from '../selection/predictor.js';
-import { type Scoring, scoringCheck, spreadOf } from '../selection/scoring.js';
-import { KFold, LeaveOneOut, StratifiedKFold } from '../selection/splitters.js';
+import { asFeatures, type Predictions, type Predictor } from '../selection/predictor.js';
+import { checkedScore, namedScorer, readTruth, type Scoring, scoringCheck, spreadOf } from '../selection/scoring.js';
+import { countRows, KFold, LeaveOneOut, StratifiedKFold } from '../selection/splitters.js';
 import { foldScorer, inFold, progressCounter, readTrial, type Trial } from '../selection/trial.js';
 import { Composite } from './composite.js';
 import { candidatesOf, gridCheck, type ParamGrid, type Params } from './grid.js';
@@ -142,7 +144,9 @@ export class GridSearchCV<E extends Predictor = Predictor, L extends Label = Lab
     for (let fold = 0; fold < trial.plan.count; fold++) {
       inFold(trial, fold, (split) => {
         for (const [i, candidate] of candidates.entries()) {
-          scores[i].push(score(split.fit(candidate.clone()), split));
+          scores[i].push(
+            withContext(`Candidate ${i + 1} of ${candidates.length}`, () => score(split.fit(candidate.clone()), split)),
+          );
           advance();
         }
       });
@@ -154,9 +158,26 @@ export class GridSearchCV<E extends Predictor = Predictor, L extends Label = Lab
     return this as unknown as GridSearchCV<E, M>;
   }
 
+  /** The best candidate's score, by the search's `scoring`. */
+  override score(X: Features, y: ArrayLike<Predictions<E, L>[number]>): number {
+    const {
+      bestEstimator: best,
+      options: { scoring },
+    } = this;
+    if (scoring === null) return super.score(X, y);
+    if (typeof scoring === 'function') return checkedScore(scoring(best, X, y));
+    const { truth, classes } = readTruth(best, y, X instanceof Samples ? X.rows : countRows(X));
+    return namedScorer(scoring, this.task)(best, X, truth, classes as Levels);
+  }
+
+  /** @internal */
+  override get ownScoring(): unknown {
+    return this.options.scoring;
+  }
+
   /** @internal */
   readTrial(X: unknown, y: ArrayLike<Label>, sampleWeight: FitOptions['sampleWeight']): Trial {
-    return readTrial(this.candidates[0], X, y, { cv: this.options.cv, sampleWeight });
+    return readTrial(this, X, y, { cv: this.options.cv, sampleWeight });
   }
 
   /** @internal An unfitted copy of the best candidate. */
@@ -176,7 +197,8 @@ export class GridSearchCV<E extends Predictor = Predictor, L extends Label = Lab
 
   /** @internal */
   override get listedCategories(): readonly (string | number)[] {
-    return this.candidates[0].listedCategories;
+    const lists = this.candidates.map(({ listedCategories }) => listedCategories);
+    return lists[0].filter((column) => lists.every((list) => list.includes(column)));
   }
 
   /** @internal */

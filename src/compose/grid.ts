@@ -12,10 +12,12 @@ export type Params = Readonly<Record<string, unknown>>;
 const MAX_CANDIDATES = 10_000;
 
 export function gridCheck(): Check {
-  const isFilledArray = (value: unknown): value is unknown[] => Array.isArray(value) && value.length > 0;
+  const isFilledArray = (value: unknown): value is unknown[] =>
+    Array.isArray(value) && value.length > 0 && !value.includes(undefined);
   const isGrid = (value: unknown): boolean => isPlainRecord(value) && Object.values(value).every(isFilledArray);
   return {
-    expected: 'a record that gives each option an array of one or more values, or an array of such records',
+    expected:
+      'a record that gives each option an array of one or more values (none undefined), or an array of such records',
     accepts: (value) => isGrid(value) || (isFilledArray(value) && Array.from(value).every(isGrid)),
   };
 }

@@ -162,6 +162,11 @@ export class Pipeline<Steps extends readonly Learner[] = readonly Learner[], L e
   }
 
   /** @internal */
+  override get ownScoring(): unknown {
+    return this.inner instanceof Estimator ? this.inner.ownScoring : null;
+  }
+
+  /** @internal */
   get schema(): Estimator['schema'] {
     return (this.parts[0] as Estimator | Transformer).schema;
   }

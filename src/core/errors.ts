@@ -59,3 +59,13 @@ export function describe(value: unknown): string {
   const type = typeNameOf(value);
   return type === 'Object' ? 'an object' : `${/^[AEIO]/.test(type) ? 'an' : 'a'} ${type}`;
 }
+
+/** Runs `work`, and says where an error of ours came from. */
+export function withContext<Result>(context: string, work: () => Result): Result {
+  try {
+    return work();
+  } catch (error) {
+    if (!(error instanceof LanewiseError)) throw error;
+    throw new LanewiseError(error.code, `${error.message} (${context}.)`, { cause: error });
+  }
+}

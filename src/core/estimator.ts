@@ -28,6 +28,11 @@ export abstract class Estimator<Options extends EstimatorOptions = EstimatorOpti
     return this.options.categoricalFeatures as readonly (string | number)[];
   }
 
+  /** @internal The `Scoring` that `score` uses; `null` for accuracy or R². */
+  get ownScoring(): unknown {
+    return null;
+  }
+
   /** @internal The `Schema` of the fitted model's X; nothing for text. */
   abstract get schema(): { readonly names: readonly string[] | undefined } | undefined;
 

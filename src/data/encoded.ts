@@ -47,6 +47,9 @@ export function extentOf(values: FloatArray): Extent {
   return { hasMissing, largest };
 }
 
+/** Gives a code to a category that is not among `levels`. */
+export type OnUnseen = (levels: Levels, value: Label, row: number, column: number) => number;
+
 export class Encoded extends Samples {
   readonly table: Table;
   readonly schema: Schema;
@@ -81,7 +84,7 @@ export class Encoded extends Samples {
   }
 
   /** The rows with the codes of another schema of the same columns. */
-  tableFor(schema: Schema): Table {
+  tableFor(schema: Schema, onUnseen?: OnUnseen): Table {
     if (schema === this.schema) return this.table;
     const { cols, names, categories } = this.schema;
     const hasOtherNames = names && schema.names?.some((name, j) => name !== names[j]);
@@ -94,7 +97,9 @@ export class Encoded extends Samples {
       const values = categories.get(column)?.values;
       for (let at = column; at < data.length; at += cols) {
         if (Number.isNaN(data[at]) || (values && data[at] === UNSEEN)) continue;
-        data[at] = levels.codeOf(values ? values[data[at]] : data[at]);
+        const value = values ? values[data[at]] : data[at];
+        data[at] = levels.codeOf(value);
+        if (data[at] === UNSEEN && onUnseen) data[at] = onUnseen(levels, value, Math.floor(at / cols), column);
       }
     }
     return { data, rows: this.rows, cols };

@@ -99,8 +99,14 @@ function collectLevels(source: Source, names: Names, columns: readonly number[])
 /** For the rows of a part of a table, the columns that held words or booleans in the whole, by name or index. */
 const settled = new WeakMap<object, ReadonlySet<string | number>>();
 
-/** Keeps a column categorical in `parts`, even in one whose own cells are all missing or all read as numbers. */
-export function settleKinds(whole: readonly unknown[], parts: readonly object[]): void {
+/** Keeps columns categorical in `rows`, even if their cells there are all missing or all read as numbers. */
+export function settleKinds<Rows extends object>(rows: Rows, columns: ReadonlySet<string | number>): Rows {
+  settled.set(rows, columns);
+  return rows;
+}
+
+/** The names or indices of the columns that hold a word or a boolean. */
+export function wordedColumns(whole: readonly unknown[]): Set<string | number> {
   const columns = new Set<string | number>();
   const isWord = (cell: unknown): boolean =>
     typeof cell === 'boolean' ||
@@ -111,7 +117,7 @@ export function settleKinds(whole: readonly unknown[], parts: readonly object[])
       if (typeof cell !== 'number' && !columns.has(key) && isWord(cell)) columns.add(key);
     }
   }
-  for (const part of parts) settled.set(part, columns);
+  return columns;
 }
 
 export function inferSchema(source: Source, categoricalFeatures: readonly (string | number)[]): Schema {

@@ -2,8 +2,7 @@
 
 import { describe, invalidData, limitExceeded } from '../core/errors.js';
 import { didYouMean } from '../core/spelling.js';
-import type { Label } from '../core/types.js';
-import { Encoded, originalRow } from './encoded.js';
+import { Encoded, type OnUnseen, originalRow } from './encoded.js';
 import { badCell, inferSchema } from './infer.js';
 import { isLabel, isMissing, type Levels } from './levels.js';
 import { checkTableSize } from './limits.js';
@@ -15,8 +14,8 @@ import { type FloatArray, type Table, UNSEEN } from './table.js';
 export interface CellPolicy {
   readonly allowMissing: boolean;
   readonly largestMagnitude: number;
-  /** Gives a category that training did not see its code. Without this, the code is UNSEEN. */
-  readonly onUnseen?: (levels: Levels, value: Label, row: number, column: number) => number;
+  /** Without this, a category that training did not see has the code UNSEEN. */
+  readonly onUnseen?: OnUnseen;
 }
 
 /** Every finite number, and missing cells. */
@@ -144,7 +143,7 @@ function readSource(source: Source, schema: Schema, policy: CellPolicy): Table {
 }
 
 function readEncoded(X: Encoded, schema: Schema, policy: CellPolicy): Table {
-  const table = X.tableFor(schema);
+  const table = X.tableFor(schema, policy.onUnseen);
   const isKnownToFit =
     X.extent && X.extent.largest <= policy.largestMagnitude && (policy.allowMissing || !X.extent.hasMissing);
   if (!isKnownToFit) checkValues(table.data, schema, policy, X);

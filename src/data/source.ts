@@ -62,14 +62,18 @@ export function openSource(X: unknown, width?: number): Source {
     checkTableSize('X', X.length, 0, 0);
     if (X.length === 0 || isList(X[0])) return openLists(X, width);
     if (isRecord(X[0])) return openRecords(X);
+    const hint = typeof X[0] === 'string' ? ' For text, start a pipeline with a CountVectorizer.' : '';
     throw invalidData(
-      `Row 0 is ${describe(X[0])}, not an array or a record. Write one row as [[1, 2]] and one column as [[1], [2]].`,
+      `Row 0 is ${describe(X[0])}, not an array or a record. Write one row as [[1, 2]] and one column as [[1], [2]].${hint}`,
     );
   }
   if (!isRecord(X) || !('data' in X)) {
     throw invalidData(`X must be an array of rows, an array of records or { data, rows, cols }; got ${describe(X)}.`);
   }
-  if ('indptr' in X) throw invalidData('X is a SparseMatrix, but this needs dense rows.');
+  if ('indptr' in X)
+    throw invalidData(
+      'X is a SparseMatrix, but this needs dense rows. Naive Bayes, LogisticRegression and the SGD models take one.',
+    );
   const source = openMatrix(X as unknown as MatrixLike);
   if (width !== undefined && X.cols !== width) {
     throw invalidData(`X has ${columns(X.cols as number)}, but the model was fitted on ${width}.`);

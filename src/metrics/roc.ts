@@ -1,7 +1,7 @@
 // How well scores rank the positive rows above the rest.
 
 import { describe, invalidData, invalidOption } from '../core/errors.js';
-import { flag } from '../core/options.js';
+import { flag, isList } from '../core/options.js';
 import type { Label } from '../core/types.js';
 import type { Matrix } from '../data/matrix.js';
 import { learnLabels } from '../data/targets.js';
@@ -89,6 +89,11 @@ export function rocCurve<L extends Label>(truth: ArrayLike<L>, scores: Scores, o
   }
   const positive = posLabel === undefined ? 1 : classes.codeOf(posLabel);
   if (matrix.cols > 1 && classes.size > 1) columnsOfTruth('rocCurve', truth, matrix, undefined);
+  if (matrix.cols === 1 && positive === 0 && !isList(scores)) {
+    throw invalidOption(
+      "rocCurve: a model's one column is for the second class. Negate it into an array, or pass predictProba.",
+    );
+  }
   const column = Math.min(positive, matrix.cols - 1);
   const curve = sweep('rocCurve', matrix, column, (row) => codes[row] === positive, weights);
   const bends = (counts: number[], i: number): boolean => counts[i + 1] - counts[i] !== counts[i] - counts[i - 1];

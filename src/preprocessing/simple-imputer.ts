@@ -12,7 +12,7 @@ import { LARGEST_CELL, type OwnTable, TableTransformer, type TableTransformerOpt
 export interface SimpleImputerOptions extends TableTransformerOptions {
   /** What fills a numeric column. A categorical one gets its most frequent value. Default `'mean'`. */
   strategy?: 'mean' | 'median' | 'most_frequent' | 'constant';
-  /** For `'constant'`: a number for the numeric columns, or a string for the columns of strings. Default `null`: 0. */
+  /** For `'constant'`: a number for the columns of numbers, or a string for those of strings. Default `null`: 0. */
   fillValue?: number | string | null;
 }
 
@@ -102,7 +102,7 @@ export class SimpleImputer extends TableTransformer<SimpleImputerOptions, Fills>
 
   private categoryFill(table: Table, column: number, levels: Levels): number {
     const { fillValue } = this.options;
-    if (typeof fillValue === 'string' && levels.values.every((value) => typeof value === 'string')) {
+    if (fillValue !== null && levels.values.every((value) => typeof value === typeof fillValue)) {
       return levels.add(fillValue);
     }
     return levels.size === 0 ? levels.add(PLACEHOLDER) : mostFrequent(sortedCells(table, column));

@@ -1,14 +1,15 @@
-import { invalidData } from '../core/errors.js';
 import { estimatorRules, type Rules } from '../core/options.js';
 import type { Fields } from '../core/saved/fields.js';
 import { Transformer } from '../core/transformer.js';
-import type { Cell, EstimatorOptions, Features, MatrixLike } from '../core/types.js';
+import type { Cell, EstimatorOptions, Features, Label, MatrixLike } from '../core/types.js';
 import { Encoded, Samples } from '../data/encoded.js';
+import { settleKinds } from '../data/infer.js';
+import { Levels } from '../data/levels.js';
 import { Matrix } from '../data/matrix.js';
 import { type CellPolicy, learnTable, readTable } from '../data/read.js';
 import { Schema } from '../data/schema.js';
-import { openSource, rowReader } from '../data/source.js';
-import { type Table, UNSEEN } from '../data/table.js';
+import { openSource } from '../data/source.js';
+import type { Table } from '../data/table.js';
 
 /** Options that scalers and the imputer all take. */
 export type TableTransformerOptions = Pick<EstimatorOptions, 'categoricalFeatures'>;
@@ -26,6 +27,20 @@ export type OwnTable = Table & { readonly data: Float64Array };
 /** Sums and differences of such values stay finite. */
 export const LARGEST_CELL = 1e300;
 const CELLS: CellPolicy = { allowMissing: true, largestMagnitude: LARGEST_CELL };
+
+type Read = { readonly table: Table; readonly schema: Schema };
+
+/** Categories that training did not see pass through, in a copy of the schema: a later step may know them. */
+function readKeepingUnseen(X: unknown, schema: Schema): Read {
+  let grown: Map<number, Levels> | undefined;
+  const onUnseen = (levels: Levels, value: Label, _: number, column: number): number => {
+    grown ??= new Map(schema.categories);
+    if (grown.get(column) === levels) grown.set(column, new Levels(levels.values));
+    return (grown.get(column) as Levels).add(value);
+  };
+  const table = readTable(X, schema, { ...CELLS, onUnseen });
+  return { table, schema: grown ? new Schema(schema.cols, schema.names?.slice(), grown, schema.optional) : schema };
+}
 
 /** A transformer that gives each cell of a table a new value. */
 export abstract class TableTransformer<
@@ -79,31 +94,24 @@ export abstract class TableTransformer<
   present(passed: unknown, original: unknown): Matrix | Cell[][] | Record<string, Cell>[] {
     const { table, schema } = passed as Encoded;
     const { data, rows, cols } = table as OwnTable;
-    const source = openSource(original);
     const { names, categories } = schema;
-    const isRecords = source.form === 'records' || (rows === 0 && names !== undefined && Array.isArray(original));
-    const hasWords = Array.from(categories.values()).some(({ values }) => values.some((v) => typeof v !== 'number'));
-    const readOriginal = rowReader(source, names);
+    const isRecords =
+      rows > 0 ? openSource(original).form === 'records' : names !== undefined && Array.isArray(original);
+    const worded = Array.from(categories.keys()).filter((j) =>
+      categories.get(j)?.values.some((v) => typeof v !== 'number'),
+    );
     const cellAt = (row: number, column: number): Cell => {
       const value = data[row * cols + column];
-      const levels = categories.get(column);
-      if (Number.isNaN(value)) return null;
-      if (!levels) return value;
-      const cell = value === UNSEEN ? readOriginal(row)[column] : levels.values[value];
-      return typeof cell === 'bigint' ? Number(cell) : (cell as Cell);
+      return Number.isNaN(value) ? null : (categories.get(column)?.values[value] ?? value);
     };
-    if (isRecords || hasWords) {
+    if (isRecords || worded.length > 0) {
       const lists = Array.from({ length: rows }, (_, row) => Array.from({ length: cols }, (_, j) => cellAt(row, j)));
-      if (!isRecords) return lists;
-      return lists.map((cells) => Object.fromEntries((names as string[]).map((name, j) => [name, cells[j]])));
+      if (!isRecords || !names) return settleKinds(lists, new Set(worded));
+      const records = lists.map((cells) => Object.fromEntries(names.map((name, j) => [name, cells[j]])));
+      return settleKinds(records, new Set(worded.map((j) => names[j])));
     }
     for (const column of categories.keys()) {
-      for (let row = 0; row < rows; row++) {
-        const cell = cellAt(row, column) ?? Number.NaN;
-        if (typeof cell !== 'number')
-          throw invalidData(`Row ${row}, column ${column} is not a number, as in training.`);
-        data[row * cols + column] = cell;
-      }
+      for (let row = 0; row < rows; row++) data[row * cols + column] = (cellAt(row, column) ?? Number.NaN) as number;
     }
     return new Matrix({ data, rows, cols });
   }
@@ -123,11 +131,15 @@ export abstract class TableTransformer<
   }
 
   /** @internal Runs `change` on a copy of X's cells. */
-  protected changed(X: unknown, change: (table: OwnTable) => void, table = readTable(X, this.schema, CELLS)): Encoded {
+  protected changed(
+    X: unknown,
+    change: (table: OwnTable) => void,
+    { table, schema }: Read = readKeepingUnseen(X, this.schema),
+  ): Encoded {
     const { data, rows, cols, borrowed } = table;
     const own = { data: data instanceof Float64Array && !borrowed ? data : new Float64Array(data), rows, cols };
     change(own);
-    return new Encoded(own, this.schema, undefined, X instanceof Samples ? X.origins : undefined);
+    return new Encoded(own, schema, undefined, X instanceof Samples ? X.origins : undefined);
   }
 
   /** @internal */
@@ -141,10 +153,10 @@ export abstract class TableTransformer<
     this.model = { schema, state: this.loadLearnt(saved, schema) };
   }
 
-  private learnFrom(X: unknown): Table {
+  private learnFrom(X: unknown): Read {
     const { categoricalFeatures } = this.options as Required<TableTransformerOptions>;
     const { table, schema } = learnTable(X, categoricalFeatures, CELLS);
     this.model = { schema, state: this.learn(table, schema) };
-    return table;
+    return { table, schema };
   }
 }

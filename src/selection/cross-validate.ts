@@ -5,7 +5,7 @@ import type { Features, Label } from '../core/types.js';
 import { checkTableSize } from '../data/limits.js';
 import { Matrix } from '../data/matrix.js';
 import { asFeatures, callFor, classesOf, type Predictions, type Predictor, probabilitiesAmong } from './predictor.js';
-import { type Scoring, scoringCheck, spreadOf } from './scoring.js';
+import { ownScoringName, type Scoring, scoringCheck, spreadOf } from './scoring.js';
 import {
   type FoldOptions,
   foldRules,
@@ -19,7 +19,7 @@ import {
 
 /** Options of `crossValidate`. */
 export interface CrossValidateOptions<E = Predictor> extends FoldOptions {
-  /** Default `null`: accuracy or R². */
+  /** Default: accuracy or R², or the name that a grid search scores by. */
   scoring?: Scoring<E>;
 }
 
@@ -41,7 +41,10 @@ export function resolveCrossValidate(
   options: CrossValidateOptions | undefined,
 ): Required<CrossValidateOptions> {
   checkValue('crossValidate', 'the estimator', estimator, predictorCheck());
-  return resolveOptions('crossValidate', options, { scoring: [null, scoringCheck(estimator.task)], ...foldRules() });
+  return resolveOptions('crossValidate', options, {
+    scoring: [ownScoringName(estimator), scoringCheck(estimator.task)],
+    ...foldRules(),
+  });
 }
 
 /** Fits a copy of `estimator` without each fold in turn, and scores it on that fold. */

@@ -9,17 +9,15 @@ import { checkTableSize } from '../data/limits.js';
 import { Matrix } from '../data/matrix.js';
 import { ANY_CELLS, readTable } from '../data/read.js';
 import { featureName, type Schema } from '../data/schema.js';
-import { checkLabels, readTargets } from '../data/targets.js';
-import { labelsOf } from '../metrics/inputs.js';
-import { classesOf, type Predictor } from './predictor.js';
-import { namedScorer, type ScoringName, scoringNameCheck, spreadOf } from './scoring.js';
+import type { Predictor } from './predictor.js';
+import { namedScorer, ownScoringName, readTruth, type ScoringName, scoringNameCheck, spreadOf } from './scoring.js';
 import { progressCounter } from './trial.js';
 
 /** Options of `permutationImportance`. */
 export interface PermutationImportanceOptions extends Pick<FitOptions, 'onProgress'> {
   /** How many times each column is shuffled. Default 5. */
   nRepeats?: number;
-  /** Default `null`: accuracy or R². */
+  /** Default: accuracy or R², or the name that a grid search scores by. */
   scoring?: ScoringName | null;
   /** The seed of the shuffles. Default 0. */
   randomState?: number;
@@ -48,7 +46,7 @@ export function permutationImportance(
   const isRepeats = (value: number): boolean => Number.isInteger(value) && value >= 1 && value <= MAX_REPEATS;
   const { nRepeats, scoring, randomState, onProgress } = resolveOptions('permutationImportance', options, {
     nRepeats: [5, numberWhere(`a whole number from 1 to ${MAX_REPEATS}`, isRepeats)],
-    scoring: [null, scoringNameCheck(model.task)],
+    scoring: [ownScoringName(model), scoringNameCheck(model.task)],
     randomState: estimatorRules().randomState,
     onProgress: fitRules().onProgress,
   });
@@ -56,11 +54,8 @@ export function permutationImportance(
   if (!schema) throw invalidData('permutationImportance shuffles the columns of a table, and this model takes text.');
   const table = readTable(X, schema, ANY_CELLS);
   const { rows, cols } = table;
-  if (rows === 0) throw invalidData('X has no rows.');
   checkTableSize('The result', cols, nRepeats, 8);
-  const known = model.task === 'classify' ? classesOf(model) : undefined;
-  const truth = known ? checkLabels(y, rows, known[0]) : readTargets(y, rows);
-  const classes = known && labelsOf([known, truth]);
+  const { truth, classes } = readTruth(model, y, rows);
   const data = table.data.slice();
   const shuffled = new Encoded({ data, rows, cols }, schema, extentOf(data));
   const scorer = namedScorer(scoring, model.task);

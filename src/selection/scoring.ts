@@ -1,12 +1,14 @@
 // The option `scoring`. Greater is always better.
 
-import { invalidOption, LanewiseError } from '../core/errors.js';
+import { invalidData, invalidOption, LanewiseError } from '../core/errors.js';
 import type { Task } from '../core/estimator.js';
 import { type Check, callback, either, oneOf } from '../core/options.js';
 import type { Features, Label } from '../core/types.js';
 import type { Levels } from '../data/levels.js';
 import type { Matrix } from '../data/matrix.js';
+import { checkLabels, readTargets } from '../data/targets.js';
 import { type Average, f1Score, precisionScore, recallScore } from '../metrics/classification.js';
+import { labelsOf } from '../metrics/inputs.js';
 import { logLoss } from '../metrics/losses.js';
 import { meanAbsoluteError, meanSquaredError, r2Score } from '../metrics/regression.js';
 import { rocAucScore } from '../metrics/roc.js';
@@ -100,4 +102,21 @@ export function checkedScore(score: unknown): number {
 export function spreadOf(scores: readonly number[]): { mean: number; std: number } {
   const mean = scores.reduce((sum, score) => sum + score, 0) / scores.length;
   return { mean, std: Math.sqrt(scores.reduce((sum, score) => sum + (score - mean) ** 2, 0) / scores.length) };
+}
+
+export function ownScoringName(model: Predictor): ScoringName | null {
+  const { ownScoring } = model;
+  return typeof ownScoring === 'string' ? (ownScoring as ScoringName) : null;
+}
+
+/** Checks `y` for scoring a fitted model. The classes are the model's, and any others of `y`. */
+export function readTruth(
+  model: Predictor,
+  y: ArrayLike<Label>,
+  rows: number,
+): { truth: ArrayLike<Label>; classes?: Levels } {
+  if (rows === 0) throw invalidData('X has no rows.');
+  if (model.task !== 'classify') return { truth: readTargets(y, rows) };
+  const known = classesOf(model);
+  return { truth: checkLabels(y, rows, known[0]), classes: labelsOf([known, y]) };
 }

@@ -1,5 +1,5 @@
 import { Configured } from '../core/configured.js';
-import { describe, invalidData, limitExceeded } from '../core/errors.js';
+import { describe, invalidData, invalidOption, limitExceeded } from '../core/errors.js';
 import { estimatorRules, flag, isList, type Rules, wholeNumber } from '../core/options.js';
 import { Random } from '../core/random.js';
 import type { Features, Label } from '../core/types.js';
@@ -68,6 +68,10 @@ export abstract class Splitter<Options extends object = object> extends Configur
   }
 }
 
+function checkSeed({ kind, options }: KFold | StratifiedKFold): void {
+  if (options.randomState !== 0 && !options.shuffle) throw invalidOption(`${kind}: randomState needs shuffle: true.`);
+}
+
 function kFoldRules(): Rules<KFoldOptions> {
   return { nSplits: [5, wholeNumber(2)], shuffle: [false, flag()], randomState: estimatorRules().randomState };
 }
@@ -93,6 +97,7 @@ export class KFold extends Splitter<KFoldOptions> {
 
   constructor(options?: KFoldOptions) {
     super('KFold', options, kFoldRules());
+    checkSeed(this);
   }
 
   /** @internal */
@@ -116,6 +121,7 @@ export class StratifiedKFold extends Splitter<KFoldOptions> {
 
   constructor(options?: KFoldOptions) {
     super('StratifiedKFold', options, kFoldRules());
+    checkSeed(this);
   }
 
   /** @internal Classes take their places in order of first appearance, as in scikit-learn. */

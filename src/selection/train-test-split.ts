@@ -2,7 +2,7 @@ import { describe, invalidData, invalidOption } from '../core/errors.js';
 import { countOrShare, estimatorRules, flag, isList, resolveOptions } from '../core/options.js';
 import { Random } from '../core/random.js';
 import type { Features, Label } from '../core/types.js';
-import { keysOf, settleKinds } from '../data/infer.js';
+import { keysOf, settleKinds, wordedColumns } from '../data/infer.js';
 import { cellOf, isRecord } from '../data/source.js';
 import { learnLabels } from '../data/targets.js';
 import { countRows } from './splitters.js';
@@ -104,6 +104,7 @@ export function trainTestSplit<X extends Features, Y extends ArrayLike<Label>>(
   }
   const whole = Array.isArray(X) ? withEveryKey(X) : X;
   const [XTrain, XTest] = [train, test].map((part) => takeSamples(whole, part));
-  if (Array.isArray(whole)) settleKinds(whole, [XTrain, XTest]);
+  const worded = Array.isArray(whole) && wordedColumns(whole);
+  if (worded) for (const part of [XTrain, XTest]) settleKinds(part, worded);
   return { XTrain, XTest, yTrain: takeItems(y, train), yTest: takeItems(y, test) } as TrainTestSplit<X, Y>;
 }

@@ -1,6 +1,6 @@
 // Data that has been checked once, with its folds: what every kind of cross-validation runs on.
 
-import { LanewiseError } from '../core/errors.js';
+import { withContext } from '../core/errors.js';
 import type { Estimator } from '../core/estimator.js';
 import { fitRules, type Rules } from '../core/options.js';
 import type { Features, FitOptions, Label } from '../core/types.js';
@@ -74,12 +74,8 @@ export function inFold<Result>(trial: Trial, index: number, work: (split: Split)
   const [XTrain, yTrain] = [asFeatures(samples.take(train)), takeItems(y, train)];
   const sampleWeight = weights && takeItems(weights, train);
   const fit = <E extends Estimator>(estimator: E): E => estimator.fit(XTrain, yTrain, { sampleWeight }) as E;
-  try {
-    return work({ index, fit, rows: test, X: samples.take(test), y: takeItems(y, test) });
-  } catch (error) {
-    if (!(error instanceof LanewiseError)) throw error;
-    throw new LanewiseError(error.code, `${error.message} (Fold ${index + 1} of ${plan.count}.)`, { cause: error });
-  }
+  const split = { index, fit, rows: test, X: samples.take(test), y: takeItems(y, test) };
+  return withContext(`Fold ${index + 1} of ${plan.count}`, () => work(split));
 }
 
 /** Scores a fitted model on a fold. A user's function gets its rows as they were given in `X`. */

@@ -81,7 +81,8 @@ export class TermTable {
       while (start + same < end && term.charCodeAt(same) === text.charCodeAt(start + same)) same++;
       if (same === term.length && start + same === end) return slots[slot + 1] - 1;
     }
-    const id = this.add(text.slice(start, end));
+    // A bare slice would keep its whole document in memory.
+    const id = this.add(` ${text.slice(start, end)}`.slice(1));
     slots[slot] = hash;
     slots[slot + 1] = id + 1;
     if (4 * (terms.length - this.phrases.size) > slots.length) this.slots = doubled(slots);

@@ -128,6 +128,20 @@ describe.each(BACKENDS)('on %s', (backend) => {
     expect(model.predictProba([['x', 1]]).get(0, 2)).toBe(0);
   });
 
+  it('gives no chance to a class without weight, whatever its prior', () => {
+    for (const model of [
+      new GaussianNB({ backend, priors: [0.1, 0.9] }),
+      new MultinomialNB({ backend, fitPrior: false }),
+    ]) {
+      expect(
+        model
+          .fit(rows, labels, { sampleWeight: [1, 1, 0, 0] })
+          .predictProba([[0, 0]])
+          .toArray(),
+      ).toEqual([[1, 0]]);
+    }
+  });
+
   it('names a value that cannot be counted, and priors of the wrong length', () => {
     const X = [
       [1, 0],

@@ -50,6 +50,8 @@ it('takes the matrix of a model as scores', () => {
     0.75, 0.75,
   ]);
   expect(rocCurve(truth, matrix)).toEqual(rocCurve(truth, chances));
+  const column = Matrix.from(chances.map((chance) => [chance]));
+  expectError(() => rocCurve(truth, column, { posLabel: 'no' }), 'INVALID_OPTION', /second class/);
   expect(logLoss(['yes'], [[0.5, 0.5]], { labels: ['no', 'yes'] })).toBe(Math.LN2);
 });
 

@@ -7,6 +7,7 @@ import {
   LeaveOneOut,
   Matrix,
   SparseMatrix,
+  StandardScaler,
   StratifiedKFold,
   trainTestSplit,
 } from '../../src/index.js';
@@ -100,6 +101,7 @@ it('settles columns on the whole, so that neither part trips a model', () => {
   ];
   const { XTrain, XTest, yTrain } = trainTestSplit(X, [0, 1, 1], { testSize: 1, shuffle: false });
   expect(new DecisionTreeClassifier().fit(XTrain, yTrain).predict(XTest)).toHaveLength(1);
+  expect(new DecisionTreeClassifier().fit(new StandardScaler().fitTransform(XTrain), yTrain).nLeaves).toBe(2);
   expect(X[2]).toEqual({ code: 'A7', cabin: 'C85' });
 });
 

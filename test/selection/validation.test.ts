@@ -190,6 +190,16 @@ describe('a pipeline', () => {
     expect(pipeline.fit([[1], [3], [3], [null]], [0, 1, 1, 1]).steps[2].coefNames).toEqual(['x0=1', 'x0=3']);
   });
 
+  it('passes on a category that only its estimator has learnt', () => {
+    const pipeline = makePipeline(
+      new SimpleImputer(),
+      new StandardScaler(),
+      new KNeighborsClassifier({ nNeighbors: 1 }),
+    );
+    pipeline.fit([['x'], ['y']], [0, 1]).steps[2].add(pipeline.transform([['z']]), [2]);
+    expect(pipeline.predictOne(['z'])).toBe(2);
+  });
+
   it('numbers steps of one kind, and names what is wrong', () => {
     const twice = makePipeline(new StandardScaler(), new StandardScaler());
     expect(twice.clone({ 'StandardScaler-2.withMean': false }).steps.map(({ options }) => options.withMean)).toEqual([
@@ -223,6 +233,11 @@ describe('GridSearchCV', () => {
       /array of one or more/,
     );
     expectError(() => new GridSearchCV(estimator, { maxDepth: [1] }), 'INVALID_OPTION', /one object/);
+    expectError(
+      () => new GridSearchCV({ estimator, paramGrid: { maxDepth: [undefined] } }),
+      'INVALID_OPTION',
+      /undefined/,
+    );
     const many = Array(1000).fill(2);
     expectError(
       () => new GridSearchCV({ estimator, paramGrid: { maxDepth: many, maxLeafNodes: many } }),
@@ -253,6 +268,17 @@ describe('GridSearchCV', () => {
       'INVALID_OPTION',
       /save bestEstimator/,
     );
+  });
+
+  it('scores by its own scoring, alone and in a cross-validation', () => {
+    const search = new GridSearchCV({ estimator: new GaussianNB(), paramGrid: {}, scoring: 'neg_log_loss' }).fit(X, y);
+    expect(search.score(X, y)).toBe(-lanewise.logLoss(y, search.predictProba(X)));
+    expect(crossValidate(search, X, y).mean).toBe(search.bestScore);
+  });
+
+  it("keeps one candidate's categories from the others", () => {
+    const search = new GridSearchCV({ estimator: new GaussianNB(), paramGrid: { categoricalFeatures: [[0], []] } });
+    expect(search.fit(X, y).cvResults[1].scores).toEqual(crossValidate(new GaussianNB(), X, y).scores);
   });
 
   it('nests in a pipeline and in cross-validation', () => {
