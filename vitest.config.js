@@ -14,6 +14,7 @@ const kernels = {
 export default defineConfig({
   plugins: [kernels],
   test: {
+    maxWorkers: '100%',
     testTimeout: 120_000,
     hookTimeout: 120_000,
     projects: [

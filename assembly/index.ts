@@ -3,6 +3,7 @@
 // engine swaps in optimised code between calls, never during one.
 
 export * from './bayes/index';
+export * from './boosting/index';
 export * from './linear/index';
 export * from './neighbors/index';
 export * from './probe';

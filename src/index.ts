@@ -4,6 +4,14 @@ export { CategoricalNB } from './bayes/categorical-nb.js';
 export { GaussianNB } from './bayes/gaussian-nb.js';
 export { MultinomialNB } from './bayes/multinomial-nb.js';
 export type { BernoulliNBOptions, DiscreteNBOptions, GaussianNBOptions } from './bayes/options.js';
+export { AdaBoostClassifier } from './boosting/ada-boost-classifier.js';
+export { HistGradientBoostingClassifier } from './boosting/hist-gradient-boosting-classifier.js';
+export { HistGradientBoostingRegressor } from './boosting/hist-gradient-boosting-regressor.js';
+export type {
+  AdaBoostClassifierOptions,
+  HistGradientBoostingClassifierOptions,
+  HistGradientBoostingRegressorOptions,
+} from './boosting/options.js';
 export type { ParamGrid } from './compose/grid.js';
 export { type CandidateResult, GridSearchCV, type GridSearchCVOptions } from './compose/grid-search.js';
 export { makePipeline, type Pipeline } from './compose/pipeline.js';
@@ -27,7 +35,7 @@ export type {
 export { Matrix } from './data/matrix.js';
 export type { PartialFitOptions } from './data/partial-fit.js';
 export { SparseMatrix, type SparseMatrixParts } from './data/sparse-matrix.js';
-export type { RandomForestClassifierOptions, RandomForestRegressorOptions } from './ensemble/options.js';
+export type { RandomForestClassifierOptions, RandomForestRegressorOptions } from './ensemble/forest-options.js';
 export { RandomForestClassifier } from './ensemble/random-forest-classifier.js';
 export { RandomForestRegressor } from './ensemble/random-forest-regressor.js';
 export { LinearRegression, Ridge } from './linear/linear-regression.js';

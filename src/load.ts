@@ -2,6 +2,9 @@ import { BernoulliNB } from './bayes/bernoulli-nb.js';
 import { CategoricalNB } from './bayes/categorical-nb.js';
 import { GaussianNB } from './bayes/gaussian-nb.js';
 import { MultinomialNB } from './bayes/multinomial-nb.js';
+import { AdaBoostClassifier } from './boosting/ada-boost-classifier.js';
+import { HistGradientBoostingClassifier } from './boosting/hist-gradient-boosting-classifier.js';
+import { HistGradientBoostingRegressor } from './boosting/hist-gradient-boosting-regressor.js';
 import { GridSearchCV } from './compose/grid-search.js';
 import { Pipeline } from './compose/pipeline.js';
 import { describe, invalidModel } from './core/errors.js';
@@ -33,6 +36,9 @@ const KINDS = {
   DecisionTreeRegressor,
   RandomForestClassifier,
   RandomForestRegressor,
+  AdaBoostClassifier,
+  HistGradientBoostingClassifier,
+  HistGradientBoostingRegressor,
   LinearRegression,
   Ridge,
   LogisticRegression,

@@ -33,7 +33,7 @@ export function listRows(g: Grower): i32 {
   }
   for (let i = 0; i < g.featureCount; i++) {
     const column = g.column(At.int(g.features, i));
-    if (column.sorted === 0) continue;
+    if (column.sorted === column.order) continue;
     if (used === g.tableRows) memory.copy(column.sorted, column.order, (<usize>used) << 2);
     else keepUsedRows(column.sorted, column.order, g.tableRows, g.branchOf);
   }

@@ -73,7 +73,7 @@ export class Grower {
   rows!: usize;
   /** u16 for each row: its branch in the split found for its node. */
   branchOf!: usize;
-  /** f64 for each row: its weight × (its target − its node's mean). */
+  /** f64 for each row: its weight × (its target − its node's mean), or for two weighted classes ± its weight. */
   residuals!: usize;
   /** i32 for each row: its class's index among those of its node. */
   slotOfRow!: usize;
@@ -214,7 +214,9 @@ export function layOutGrower(g: Grower, used: i32, base: usize): f64 {
   for (let i = 0; i < g.featureCount; i++) {
     const column = g.column(load<i32>(g.features + ((<usize>i) << 2)));
     if (column.categorical) levels = max(levels, column.distinct);
-    column.sorted = column.order ? take(used, 4) : 0;
+    // A stump on all rows never reorders them.
+    const needsCopy = column.order !== 0 && (g.maxDepth > 1 || used < g.tableRows);
+    column.sorted = needsCopy ? take(used, 4) : column.order;
   }
   // Slots are read two at a time.
   const slots = (max(g.classCount, 1) + 1) & ~1;

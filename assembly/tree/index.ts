@@ -16,6 +16,6 @@ export {
 export { fillBins, listUncommon } from './histogram';
 export { applyThreshold, partitionColumns, partitionInTwo } from './partition';
 export { addLeaves, advanceAny, advancePlainDoubles, advancePlainFloats, mayHaveMissing } from './predict';
-export { RANK_TABLE_BYTES, rankColumn } from './rank';
-export { scanClasses, scanResiduals, scanUnitResiduals } from './scan';
+export { copyRanks, RANK_TABLE_BYTES, rankColumn } from './rank';
+export { scanClasses, scanResiduals, scanSignedWeights, scanUnitResiduals } from './scan';
 export { searchColumn, searchNode, sortNode } from './search';

@@ -82,17 +82,19 @@ function countTwoClasses(g: Grower, rows: usize, end: usize): i32 {
   return 2;
 }
 
-/** Two classes are scanned as a regression on "is of the lighter class". */
+/** Two classes are scanned as a regression on "is of the lighter class". Weighted rows keep just its sign. */
 function centreTwoClasses(g: Grower, rows: usize, end: usize): void {
   const minority = i32(At.double(g.totals, 1) < At.double(g.totals, 0));
   const share = At.double(g.totals, minority) / g.weight;
   g.minority = minority;
   g.share = share;
   g.scanScale = (Gain.usesEntropy(g) ? (share * (1 - share)) / LOG2_E : 0.5) / g.weight;
+  const slope: f64 = g.unitWeights ? 1 : 2;
+  const offset: f64 = g.unitWeights ? share : 1;
   for (let at = rows; at < end; at += 4) {
     const entry = load<u32>(at);
     const isMinority = <f64>i32(load<i32>(g.slotOfRow + (entry >> 1)) === minority);
-    store<f64>(g.residuals + entry, load<f64>(g.weights + entry) * (isMinority - share));
+    store<f64>(g.residuals + entry, load<f64>(g.weights + entry) * (slope * isMinority - offset));
   }
 }
 

@@ -144,3 +144,9 @@ export function rankColumn(
   else rankMany<f32>(column, values, rows, work, table);
   return out + (column.order ? 2 * bytes : bytes);
 }
+
+/** Writes each row's rank as an i32, and gives the number of ranks. */
+export function copyRanks(column: Column, rows: i32, out: usize): i32 {
+  for (let row = 0; row < rows; row++) At.setInt(out, row, column.rankOf(row << 3));
+  return column.distinct;
+}

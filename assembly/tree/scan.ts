@@ -14,6 +14,16 @@ import { Column, ROW_BITS, TIED } from './column';
 import { addToLeft, clearLeft, considerLeft, Gain, LOG2_E } from './gain';
 import { Criterion, Grower } from './grower';
 
+/** What `g.residuals` holds. Two weighted classes keep ± the weight, so that a row costs one cache miss and not two. */
+const enum Rows {
+  Unit = 0,
+  Weighted = 1,
+  Signed = 2,
+}
+
+/** Entries whose cuts can be ruled out together. */
+const BLOCK_BYTES: usize = 4 * 16;
+
 class Scan {
   /** Whether the entry at `at` and the one after it have different values. */
   @inline static isBoundary(column: Column, at: usize): bool {
@@ -27,53 +37,118 @@ class Scan {
     return (g.bar - 0.5 * g.margin) * scale;
   }
 
-  /** `totals` plus the value at `first`, and plus those at `first` and `second`. */
-  @inline static addInTurn(totals: v128, first: usize, second: usize): v128 {
-    const both = v128.load64_zero(second);
-    return f64x2.add(totals, f64x2.add(v128.load64_splat(first), v128.shuffle<u64>(both, both, 1, 0)));
+  /** `totals` plus the first lane of `both`, and plus both lanes. */
+  @inline static addInTurn(totals: v128, both: v128): v128 {
+    return f64x2.add(totals, f64x2.add(both, v128.shuffle<u64>(both, f64x2.splat(0), 2, 0)));
+  }
+
+  /** What `values` has for the rows of the entry at `at + offset` and of the one after it. */
+  @inline static gather(values: usize, at: usize, offset: usize): v128 {
+    const entries = load<u64>(at + offset);
+    const first = v128.load64_zero(values + (<u32>entries & ROW_BITS));
+    return v128.load64_lane(values + (<u32>(entries >> 32) & ROW_BITS), first, 1);
+  }
+
+  @inline static addFour(a: v128, b: v128, c: v128, d: v128): v128 {
+    return f64x2.add(f64x2.add(a, b), f64x2.add(c, d));
+  }
+
+  @inline static weightsOf(rows: Rows, stored: v128, weights: usize, at: usize): v128 {
+    return rows === Rows.Unit ? f64x2.splat(1) : rows === Rows.Signed ? f64x2.abs(stored) : Scan.gather(weights, at, 0);
+  }
+
+  @inline static residualsOf(rows: Rows, stored: v128, shares: v128): v128 {
+    if (rows !== Rows.Signed) return stored;
+    return f64x2.mul(
+      stored,
+      v128.bitselect(f64x2.sub(f64x2.splat(1), shares), shares, f64x2.gt(stored, f64x2.splat(0))),
+    );
   }
 
   /** Regression and two classes, where one sum of residuals says everything about the left side. */
-  @inline static residuals(unit: bool, g: Grower, column: Column, at: usize, end: usize, leftWeight: f64): usize {
-    const residuals = g.residuals;
+  @inline static residuals(rows: Rows, g: Grower, column: Column, at: usize, end: usize, leftWeight: f64): usize {
+    const values = g.residuals;
     const weights = g.weights;
     const weight = g.weight;
-    const isEntropy = Gain.usesEntropy(g);
     const share = g.share;
-    const scale = g.scanScale;
+    const zero = f64x2.splat(0);
     let sum = g.slots === 1 ? At.double(g.left, 0) : At.double(g.left, g.minority) - share * leftWeight;
-    const counts = Gain.pair(1, 2);
-    let hurdle = Scan.hurdle(g, scale);
+    let hurdle = Scan.hurdle(g, g.scanScale);
     let best: usize = 0;
-    for (; at < end; at += 4) {
-      // Most cuts are hopeless, and are passed over two at a time.
-      let sums = f64x2.splat(sum);
-      let lefts = f64x2.splat(leftWeight);
-      for (const hurdles = f64x2.splat(hurdle), whole = f64x2.splat(weight); at + 8 < end; at += 8) {
-        const first = load<u32>(at) & ROW_BITS;
-        const second = load<u32>(at, 4) & ROW_BITS;
-        const nextSums = Scan.addInTurn(sums, residuals + first, residuals + second);
-        const nextLefts = unit ? f64x2.add(lefts, counts) : Scan.addInTurn(lefts, weights + first, weights + second);
-        const bars = f64x2.mul(hurdles, f64x2.mul(nextLefts, f64x2.sub(whole, nextLefts)));
-        if (i64x2.bitmask(f64x2.gt(f64x2.mul(nextSums, nextSums), bars))) break;
-        sums = Lanes.highHalf(nextSums);
-        lefts = Lanes.highHalf(nextLefts);
+    while (at < end) {
+      // Within a block the sum stays between its falls and its rises, and L·R is least at one end.
+      for (; at + 2 * BLOCK_BYTES < end; at += BLOCK_BYTES) {
+        let totals = zero;
+        let sizes = zero;
+        let added = zero;
+        for (let from = at; from < at + BLOCK_BYTES; from += 32) {
+          const a = Scan.gather(values, from, 0);
+          const b = Scan.gather(values, from, 8);
+          const c = Scan.gather(values, from, 16);
+          const d = Scan.gather(values, from, 24);
+          totals = f64x2.add(totals, Scan.addFour(a, b, c, d));
+          sizes = f64x2.add(sizes, Scan.addFour(f64x2.abs(a), f64x2.abs(b), f64x2.abs(c), f64x2.abs(d)));
+          if (rows !== Rows.Weighted) continue;
+          for (let pair = from; pair < from + 32; pair += 8) added = f64x2.add(added, Scan.gather(weights, pair, 0));
+        }
+        let step = Lanes.sumF64(totals);
+        let swing = Lanes.sumF64(sizes);
+        const next =
+          leftWeight +
+          (rows === Rows.Unit ? <f64>(BLOCK_BYTES >> 2) : rows === Rows.Signed ? swing : Lanes.sumF64(added));
+        if (rows === Rows.Signed) {
+          const rise = 0.5 * (swing + step) * (1 - share);
+          const fall = 0.5 * (swing - step) * share;
+          step = rise - fall;
+          swing = rise + fall;
+        }
+        const reach = abs(sum + 0.5 * step) + 0.5 * swing;
+        const square = reach * reach;
+        if (i32(square > hurdle * leftWeight * (weight - leftWeight)) | i32(square > hurdle * next * (weight - next)))
+          break;
+        sum += step;
+        leftWeight = next;
       }
-      sum = f64x2.extract_lane(sums, 0);
-      leftWeight = f64x2.extract_lane(lefts, 0);
-      const offset = load<u32>(at) & ROW_BITS;
-      sum += load<f64>(residuals + offset);
-      leftWeight += unit ? 1 : load<f64>(weights + offset);
-      const sides = leftWeight * (weight - leftWeight);
-      if (sum * sum <= hurdle * sides || !Scan.isBoundary(column, at)) continue;
-      const gain = isEntropy
-        ? Scan.twoClassEntropy(g, sum + share * leftWeight, leftWeight)
-        : (sum * sum) / (scale * sides);
-      if (!Gain.propose(g, gain, leftWeight)) continue;
-      best = at;
-      hurdle = Scan.hurdle(g, scale);
+      for (const stop = at + 2 * BLOCK_BYTES < end ? at + BLOCK_BYTES : end; at < stop; at += 4) {
+        // Of the cuts that remain, most are passed over two at a time.
+        let sums = f64x2.splat(sum);
+        let lefts = f64x2.splat(leftWeight);
+        const shares = f64x2.splat(share);
+        for (const hurdles = f64x2.splat(hurdle), whole = f64x2.splat(weight); at + 8 < stop; at += 8) {
+          const stored = Scan.gather(values, at, 0);
+          const nextSums = Scan.addInTurn(sums, Scan.residualsOf(rows, stored, shares));
+          const nextLefts = Scan.addInTurn(lefts, Scan.weightsOf(rows, stored, weights, at));
+          const bars = f64x2.mul(hurdles, f64x2.mul(nextLefts, f64x2.sub(whole, nextLefts)));
+          if (i64x2.bitmask(f64x2.gt(f64x2.mul(nextSums, nextSums), bars))) break;
+          sums = Lanes.highHalf(nextSums);
+          lefts = Lanes.highHalf(nextLefts);
+        }
+        const offset = load<u32>(at) & ROW_BITS;
+        const stored = v128.load64_zero(values + offset);
+        sum = f64x2.extract_lane(f64x2.add(sums, Scan.residualsOf(rows, stored, shares)), 0);
+        leftWeight =
+          f64x2.extract_lane(lefts, 0) +
+          (rows === Rows.Unit
+            ? 1
+            : rows === Rows.Signed
+              ? abs(load<f64>(values + offset))
+              : load<f64>(weights + offset));
+        if (!Scan.tryCut(g, column, at, sum, leftWeight, hurdle)) continue;
+        best = at;
+        hurdle = Scan.hurdle(g, g.scanScale);
+      }
     }
     return best;
+  }
+
+  /** Proposes the cut after `at`, whose left side has this sum of residuals. */
+  @inline static tryCut(g: Grower, column: Column, at: usize, sum: f64, leftWeight: f64, hurdle: f64): bool {
+    const sides = leftWeight * (g.weight - leftWeight);
+    if (sum * sum <= hurdle * sides || !Scan.isBoundary(column, at)) return false;
+    const gain = Gain.usesEntropy(g)
+      ? Scan.twoClassEntropy(g, sum + g.share * leftWeight, leftWeight)
+      : (sum * sum) / (g.scanScale * sides);
+    return Gain.propose(g, gain, leftWeight);
   }
 
   @inline static twoClassEntropy(g: Grower, nearlyWhole: f64, leftWeight: f64): f64 {
@@ -93,11 +168,15 @@ class Scan {
 // It gives the address of the last entry on the left of the best cut, or 0 if none cleared the bar.
 
 export function scanUnitResiduals(g: Grower, column: Column, at: usize, end: usize, leftWeight: f64): usize {
-  return Scan.residuals(true, g, column, at, end, leftWeight);
+  return Scan.residuals(Rows.Unit, g, column, at, end, leftWeight);
 }
 
 export function scanResiduals(g: Grower, column: Column, at: usize, end: usize, leftWeight: f64): usize {
-  return Scan.residuals(false, g, column, at, end, leftWeight);
+  return Scan.residuals(Rows.Weighted, g, column, at, end, leftWeight);
+}
+
+export function scanSignedWeights(g: Grower, column: Column, at: usize, end: usize, leftWeight: f64): usize {
+  return Scan.residuals(Rows.Signed, g, column, at, end, leftWeight);
 }
 
 /** With a the emphasis of a class (1, or log₂e / p) and c its left weight, Q = Σ a·c² − 2L·Σ a·p·c + L²·Σ a·p². */
@@ -155,6 +234,7 @@ function scanCuts(g: Grower, column: Column, entries: usize, present: i32, carri
   let best: usize = 0;
   if (g.slots > 2) best = scanClasses(g, column, from, end, leftWeight);
   else if (g.unitWeights) best = scanUnitResiduals(g, column, from, end, leftWeight);
+  else if (g.slots === 2) best = scanSignedWeights(g, column, from, end, leftWeight);
   else best = scanResiduals(g, column, from, end, leftWeight);
   if (best === 0) return false;
   g.lowAt = best;

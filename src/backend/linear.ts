@@ -36,11 +36,18 @@ export interface Epoch {
   readonly fitIntercept: boolean;
 }
 
+export interface Residuals {
+  readonly loss: number;
+  readonly residuals: Float64Array;
+}
+
 export interface LinearBackend extends Caching {
   /** Row-major, with an origin of 0. `planes` must not change afterwards: a backend may keep a copy until released. */
   linearScores(design: Design, planes: Hyperplanes): Float64Array;
   /** The weighted sum of the rows' losses, and its gradient. */
   lossGradient(rows: WeightedRows, loss: BatchLoss, planes: Hyperplanes): Hyperplanes & { loss: number };
+  /** The weighted sum of the rows' losses at `scores`, and its derivative in each. Both are output after output. */
+  lossResiduals(loss: BatchLoss, scores: Float64Array, targets: Float64Array, weights: Float64Array): Residuals;
   /** Σ w·(x − origin) and Σ w·(x − origin)², for each column. */
   columnMoments(rows: WeightedRows<Table>): { sums: Float64Array; squares: Float64Array };
   /** AᵀA, where A has a row √w·(x − origin, 1, target) for each row. Square matrices are row-major. */

@@ -3,11 +3,18 @@ import { callback, either, oneOf, resolveOptions } from '../core/options.js';
 import type { EstimatorOptions } from '../core/types.js';
 import { setWarningHandler, warn } from '../core/warnings.js';
 import type { BayesBackend } from './bayes.js';
+import type { BoostingBackend } from './boosting.js';
 import type { LinearBackend } from './linear.js';
 import type { NeighborBackend } from './neighbors.js';
-import { referenceBayes, referenceLinear, referenceNeighbors, referenceTrees } from './reference/index.js';
+import {
+  referenceBayes,
+  referenceBoosting,
+  referenceLinear,
+  referenceNeighbors,
+  referenceTrees,
+} from './reference/index.js';
 import type { TreeBackend } from './tree.js';
-import { wasmBayes, wasmLinear, wasmNeighbors, wasmTrees } from './wasm/index.js';
+import { wasmBayes, wasmBoosting, wasmLinear, wasmNeighbors, wasmTrees } from './wasm/index.js';
 import { usePrecompiled, wasmStatus } from './wasm/runtime.js';
 
 /** Which backend `'auto'` uses here. */
@@ -75,4 +82,8 @@ export function linearBackend(choice: Choice): LinearBackend {
 
 export function bayesBackend(choice: Choice): BayesBackend {
   return usesWasm(choice) ? wasmBayes : referenceBayes;
+}
+
+export function boostingBackend(choice: Choice): BoostingBackend {
+  return usesWasm(choice) ? wasmBoosting : referenceBoosting;
 }

@@ -90,7 +90,14 @@ export interface Forest {
   readonly classCount: number;
 }
 
+/** Each row's place among the distinct values of a column, with missing last. */
+export interface Ranks {
+  readonly ranks: Int32Array;
+  readonly distinct: number;
+}
+
 export interface TreeBackend extends Caching {
+  columnRanks(columns: ColumnSet, column: number): Ranks;
   /** Places the rows in the tree that this file defines. */
   growTree(columns: ColumnSet, plan: TreePlan): GrownTree;
   /** For each of one or more rows, the sum over the trees of weight × the leaf's class shares or value. */

@@ -22,10 +22,11 @@ export function oneOf(...values: readonly (string | null)[]): Check {
   };
 }
 
-export function wholeNumber(least: number): Check {
+export function wholeNumber(least: number, most?: number): Check {
   return {
-    expected: `a whole number of at least ${least}`,
-    accepts: (value) => Number.isSafeInteger(value) && (value as number) >= least,
+    expected: most ? `a whole number from ${least} to ${most}` : `a whole number of at least ${least}`,
+    accepts: (value) =>
+      Number.isSafeInteger(value) && (value as number) >= least && !(most && (value as number) > most),
   };
 }
 
@@ -33,9 +34,12 @@ export function numberWhere(expected: string, holds: (value: number) => boolean)
   return { expected, accepts: (value) => typeof value === 'number' && holds(value) };
 }
 
+export function share(): Check {
+  return numberWhere('a share between 0 and 1', (value) => value > 0 && value < 1);
+}
+
 export function countOrShare(leastCount: number): Check {
-  const share = numberWhere('a share between 0 and 1', (value) => value > 0 && value < 1);
-  return either(wholeNumber(leastCount), share);
+  return either(wholeNumber(leastCount), share());
 }
 
 export function notNegative(): Check {

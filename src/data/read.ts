@@ -8,7 +8,7 @@ import { isLabel, isMissing, type Levels } from './levels.js';
 import { checkTableSize } from './limits.js';
 import { cellLabel, type Schema } from './schema.js';
 import { cellOf, isSinglePrecision, openSource, type RecordRow, rowReader, type Source } from './source.js';
-import { type FloatArray, type Table, UNSEEN } from './table.js';
+import { type FloatArray, sumOfMagnitudes, type Table, UNSEEN } from './table.js';
 
 /** What a kind of model can take. */
 export interface CellPolicy {
@@ -79,23 +79,6 @@ function copyCells(source: Source, schema: Schema, policy: CellPolicy, data: Flo
       }
     }
   }
-}
-
-/** Four sums, so that each addition need not wait for the one before. */
-function sumOfMagnitudes(data: FloatArray, start: number, end: number): number {
-  let a = 0;
-  let b = 0;
-  let c = 0;
-  let d = 0;
-  let i = start;
-  for (; i + 3 < end; i += 4) {
-    a += Math.abs(data[i]);
-    b += Math.abs(data[i + 1]);
-    c += Math.abs(data[i + 2]);
-    d += Math.abs(data[i + 3]);
-  }
-  for (; i < end; i++) a += Math.abs(data[i]);
-  return a + b + c + d;
 }
 
 const CHECK_BLOCK = 4096;

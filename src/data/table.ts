@@ -40,3 +40,20 @@ export function resized<List extends FloatArray | Int32Array | Uint8Array>(list:
   copy.set(list.subarray(0, length));
   return copy;
 }
+
+/** Four sums, so that each addition need not wait for the one before. */
+export function sumOfMagnitudes(data: FloatArray, start: number, end: number): number {
+  let a = 0;
+  let b = 0;
+  let c = 0;
+  let d = 0;
+  let i = start;
+  for (; i + 3 < end; i += 4) {
+    a += Math.abs(data[i]);
+    b += Math.abs(data[i + 1]);
+    c += Math.abs(data[i + 2]);
+    d += Math.abs(data[i + 3]);
+  }
+  for (; i < end; i++) a += Math.abs(data[i]);
+  return a + b + c + d;
+}

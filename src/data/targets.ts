@@ -62,6 +62,11 @@ export function checkSeveralClasses(kind: string, classes: Levels, hint = ''): v
   checkClassCount(kind, classes);
 }
 
+/** Two classes share one output. */
+export function outputsFor(classes: Levels | undefined): number {
+  return classes && classes.size > 2 ? classes.size : 1;
+}
+
 export function loadClasses(saved: Fields, name: string): Levels {
   const classes = Levels.load(saved, name);
   const types = new Set(classes.values.map((label) => typeof label));

@@ -8,7 +8,7 @@ import { readTrainingSet } from '../tree/training-set.js';
 import { TreeEstimator } from '../tree/tree-estimator.js';
 import { TreeModel } from '../tree/tree-model.js';
 import { holdoutWeights, outOfBagScore } from './evaluation.js';
-import type { ForestOptions } from './options.js';
+import type { ForestOptions } from './forest-options.js';
 import { ForestSampler } from './sampling.js';
 
 /** What both kinds of forest have. */

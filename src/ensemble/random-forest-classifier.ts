@@ -4,7 +4,7 @@ import type { Matrix } from '../data/matrix.js';
 import { singleRow } from '../data/read.js';
 import { accuracy } from '../metrics/scores.js';
 import { DecisionTreeClassifier } from '../tree/decision-tree-classifier.js';
-import { forestClassifierRules, type RandomForestClassifierOptions } from './options.js';
+import { forestClassifierRules, type RandomForestClassifierOptions } from './forest-options.js';
 import { RandomForestBase } from './random-forest-base.js';
 
 /** Classification trees grown on random rows and columns, whose probabilities are averaged. */

@@ -2,7 +2,7 @@ import type { Features, FitOptions, Row } from '../core/types.js';
 import { singleRow } from '../data/read.js';
 import { rSquared } from '../metrics/scores.js';
 import { DecisionTreeRegressor } from '../tree/decision-tree-regressor.js';
-import { forestRegressorRules, type RandomForestRegressorOptions } from './options.js';
+import { forestRegressorRules, type RandomForestRegressorOptions } from './forest-options.js';
 import { RandomForestBase } from './random-forest-base.js';
 
 /** Regression trees grown on random rows and columns, whose predictions are averaged. */

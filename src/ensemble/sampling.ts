@@ -5,7 +5,7 @@ import { drawBelow, Random } from '../core/random.js';
 import { allFeatures, type Draw } from '../tree/grow.js';
 import { featureCount } from '../tree/options.js';
 import type { TrainingSet } from '../tree/training-set.js';
-import type { ForestOptions } from './options.js';
+import type { ForestOptions } from './forest-options.js';
 
 type Options = Required<ForestOptions> & { randomState: number };
 

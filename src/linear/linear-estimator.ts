@@ -11,7 +11,7 @@ import type { Levels } from '../data/levels.js';
 import { checkTableSize } from '../data/limits.js';
 import type { Schema } from '../data/schema.js';
 import type { Design } from '../data/sparse-matrix.js';
-import { loadClasses } from '../data/targets.js';
+import { loadClasses, outputsFor } from '../data/targets.js';
 import { checkRate, type LinearOptions } from './options.js';
 import type { Course } from './solvers.js';
 
@@ -34,11 +34,6 @@ export function isBounded(values: Float64Array): boolean {
 
 /** What sets a kind of linear model apart in reading and loading. */
 export type Traits = Pick<EncodingOptions, 'penalised' | 'takesSparse'> & { classifies: boolean };
-
-/** Two classes share one output. */
-export function outputsFor(classes: Levels | undefined): number {
-  return classes && classes.size > 2 ? classes.size : 1;
-}
 
 /** What every linear model has. */
 export abstract class LinearEstimator<Options extends LinearOptions> extends Estimator<Options> {

@@ -4,13 +4,13 @@ import type { Features, FitOptions, Label } from '../core/types.js';
 import { Encoding } from '../data/encoding.js';
 import type { Levels } from '../data/levels.js';
 import type { Matrix } from '../data/matrix.js';
-import { checkSeveralClasses, learnLabels } from '../data/targets.js';
+import { checkSeveralClasses, learnLabels, outputsFor } from '../data/targets.js';
 import { applyClassWeight, readWeights } from '../data/weights.js';
 import { centreRows } from '../numeric/centring.js';
 import { sum } from '../numeric/dense.js';
 import { softmaxRows } from '../numeric/links.js';
 import { LinearClassifier } from './linear-classifier.js';
-import { outputsFor, type Traits } from './linear-estimator.js';
+import type { Traits } from './linear-estimator.js';
 import { type LogisticRegressionOptions, logisticRules } from './options.js';
 import { solve } from './solvers.js';
 

@@ -4,11 +4,11 @@ import type { Features, FitOptions, Label } from '../core/types.js';
 import type { Levels } from '../data/levels.js';
 import type { Matrix } from '../data/matrix.js';
 import { type PartialFitOptions, readLabels, resolvePartialFit } from '../data/partial-fit.js';
-import { checkSeveralClasses } from '../data/targets.js';
+import { checkSeveralClasses, outputsFor } from '../data/targets.js';
 import { applyClassWeight, readWeights } from '../data/weights.js';
 import { softmaxRows } from '../numeric/links.js';
 import { LinearClassifier } from './linear-classifier.js';
-import { type LinearModel, outputsFor, type Traits } from './linear-estimator.js';
+import type { LinearModel, Traits } from './linear-estimator.js';
 import { type SGDClassifierOptions, sgdClassifierRules } from './options.js';
 import { trainSgd } from './sgd-training.js';
 

@@ -1,6 +1,6 @@
 import { invalidData } from '../core/errors.js';
 import { predictorCheck } from '../core/estimator.js';
-import { checkValue, estimatorRules, fitRules, numberWhere, resolveOptions } from '../core/options.js';
+import { checkValue, estimatorRules, fitRules, resolveOptions, wholeNumber } from '../core/options.js';
 import { Random } from '../core/random.js';
 import type { Features, FitOptions, Label } from '../core/types.js';
 import { Encoded, extentOf } from '../data/encoded.js';
@@ -43,9 +43,8 @@ export function permutationImportance(
   options?: PermutationImportanceOptions,
 ): PermutationImportance {
   checkValue('permutationImportance', 'the model', model, predictorCheck());
-  const isRepeats = (value: number): boolean => Number.isInteger(value) && value >= 1 && value <= MAX_REPEATS;
   const { nRepeats, scoring, randomState, onProgress } = resolveOptions('permutationImportance', options, {
-    nRepeats: [5, numberWhere(`a whole number from 1 to ${MAX_REPEATS}`, isRepeats)],
+    nRepeats: [5, wholeNumber(1, MAX_REPEATS)],
     scoring: [ownScoringName(model), scoringNameCheck(model.task)],
     randomState: estimatorRules().randomState,
     onProgress: fitRules().onProgress,

@@ -4,6 +4,7 @@ import { Random } from '../core/random.js';
 import type { Features, Label } from '../core/types.js';
 import { keysOf, settleKinds, wordedColumns } from '../data/infer.js';
 import { cellOf, isRecord } from '../data/source.js';
+import { takeEvenly } from '../data/stratify.js';
 import { learnLabels } from '../data/targets.js';
 import { countRows } from './splitters.js';
 import { takeItems, takeSamples } from './take.js';
@@ -47,19 +48,6 @@ function sizesOf(rows: number, testSize: number | undefined, trainSize: number |
     );
   }
   return sizes;
-}
-
-/** Takes `count` of the rows, giving each class its share; the largest remainders round up. The order stays. */
-function takeEvenly(rows: Int32Array, count: number, codes: Int32Array, classCount: number): [Int32Array, Int32Array] {
-  const sizes = new Float64Array(classCount);
-  for (const row of rows) sizes[codes[row]]++;
-  const quotas = sizes.map((size) => Math.floor((size * count) / rows.length));
-  const remainder = (code: number): number => (sizes[code] * count) % rows.length;
-  const short = count - quotas.reduce((sum, quota) => sum + quota);
-  const neediest = Array.from(new Set(rows.map((row) => codes[row]))).sort((a, b) => remainder(b) - remainder(a));
-  for (const code of neediest.slice(0, short)) quotas[code]++;
-  const isTaken = Uint8Array.from(rows, (row) => Number(quotas[codes[row]]-- > 0));
-  return [rows.filter((_, i) => isTaken[i]), rows.filter((_, i) => !isTaken[i])];
 }
 
 /** Records that lack a key get a copy with `null` there, since a model takes an absent key for a typo. */

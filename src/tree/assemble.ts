@@ -7,7 +7,7 @@ import { ClassTally, TreeBuilder } from './builder.js';
 import type { TrainingSet } from './training-set.js';
 
 /** Halfway, if that is in [low, high); halving first keeps it finite. */
-function thresholdBetween(low: number, high: number): number {
+export function thresholdBetween(low: number, high: number): number {
   const middle = low / 2 + high / 2;
   return (middle >= low && middle < high ? middle : low) + 0;
 }
@@ -88,7 +88,7 @@ function addMean(
   builder.addLeaf(end - start, weight, variance);
 }
 
-export function assembleTree(grown: GrownTree, set: TrainingSet, weights: Float64Array): Tree {
+export function assembleTree(grown: GrownTree, set: TrainingSet, weights: Float64Array, leafOfRow?: Int32Array): Tree {
   const { columns, targets, classes, schema } = set;
   const { rows, start, end, branches } = grown;
   const builder = new TreeBuilder(start.length, !classes);
@@ -100,11 +100,12 @@ export function assembleTree(grown: GrownTree, set: TrainingSet, weights: Float6
   for (let next = 0, queued = 1; next < queued; next++) {
     const node = queue[next];
     for (let branch = 0; branch < branches[node]; branch++) queue[queued++] = grown.firstChild[node] + branch;
+    if (leafOfRow && branches[node] === 0) for (let i = start[node]; i < end[node]; i++) leafOfRow[rows[i]] = next;
     if (branches[node] > 0) {
       if (columns.categorical[grown.feature[node]]) addGrouping(builder, grown, node, columns.table, routes);
       else builder.addSplit(grown.feature[node], 2, thresholds[node], grown.missing[node]);
     } else if (classes) {
-      for (let i = start[node]; i < end[node]; i++) tally.add(targets[rows[i]], weights[rows[i]]);
+      for (let i = start[node], last = end[node]; i < last; i++) tally.add(targets[rows[i]], weights[rows[i]]);
       tally.addLeafTo(builder, end[node] - start[node]);
     } else {
       addMean(builder, grown, node, targets, weights);

@@ -13,6 +13,8 @@ export interface Draw {
   readonly features: Int32Array;
   /** Without a seed, features are tried in order. */
   readonly seed: number | undefined;
+  /** Receives the leaf of each row that has weight, in the tree before pruning. */
+  readonly leafOfRow?: Int32Array;
 }
 
 const WHOLE_TOTAL = 2 ** 51;
@@ -21,15 +23,21 @@ const WHOLE_TOTAL = 2 ** 51;
  * Weights as whole numbers, whose sums are exact in any order. Counts stay as they are. Other weights are rounded to
  * 2^-50 of their total, which is about what adding them up would lose, but never to 0.
  */
-function wholeWeights(weights: Float64Array): { weights: Float64Array; total: number } {
+export function wholeWeights(weights: Float64Array): { weights: Float64Array; total: number } {
   let total = 0;
-  let areWhole = true;
-  for (let row = 0; row < weights.length; row++) {
-    total += weights[row];
-    areWhole &&= Number.isInteger(weights[row]);
+  for (let row = 0; row < weights.length; row++) total += weights[row];
+  let firstPart = 0;
+  while (firstPart < weights.length && Math.floor(weights[firstPart]) === weights[firstPart]) firstPart++;
+  if (firstPart === weights.length && total <= WHOLE_TOTAL) return { weights, total };
+  const whole = new Float64Array(weights.length);
+  const half = WHOLE_TOTAL / 2;
+  let wholeTotal = 0;
+  for (let row = 0; row < whole.length; row++) {
+    const rounded = Math.floor((weights[row] / total) * half + 0.5);
+    whole[row] = rounded > 0 ? rounded : Math.sign(weights[row]);
+    wholeTotal += whole[row];
   }
-  if (areWhole && total <= WHOLE_TOTAL) return { weights, total };
-  return wholeWeights(weights.map((weight) => weight && Math.max(1, Math.round((weight / total) * (WHOLE_TOTAL / 2)))));
+  return { weights: whole, total: wholeTotal };
 }
 
 function rowCount(countOrShare: number, rows: number): number {
@@ -54,7 +62,7 @@ export function growTree(backend: TreeBackend, set: TrainingSet, options: Growth
     maxLeaves: options.maxLeafNodes ?? 0,
     minGain: options.minImpurityDecrease * set.targetScale * set.targetScale * total,
   });
-  let tree = assembleTree(grown, set, draw.weights);
+  let tree = assembleTree(grown, set, draw.weights, draw.leafOfRow);
   if (options.pruningConfidence) tree = pruneByConfidence(tree, options.pruningConfidence);
   return options.ccpAlpha > 0 ? pruneByCostComplexity(tree, options.criterion, options.ccpAlpha) : tree;
 }

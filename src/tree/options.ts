@@ -43,22 +43,27 @@ export type GrowthOptions = Required<TreeOptions> &
     criterion: 'gini' | 'entropy' | 'gain_ratio' | 'squared_error';
   };
 
+/** In a forest, or in rounds of boosting. */
+export const MAX_TREES = 100_000;
+
 export function featureCountCheck(): Check {
   return either(countOrShare(1), oneOf('all', 'sqrt', 'log2'));
 }
 
+/** `null` and `Infinity` are no limit. */
+export function limitCheck(least: number): Check {
+  const { expected, accepts } = either(wholeNumber(least), oneOf(null));
+  return { expected, accepts: (value) => value === Number.POSITIVE_INFINITY || accepts(value) };
+}
+
 function treeRules(): OwnRules<TreeOptions> {
   const notNegative = numberWhere('a number of at least 0', (value) => value >= 0);
-  const limit = (least: number): Check => {
-    const { expected, accepts } = either(wholeNumber(least), oneOf(null));
-    return { expected, accepts: (value) => value === Number.POSITIVE_INFINITY || accepts(value) };
-  };
   return {
-    maxDepth: [null, limit(1)],
+    maxDepth: [null, limitCheck(1)],
     minSamplesSplit: [2, countOrShare(2)],
     minSamplesLeaf: [1, countOrShare(1)],
     minImpurityDecrease: [0, notNegative],
-    maxLeafNodes: [null, limit(2)],
+    maxLeafNodes: [null, limitCheck(2)],
     maxFeatures: ['all', featureCountCheck()],
     categoricalSplit: ['binary', oneOf('binary', 'multiway')],
     ccpAlpha: [0, notNegative],

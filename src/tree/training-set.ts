@@ -37,7 +37,7 @@ export function readTrainingSet(
   X: unknown,
   y: ArrayLike<Label>,
   sampleWeight: ArrayLike<number> | undefined,
-  options: GrowthOptions,
+  options: Pick<GrowthOptions, 'categoricalFeatures' | 'categoricalSplit' | 'criterion' | 'classWeight'>,
 ): TrainingSet {
   const { table, schema } = learnTable(X, options.categoricalFeatures, ANY_CELLS);
   const categorical = new Uint8Array(table.cols);

@@ -1,4 +1,5 @@
 import {
+  AdaBoostClassifier,
   BernoulliNB,
   CategoricalNB,
   CountVectorizer,
@@ -6,6 +7,8 @@ import {
   DecisionTreeRegressor,
   GaussianNB,
   GridSearchCV,
+  HistGradientBoostingClassifier,
+  HistGradientBoostingRegressor,
   KFold,
   KNeighborsClassifier,
   KNeighborsRegressor,
@@ -27,6 +30,8 @@ import {
 
 /** The sample's columns are not scaled. */
 const BRIEF_SGD = { learningRate: 1e-5, maxIter: 5, tol: null };
+
+const BRIEF_BOOSTING = { maxIter: 2, maxLeafNodes: 4, minSamplesLeaf: 3, learningRate: 0.5 };
 
 const scaled = (rows) => rows.map((row) => row.map((value) => (value - 50) / 30));
 const banded = (rows) => rows.map((row) => row.map((value) => `band ${Math.floor(value / 25)}`));
@@ -65,6 +70,27 @@ export const ESTIMATORS = [
     task: 'regress',
     takesMissing: true,
     options: { nEstimators: 3, maxDepth: 4 },
+    other: { maxDepth: 2 },
+  },
+  {
+    Type: AdaBoostClassifier,
+    task: 'classify',
+    takesMissing: true,
+    options: { nEstimators: 4, estimator: new DecisionTreeClassifier({ maxDepth: 2 }) },
+    other: { resample: true },
+  },
+  {
+    Type: HistGradientBoostingClassifier,
+    task: 'classify',
+    takesMissing: true,
+    options: BRIEF_BOOSTING,
+    other: { maxBins: 9 },
+  },
+  {
+    Type: HistGradientBoostingRegressor,
+    task: 'regress',
+    takesMissing: true,
+    options: { ...BRIEF_BOOSTING, earlyStopping: true },
     other: { maxDepth: 2 },
   },
   { Type: LinearRegression, task: 'regress', other: { fitIntercept: false } },

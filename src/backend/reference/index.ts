@@ -1,10 +1,13 @@
 // The operations in plain TypeScript: the check on the kernels, and the fallback where they cannot run.
 
+import type { BoostingBackend } from '../boosting.js';
 import type { NeighborBackend } from '../neighbors.js';
 import type { TreeBackend } from '../tree.js';
+import { growBinnedTree } from './boosting.js';
 import { nearest, nearestWithin } from './neighbors.js';
 import { growTree } from './tree/grow.js';
 import { sumLeaves } from './tree/predict.js';
+import { columnRanks } from './tree/rank.js';
 
 export { referenceBayes } from './bayes.js';
 export { referenceLinear } from './linear.js';
@@ -15,4 +18,6 @@ function keepNothing(): void {
 
 export const referenceNeighbors: NeighborBackend = { prepareRows: keepNothing, nearest, nearestWithin };
 
-export const referenceTrees: TreeBackend = { growTree, sumLeaves, release: keepNothing };
+export const referenceTrees: TreeBackend = { columnRanks, growTree, sumLeaves, release: keepNothing };
+
+export const referenceBoosting: BoostingBackend = { growBinnedTree, release: keepNothing };

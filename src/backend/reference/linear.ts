@@ -91,6 +91,20 @@ export const referenceLinear: LinearBackend = {
     return { loss, coef, intercept };
   },
 
+  lossResiduals(kind, scores, targets, weights) {
+    const rows = targets.length;
+    const residuals = new Float64Array(scores.length);
+    const z = new Float64Array(scores.length / rows);
+    let loss = 0;
+    for (let row = 0; row < rows; row++) {
+      for (let k = 0; k < z.length; k++) z[k] = scores[k * rows + row];
+      const { value, slopes } = rowLoss(kind, z, targets[row]);
+      loss += weights[row] * value;
+      for (let k = 0; k < z.length; k++) residuals[k * rows + row] = weights[row] * slopes[k];
+    }
+    return { loss, residuals };
+  },
+
   columnMoments({ design, origin, weights }) {
     const [sums, squares] = [0, 1].map(() => new Float64Array(design.cols));
     for (let row = 0; row < design.rows; row++) {

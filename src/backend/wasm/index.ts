@@ -1,25 +1,30 @@
 import bayesBinary from '../../../build/bayes.wasm';
+import boostingBinary from '../../../build/boosting.wasm';
 import linearBinary from '../../../build/linear.wasm';
 import neighborsBinary from '../../../build/neighbors.wasm';
 import treeBinary from '../../../build/tree.wasm';
 import type { BayesBackend } from '../bayes.js';
+import type { BoostingBackend } from '../boosting.js';
 import type { LinearBackend } from '../linear.js';
 import type { NeighborBackend } from '../neighbors.js';
 import type { TreeBackend } from '../tree.js';
 import { classMoments, classSums, gaussianScores } from './bayes/passes.js';
+import { growBinnedTree } from './boosting/grow.js';
 import type { Family } from './instance.js';
 import { cholesky, gram, triangularize } from './linear/factor.js';
-import { columnMoments, linearScores, lossGradient } from './linear/passes.js';
+import { columnMoments, linearScores, lossGradient, lossResiduals } from './linear/passes.js';
 import { sgdEpoch } from './linear/sgd.js';
 import type { Machine } from './machine.js';
 import { search, syncIndex } from './neighbors/search.js';
 import { withMachine } from './runtime.js';
+import { columnRanks } from './tree/columns.js';
 import { growTree } from './tree/grow.js';
 import { sumLeaves } from './tree/predict.js';
 
 export const NEIGHBORS: Family = { binary: neighborsBinary };
 export const LINEAR: Family = { binary: linearBinary };
 const BAYES: Family = { binary: bayesBinary };
+const BOOSTING: Family = { binary: boostingBinary };
 const TREES: Family = { binary: treeBinary };
 
 /** An operation, from its adapter. Bundlers may drop a call of this whose result is not used. */
@@ -44,6 +49,7 @@ export const wasmNeighbors: NeighborBackend = {
 };
 
 export const wasmTrees: TreeBackend = {
+  columnRanks: operation(TREES, columnRanks),
   growTree: operation(TREES, growTree),
   sumLeaves: operation(TREES, sumLeaves),
   release: operation(TREES, release),
@@ -52,6 +58,7 @@ export const wasmTrees: TreeBackend = {
 export const wasmLinear: LinearBackend = {
   linearScores: operation(LINEAR, linearScores),
   lossGradient: operation(LINEAR, lossGradient),
+  lossResiduals: operation(LINEAR, lossResiduals),
   columnMoments: operation(LINEAR, columnMoments),
   gram: operation(LINEAR, gram),
   triangularize: operation(LINEAR, triangularize),
@@ -64,4 +71,9 @@ export const wasmBayes: BayesBackend = {
   classSums: operation(BAYES, classSums),
   classMoments: operation(BAYES, classMoments),
   gaussianScores: operation(BAYES, gaussianScores),
+};
+
+export const wasmBoosting: BoostingBackend = {
+  growBinnedTree: operation(BOOSTING, growBinnedTree),
+  release: operation(BOOSTING, release),
 };

@@ -2,7 +2,7 @@
 
 import type { Design } from '../../../data/sparse-matrix.js';
 import type { Table } from '../../../data/table.js';
-import type { BatchLoss, Hyperplanes, WeightedRows } from '../../linear.js';
+import type { BatchLoss, Hyperplanes, Residuals, WeightedRows } from '../../linear.js';
 import type { Pointer } from '../kernels.js';
 import type { Machine } from '../machine.js';
 import { LOSS_CODES } from './kernels.js';
@@ -95,6 +95,46 @@ export function lossGradient(
     coef: unpad(machine, gradient, outputs, design.cols, paddedWidth(design.cols)),
     intercept: unpad(machine, interceptGradient, 1, outputs, outputs),
   };
+}
+
+/** The scores of a block of rows stay in the second-level cache. */
+const SCORES_PER_BLOCK = 2 ** 13;
+
+export function lossResiduals(
+  machine: Machine,
+  kind: BatchLoss,
+  scores: Float64Array,
+  targets: Float64Array,
+  weights: Float64Array,
+): Residuals {
+  const rows = targets.length;
+  const outputs = scores.length / rows;
+  const span = paddedWidth(Math.min(rows, SCORES_PER_BLOCK / outputs));
+  const [block, totals] = [span, 1].map((size) => machine.zeros(8 * size * outputs));
+  const [blockTargets, blockWeights] = [0, 1].map(() => machine.scratch(8 * (span + 1)));
+  const { doubles } = machine.arena;
+  const residuals = new Float64Array(scores.length);
+  let loss = 0;
+  for (let first = 0; first < rows; first += span) {
+    const end = Math.min(first + span, rows);
+    doubles.set(targets.subarray(first, end), blockTargets / 8);
+    doubles.set(weights.subarray(first, end), blockWeights / 8);
+    for (let k = 0; k < outputs; k++)
+      doubles.set(scores.subarray(k * rows + first, k * rows + end), block / 8 + k * span);
+    loss += machine.kernels.applyLoss(
+      LOSS_CODES[kind],
+      block,
+      end - first,
+      outputs,
+      span,
+      blockTargets,
+      blockWeights,
+      totals,
+    );
+    for (let k = 0, at = block / 8; k < outputs; k++, at += span)
+      residuals.set(doubles.subarray(at, at + end - first), k * rows + first);
+  }
+  return { loss, residuals };
 }
 
 export function columnMoments(

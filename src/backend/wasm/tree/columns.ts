@@ -1,7 +1,7 @@
 // Ranks the training columns once, for all the trees that are grown on them.
 
 import type { FloatArray, Table } from '../../../data/table.js';
-import type { ColumnSet, TreePlan } from '../../tree.js';
+import type { ColumnSet, Ranks, TreePlan } from '../../tree.js';
 import type { Pointer } from '../kernels.js';
 import type { Machine } from '../machine.js';
 
@@ -59,15 +59,24 @@ function rankColumns(machine: Machine, set: ColumnSet, presort: boolean, columns
   }
 }
 
-/** Makes the set resident, in the way that suits `plan`, and gives the address of its columns. */
-export function residentColumns(machine: Machine, set: ColumnSet, plan: TreePlan): Pointer {
+/** Makes the set resident, in the way that suits `plan` if there is one, and gives the address of its columns. */
+export function residentColumns(machine: Machine, set: ColumnSet, plan?: TreePlan): Pointer {
   const known = machine.residents.get<Pointer>(set);
   if (known !== undefined) return known;
   const { rows, cols } = set.table;
-  const presort = plan.features.length <= PRESORT_RATIO * plan.maxFeatures;
+  const presort = plan !== undefined && plan.features.length <= PRESORT_RATIO * plan.maxFeatures;
   const sizes = { columns: cols * machine.kernels.COLUMN_BYTES.value, ranks: rows * cols * (presort ? 8 : 4) };
   return machine.settle(set, sizes, ({ columns, ranks }) => {
     machine.borrowScratch(() => rankColumns(machine, set, presort, columns, ranks));
     return columns;
   });
+}
+
+export function columnRanks(machine: Machine, set: ColumnSet, column: number): Ranks {
+  const { rows } = set.table;
+  const { kernels, arena } = machine;
+  const address = residentColumns(machine, set) + column * kernels.COLUMN_BYTES.value;
+  const out = machine.scratch(4 * rows);
+  const distinct = kernels.copyRanks(address, rows, out);
+  return { ranks: arena.ints.slice(out / 4, out / 4 + rows), distinct };
 }

@@ -16,6 +16,7 @@ export interface TreeKernels {
     work: Pointer,
     table: Pointer,
   ): Pointer;
+  copyRanks(column: Pointer, rows: number, out: Pointer): number;
 
   GROWER_BYTES: Constant;
   NODE_INTS: Constant;

@@ -1,8 +1,9 @@
-import { countOrShare, either, flag, numberWhere, type OwnRules, oneOf, type Rules } from '../core/options.js';
+import { countOrShare, either, flag, type OwnRules, oneOf, type Rules, share, wholeNumber } from '../core/options.js';
 import {
   type DecisionTreeClassifierOptions,
   type DecisionTreeRegressorOptions,
   featureCountCheck,
+  MAX_TREES,
   treeClassifierRules,
   treeRegressorRules,
 } from '../tree/options.js';
@@ -31,18 +32,15 @@ export interface RandomForestClassifierOptions extends DecisionTreeClassifierOpt
 /** Options of `RandomForestRegressor`. */
 export interface RandomForestRegressorOptions extends DecisionTreeRegressorOptions, ForestOptions {}
 
-const MAX_TREES = 100_000;
-
 function forestRules(): Rules<ForestOptions> {
-  const isTreeCount = (value: number): boolean => Number.isInteger(value) && value >= 1 && value <= MAX_TREES;
   return {
-    nEstimators: [100, numberWhere(`a whole number from 1 to ${MAX_TREES}`, isTreeCount)],
+    nEstimators: [100, wholeNumber(1, MAX_TREES)],
     bootstrap: [true, flag()],
     maxSamples: ['all', either(countOrShare(1), oneOf('all'))],
     maxFeaturesPerTree: ['all', featureCountCheck()],
     oobScore: [false, flag()],
     treeWeights: ['uniform', oneOf('uniform', 'holdout')],
-    validationFraction: [0.25, numberWhere('a share between 0 and 1', (value) => value > 0 && value < 1)],
+    validationFraction: [0.25, share()],
   };
 }
 

@@ -1,0 +1,12 @@
+export {
+  addGroup,
+  BIN_COLUMN_BYTES,
+  fillHistogram,
+  GROUP,
+  gatherPairs,
+  groupCodes,
+  pairRows,
+  subtractHistogram,
+} from './histogram';
+export { partitionByBin } from './partition';
+export { BRANCHES_AT, describeSearch, SEARCH_BYTES, searchHistogram, sweepOrder } from './search';

@@ -1,0 +1,167 @@
+import {
+  type BinnedNode,
+  type BinnedPlan,
+  type BinnedSplit,
+  type BinnedTree,
+  type Bins,
+  growBestFirst,
+  type NodeWork,
+  type Sums,
+} from '../../boosting.js';
+import type { Pointer } from '../kernels.js';
+import type { Machine } from '../machine.js';
+
+type Placed = Record<'codes' | 'grouped' | 'sizes' | 'categorical' | 'ascending', Pointer>;
+
+/** Leaves that wait to be split keep their histograms up to this much. Past it, children are added up from their rows. */
+const KEPT_BYTES = 2 ** 27;
+
+function place(machine: Machine, bins: Bins, paddedCols: number): Placed {
+  const { rows, codes, sizes, categorical } = bins;
+  const bytes = {
+    codes: codes.length,
+    grouped: rows * paddedCols,
+    sizes: sizes.byteLength,
+    categorical: sizes.length,
+    ascending: 257,
+  };
+  return machine.settle(bins, bytes, (at) => {
+    machine.write(at.codes, codes);
+    machine.write(at.sizes, sizes);
+    machine.write(at.categorical, categorical);
+    machine.write(
+      at.ascending + 1,
+      new Uint8Array(256).map((_, bin) => bin),
+    );
+    machine.kernels.groupCodes(at.codes, rows, sizes.length, at.grouped);
+    return at;
+  });
+}
+
+class Growth implements NodeWork {
+  readonly whole: Sums;
+  readonly rows: Pointer;
+  private readonly machine: Machine;
+  private readonly bins: Bins;
+  private readonly at: Placed & Record<'pairs' | 'spare' | 'search', Pointer>;
+  private readonly histogramBytes: number;
+  private readonly kept = new Map<BinnedNode, Pointer>();
+  private readonly unused: Pointer[] = [];
+
+  constructor(machine: Machine, bins: Bins, plan: BinnedPlan) {
+    const { kernels } = machine;
+    const { rows } = bins;
+    const paddedCols = Math.ceil(bins.sizes.length / kernels.GROUP.value) * kernels.GROUP.value;
+    const placed = machine.residents.get<Placed>(bins) ?? place(machine, bins, paddedCols);
+    const [pairs, spare] = [0, 1].map(() => machine.scratch(16 * rows));
+    const search = machine.scratch(kernels.SEARCH_BYTES.value);
+    const countBits = 32 - Math.clz32(rows);
+    this.machine = machine;
+    this.bins = bins;
+    this.at = { ...placed, pairs, spare, search };
+    this.histogramBytes = paddedCols * kernels.BIN_COLUMN_BYTES.value;
+    this.rows = machine.scratch(4 * rows);
+    machine.write(spare, plan.gradients);
+    machine.write(spare + 8 * rows, plan.hessians);
+    kernels.pairRows(
+      spare,
+      plan.gradientScale,
+      spare + 8 * rows,
+      plan.hessianScale,
+      rows,
+      countBits,
+      pairs,
+      this.rows,
+      search,
+    );
+    const [gradient, hessian] = machine.readDoubles(search, 2);
+    this.whole = { gradient, hessian, count: rows };
+    kernels.describeSearch(
+      search,
+      countBits,
+      plan.l2,
+      plan.smoothing,
+      plan.minHessian,
+      Math.min(plan.minSamplesLeaf, rows),
+    );
+  }
+
+  search(nodes: readonly BinnedNode[], parent?: BinnedNode): (BinnedSplit | undefined)[] {
+    const made = this.fromParent(nodes, parent);
+    const splits = nodes.map((node) => {
+      const histogram = made.get(node) ?? this.addUp(node);
+      made.set(node, histogram);
+      const split = this.bestSplit(node, histogram);
+      if (split && this.kept.size * this.histogramBytes < KEPT_BYTES) this.kept.set(node, histogram);
+      return split;
+    });
+    for (const [node, histogram] of made) if (!this.kept.has(node)) this.unused.push(histogram);
+    return splits;
+  }
+
+  partition({ start, count }: BinnedNode, { feature, branchOfBin }: BinnedSplit): void {
+    const { machine, at } = this;
+    machine.write(at.search + machine.kernels.BRANCHES_AT.value, branchOfBin);
+    const codes = at.codes + feature * this.bins.rows;
+    machine.kernels.partitionByBin(
+      codes,
+      at.search + machine.kernels.BRANCHES_AT.value,
+      this.rows + 4 * start,
+      count,
+      at.spare,
+    );
+  }
+
+  /** The smaller child is added up from its rows, and the larger is what that leaves of the parent. */
+  private fromParent(nodes: readonly BinnedNode[], parent: BinnedNode | undefined): Map<BinnedNode, Pointer> {
+    const inherited = parent && this.kept.get(parent);
+    if (!parent?.children || !inherited) return new Map();
+    this.kept.delete(parent);
+    if (nodes.length === 0) return new Map([[parent, inherited]]);
+    const [smaller, larger] = parent.children.slice().sort((a, b) => a.count - b.count);
+    const histogram = this.addUp(smaller);
+    this.machine.kernels.subtractHistogram(inherited, histogram, this.at.sizes, this.bins.sizes.length);
+    return new Map([
+      [smaller, histogram],
+      [larger, inherited],
+    ]);
+  }
+
+  private addUp({ start, count }: BinnedNode): Pointer {
+    const { machine, bins, at } = this;
+    const histogram = this.unused.pop() ?? machine.scratch(this.histogramBytes);
+    const rows = this.rows + 4 * start;
+    const pairs = count < bins.rows ? at.spare : at.pairs;
+    if (count < bins.rows) machine.kernels.gatherPairs(at.pairs, rows, count, pairs);
+    machine.kernels.fillHistogram(at.grouped, bins.rows, at.sizes, bins.sizes.length, rows, count, pairs, histogram);
+    return histogram;
+  }
+
+  private bestSplit(node: BinnedNode, histogram: Pointer): BinnedSplit | undefined {
+    const { kernels, arena } = this.machine;
+    const { search, sizes, categorical, ascending } = this.at;
+    const cols = this.bins.sizes.length;
+    const feature = kernels.searchHistogram(
+      search,
+      histogram,
+      sizes,
+      categorical,
+      cols,
+      ascending + 1,
+      node.gradient,
+      node.hessian,
+      node.count,
+    );
+    if (feature < 0) return undefined;
+    const [merit, gradient, hessian, count, missing] = this.machine.readDoubles(search, 5);
+    const branches = search + kernels.BRANCHES_AT.value;
+    const branchOfBin = arena.bytes.slice(branches, branches + this.bins.sizes[feature] + 1);
+    return { feature, merit, left: { gradient, hessian, count }, branchOfBin, hasMissing: missing > 0 };
+  }
+}
+
+export function growBinnedTree(machine: Machine, bins: Bins, plan: BinnedPlan): BinnedTree {
+  const growth = new Growth(machine, bins, plan);
+  const root = growBestFirst(plan, growth.whole, growth);
+  return { root, rows: machine.arena.ints.slice(growth.rows / 4, growth.rows / 4 + bins.rows) };
+}

@@ -1,0 +1,103 @@
+// Columns as bytes, from the tree engine's ranks.
+
+import type { Bins } from '../backend/boosting.js';
+import type { ColumnSet, TreeBackend } from '../backend/tree.js';
+import { thresholdBetween } from '../tree/assemble.js';
+import { wholeWeights } from '../tree/grow.js';
+
+export interface Binned extends Bins {
+  /** For each column and bin, the greatest value that it takes, or the code of its category. */
+  readonly values: readonly Float64Array[];
+}
+
+/** A bin ends at the value that brings the weight to its next quantile. Few enough values each get their own. */
+function binByQuantile(
+  masses: Float64Array,
+  maxBins: number,
+  binOf: Uint8Array,
+  valueAt: (rank: number) => number,
+): number[] {
+  let total = 0;
+  for (let rank = 0; rank < masses.length; rank++) total += masses[rank];
+  const bounds: number[] = [];
+  for (let rank = 0, below = 0, quantile = 1; rank < masses.length; rank++) {
+    binOf[rank] = bounds.length;
+    below += masses[rank];
+    if (rank === masses.length - 1) bounds.push(Number.MAX_VALUE);
+    else if (masses.length <= maxBins || (quantile < maxBins && below * maxBins >= quantile * total)) {
+      bounds.push(thresholdBetween(valueAt(rank), valueAt(rank + 1)));
+      while (below * maxBins >= quantile * total) quantile++;
+    }
+  }
+  return bounds;
+}
+
+/** The heaviest categories each get a bin, and the rest count as missing. */
+function binByWeight(
+  masses: Float64Array,
+  maxBins: number,
+  binOf: Uint8Array,
+  valueAt: (rank: number) => number,
+): number[] {
+  const kept = Array.from(masses.keys())
+    .sort((a, b) => masses[b] - masses[a])
+    .slice(0, maxBins)
+    .sort((a, b) => a - b);
+  binOf.fill(kept.length);
+  for (const [bin, rank] of kept.entries()) binOf[rank] = bin;
+  return kept.map(valueAt);
+}
+
+/** For each rank, the weight of its rows, and one of them. */
+type Work = { readonly masses: Float64Array; readonly holders: Int32Array };
+
+function binColumn(
+  backend: TreeBackend,
+  set: ColumnSet,
+  column: number,
+  weights: Float64Array,
+  maxBins: number,
+  codes: Uint8Array,
+  { masses, holders }: Work,
+): Float64Array {
+  const { data, rows, cols } = set.table;
+  const { ranks, distinct } = backend.columnRanks(set, column);
+  masses.fill(0, 0, distinct);
+  for (let row = 0; row < rows; row++) {
+    masses[ranks[row]] += weights[row];
+    holders[ranks[row]] = row;
+  }
+  const valueAt = (rank: number): number => data[holders[rank] * cols + column];
+  const present = distinct - Number(Number.isNaN(valueAt(distinct - 1)));
+  const binOf = new Uint8Array(distinct);
+  const values = (set.categorical[column] ? binByWeight : binByQuantile)(
+    masses.subarray(0, present),
+    maxBins,
+    binOf,
+    valueAt,
+  );
+  binOf.fill(values.length, present);
+  for (let row = 0; row < rows; row++) codes[row] = binOf[ranks[row]];
+  return Float64Array.from(values);
+}
+
+export function binColumns(backend: TreeBackend, set: ColumnSet, rowWeights: Float64Array, maxBins: number): Binned {
+  const { rows, cols } = set.table;
+  const { weights } = wholeWeights(rowWeights);
+  const codes = new Uint8Array(rows * cols);
+  const work = { masses: new Float64Array(rows), holders: new Int32Array(rows) };
+  try {
+    const values = Array.from({ length: cols }, (_, j) =>
+      binColumn(backend, set, j, weights, maxBins, codes.subarray(j * rows, (j + 1) * rows), work),
+    );
+    return {
+      rows,
+      codes,
+      values,
+      sizes: Int32Array.from(values, ({ length }) => length),
+      categorical: set.categorical,
+    };
+  } finally {
+    backend.release(set);
+  }
+}

@@ -1,0 +1,135 @@
+import { treeBackend } from '../backend/select.js';
+import { Estimator } from '../core/estimator.js';
+import type { EstimatorOptions, Features, Label, Row } from '../core/types.js';
+import type { Levels } from '../data/levels.js';
+import { Matrix } from '../data/matrix.js';
+import { singleRow } from '../data/read.js';
+import type { Schema } from '../data/schema.js';
+import { accuracy } from '../metrics/scores.js';
+import { likeliestClasses, softmaxRows } from '../numeric/links.js';
+import type { AdditiveModel } from './additive-model.js';
+
+/** The fitted state of a boosted model. It never changes. */
+export interface Ensemble {
+  readonly model: AdditiveModel;
+  readonly importances: Float64Array;
+  /** Turns the sums after some rounds into decision values, in place or not. Two classes share one. */
+  decide(sums: Float64Array, rounds: number): Float64Array;
+  /** A decision value times this is a log-odds. */
+  readonly logitScale: number;
+}
+
+/** What every boosted model has. */
+export abstract class Boosted<Options extends EstimatorOptions, State = unknown> extends Estimator<Options> {
+  /** @internal */
+  protected state: (State & Ensemble) | undefined;
+
+  /** The number of rounds that the model has. */
+  get nIter(): number {
+    return this.ensemble.model.rounds;
+  }
+
+  /** Each column's share of what the splits gained. All zeros if nothing was split. */
+  get featureImportances(): Float64Array {
+    return this.ensemble.importances.slice();
+  }
+
+  /** @internal */
+  get schema(): Schema {
+    return this.ensemble.model.schema;
+  }
+
+  /** @internal */
+  fingerprint(X: Features): ArrayLike<number>[] {
+    const trees = this.ensemble.model.forests.flatMap((forest) => forest.trees);
+    return [this.decisions(X), ...trees.flatMap(({ feature, threshold }) => [feature, threshold])];
+  }
+
+  /** @internal */
+  protected get ensemble(): State & Ensemble {
+    return this.fitted(this.state);
+  }
+
+  /** @internal */
+  protected decisions(X: Features): Float64Array {
+    const { model, decide } = this.ensemble;
+    return decide(model.sums(treeBackend(this.options.backend), model.read(X)), model.rounds);
+  }
+
+  /** @internal `X` is checked at once, and each round is walked when it is asked for. */
+  protected staged<Result>(X: Features, present: (decisions: Float64Array) => Result): Generator<Result> {
+    const { model, decide } = this.ensemble;
+    const stages = model.stages(treeBackend(this.options.backend), model.read(X));
+    return (function* (): Generator<Result> {
+      let rounds = 0;
+      for (const sums of stages) yield present(decide(sums, ++rounds));
+    })();
+  }
+}
+
+/** A log-odds for each row and class. */
+function logitsOf(decisions: Float64Array, { model, logitScale }: Ensemble): Float64Array {
+  const isBinary = model.classes?.size === 2;
+  const logits = isBinary ? new Float64Array(2 * decisions.length) : decisions;
+  for (let i = 0; i < decisions.length; i++) logits[isBinary ? 2 * i + 1 : i] = logitScale * decisions[i];
+  return logits;
+}
+
+function asMatrix(data: Float64Array, cols: number): Matrix {
+  return new Matrix({ data, rows: data.length / cols, cols });
+}
+
+/** A boosted model of two or more classes. */
+export abstract class BoostedClassifier<
+  Options extends EstimatorOptions,
+  L extends Label,
+  State = unknown,
+> extends Boosted<Options, State> {
+  /** @internal */
+  readonly task = 'classify';
+
+  /** The labels seen in training, sorted. */
+  get classes(): readonly L[] {
+    return (this.ensemble.model.classes as Levels<L>).values;
+  }
+
+  /** A column for each class or, with two classes, one that is positive for the second. */
+  decisionFunction(X: Features): Matrix {
+    return asMatrix(this.decisions(X), this.classes.length > 2 ? this.classes.length : 1);
+  }
+
+  /** The likeliest class of each row. A tie goes to the first in `classes`. */
+  predict(X: Features): L[] {
+    return likeliestClasses(logitsOf(this.decisions(X), this.ensemble), this.classes);
+  }
+
+  /** The prediction for one row. */
+  predictOne(row: Row): L {
+    return this.predict(singleRow(row))[0];
+  }
+
+  /** Each class's probability, with columns in the order of `classes`. */
+  predictProba(X: Features): Matrix {
+    const { length } = this.classes;
+    return asMatrix(softmaxRows(logitsOf(this.decisions(X), this.ensemble), length), length);
+  }
+
+  /** The share of rows of `X` that are predicted right. */
+  score(X: Features, y: ArrayLike<L>): number {
+    return accuracy(y, this.predict(X));
+  }
+
+  /** What `predict` gives after each round. */
+  stagedPredict(X: Features): Generator<L[]> {
+    const { ensemble, classes } = this;
+    return this.staged(X, (decisions) => likeliestClasses(logitsOf(decisions, ensemble), classes));
+  }
+
+  /** What `predictProba` gives after each round. */
+  stagedPredictProba(X: Features): Generator<Matrix> {
+    const { ensemble, classes } = this;
+    return this.staged(X, (decisions) =>
+      asMatrix(softmaxRows(logitsOf(decisions, ensemble), classes.length), classes.length),
+    );
+  }
+}

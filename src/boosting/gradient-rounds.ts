@@ -1,0 +1,159 @@
+// The rounds of gradient boosting, and early stopping.
+
+import type { BatchLoss, Residuals } from '../backend/linear.js';
+import { boostingBackend, linearBackend, treeBackend } from '../backend/select.js';
+import type { Tree } from '../backend/tree.js';
+import { invalidData, LanewiseError } from '../core/errors.js';
+import { Random } from '../core/random.js';
+import type { FitOptions } from '../core/types.js';
+import { checkTableSize } from '../data/limits.js';
+import { takeEvenly } from '../data/stratify.js';
+import { type Table, takeRows } from '../data/table.js';
+import { LARGEST_TARGET, outputsFor } from '../data/targets.js';
+import { weightedMean } from '../numeric/centring.js';
+import { addScaled, sum } from '../numeric/dense.js';
+import { normalize } from '../tree/summary.js';
+import type { TrainingSet } from '../tree/training-set.js';
+import { sumOnce } from './additive-model.js';
+import { binColumns } from './binning.js';
+import { NewtonGrower } from './newton-tree.js';
+import type { HistGradientBoostingOptions } from './options.js';
+
+type Options = Required<HistGradientBoostingOptions>;
+
+/** What a fit leaves. */
+export interface Course {
+  /** For each output, its score before any tree, and its trees. */
+  readonly baseline: Float64Array;
+  readonly trees: readonly (readonly Tree[])[];
+  readonly importances: Float64Array;
+  readonly converged: boolean;
+  readonly lossCurve: Float64Array;
+  readonly validationLossCurve: Float64Array;
+}
+
+/** Rows with weights whose mean is 1, and scores that go output after output. */
+interface Part {
+  readonly table: Table;
+  readonly targets: Float64Array;
+  readonly weights: Float64Array;
+  readonly meanWeight: number;
+  readonly scores: Float64Array;
+}
+
+/** Above this many rows, `earlyStopping: 'auto'` is on. */
+const MANY_ROWS = 10_000;
+/** Stands in for a class's share of 0. */
+const LEAST_SHARE = 1e-15;
+/** A loss that ends above its start by more than this share has diverged. */
+const ROUNDING = 1e-9;
+
+function partOf(set: TrainingSet, rows: Int32Array): Part {
+  const { table } = set.columns;
+  checkTableSize('The table of rows by classes', rows.length, 1, 8 * outputsFor(set.classes));
+  const [targets, weights] = [set.targets, set.weights].map((values) =>
+    new Float64Array(rows.length).map((_, i) => values[rows[i]]),
+  );
+  const meanWeight = sum(weights) / rows.length;
+  return {
+    table: rows.length === table.rows ? table : takeRows(table, rows),
+    targets,
+    weights: weights.map((weight) => Math.max(weight / meanWeight, Number.MIN_VALUE)),
+    meanWeight,
+    scores: new Float64Array(rows.length * outputsFor(set.classes)),
+  };
+}
+
+/** Rows without weight are in neither part. Both have the same shares of the classes. */
+function partRows(set: TrainingSet, heldShare: number | null, { randomState }: Options): [Part, Part?] {
+  const rows = new Int32Array(set.weights.length).map((_, row) => row).filter((row) => set.weights[row] > 0);
+  if (heldShare === null) return [partOf(set, rows)];
+  if (rows.length < 2)
+    throw invalidData('Early stopping needs 2 or more rows with weight, or validationFraction: null.');
+  const shuffled = new Random(randomState).permutation(rows.length).map((i) => rows[i]);
+  const codes = set.classes ? (set.targets as Int32Array) : new Int32Array(set.weights.length);
+  const count = Math.min(Math.ceil(heldShare * rows.length), rows.length - 1);
+  const [held, kept] = takeEvenly(shuffled, count, codes, set.classes?.size ?? 1);
+  return [partOf(set, kept.sort()), partOf(set, held.sort())];
+}
+
+/** The constant scores with the least loss. */
+function baselineOf({ targets, weights }: Part, classCount: number): Float64Array {
+  if (classCount === 0) return Float64Array.of(weightedMean(targets, weights));
+  const totals = new Float64Array(classCount);
+  for (let row = 0; row < targets.length; row++) totals[targets[row]] += weights[row];
+  const logs = totals.map((total) => Math.log(Math.max(total / targets.length, LEAST_SHARE)));
+  const mean = sum(logs) / classCount;
+  return classCount === 2 ? Float64Array.of(logs[1] - logs[0]) : logs.map((log) => log - mean);
+}
+
+/** Whether none of the last `nIterNoChange` losses improved on the one before them. */
+function hasStalled(losses: readonly number[], { nIterNoChange, tol }: Options): boolean {
+  const before = losses.length - 1 - nIterNoChange;
+  return before >= 0 && losses.slice(before + 1).every((loss) => loss >= losses[before] - tol * losses[0]);
+}
+
+function diverged(kind: string, round: number, { learningRate }: Options): Error {
+  return new LanewiseError(
+    'DIVERGED',
+    `${kind} diverged by round ${round}. Lower learningRate from ${learningRate}, or raise l2Regularization.`,
+  );
+}
+
+export function boostGradients(
+  kind: string,
+  set: TrainingSet,
+  options: Options,
+  onProgress: FitOptions['onProgress'],
+): Course {
+  const { earlyStopping, maxIter } = options;
+  const stopsEarly = earlyStopping === 'auto' ? set.weights.length > MANY_ROWS : earlyStopping;
+  const [train, held] = partRows(set, stopsEarly ? options.validationFraction : null, options);
+  const classCount = set.classes?.size ?? 0;
+  const lossKind: BatchLoss = classCount === 0 ? 'squared' : classCount === 2 ? 'logistic' : 'softmax';
+  const measure = ({ scores, targets, weights }: Part): Residuals => {
+    const { loss, residuals } = linearBackend(options.backend).lossResiduals(lossKind, scores, targets, weights);
+    return { loss: Math.max(loss / targets.length, 0), residuals };
+  };
+  const ofOutput = (values: Float64Array, { table }: Part, k: number): Float64Array =>
+    values.subarray(k * table.rows, (k + 1) * table.rows);
+  const baseline = baselineOf(train, classCount);
+  for (const part of held ? [train, held] : [train])
+    for (const [k, score] of baseline.entries()) ofOutput(part.scores, part, k).fill(score);
+
+  const [walker, backend] = [treeBackend(options.backend), boostingBackend(options.backend)];
+  const bins = binColumns(walker, { ...set.columns, table: train.table }, train.weights, options.maxBins);
+  const l2Regularization = Math.min(options.l2Regularization / train.meanWeight, 1e100);
+  const grower = new NewtonGrower(backend, bins, train.weights, { ...options, l2Regularization }, classCount === 0);
+  const trees = Array.from(baseline, (): Tree[] => []);
+  let current = measure(train);
+  const losses = [current.loss];
+  const heldLosses = held ? [measure(held).loss] : [];
+  let converged = false;
+  try {
+    for (let round = 1; round <= maxIter && !converged; round++) {
+      for (const [k, own] of trees.entries()) {
+        const tree = grower.grow(ofOutput(current.residuals, train, k), ofOutput(train.scores, train, k));
+        if (!tree.entryValue.every((value) => Math.abs(value) <= 10 * LARGEST_TARGET))
+          throw diverged(kind, round, options);
+        own.push(tree);
+        if (!held) continue;
+        addScaled(
+          ofOutput(held.scores, held, k),
+          1,
+          sumOnce(walker, { trees: [tree], weights: Float64Array.of(1), classCount: 0 }, held.table),
+        );
+      }
+      current = measure(train);
+      losses.push(current.loss);
+      if (held) heldLosses.push(measure(held).loss);
+      converged = stopsEarly && hasStalled(held ? heldLosses : losses, options);
+      onProgress?.({ done: round, total: converged ? round : maxIter, loss: current.loss });
+    }
+  } finally {
+    backend.release(bins);
+  }
+  if (!(current.loss <= losses[0] * (1 + ROUNDING))) throw diverged(kind, losses.length - 1, options);
+  const [lossCurve, validationLossCurve] = [losses, heldLosses].map((values) => Float64Array.from(values.slice(1)));
+  return { baseline, trees, importances: normalize(grower.gains), converged, lossCurve, validationLossCurve };
+}

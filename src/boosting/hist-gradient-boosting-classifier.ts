@@ -1,0 +1,61 @@
+import { resolveFitOptions } from '../core/options.js';
+import type { Fields } from '../core/saved/fields.js';
+import type { Features, FitOptions, Label } from '../core/types.js';
+import type { Levels } from '../data/levels.js';
+import { checkSeveralClasses } from '../data/targets.js';
+import { readTrainingSet } from '../tree/training-set.js';
+import { BoostedClassifier } from './boosted.js';
+import { gradientModel, loadGradientModel, saveGradientModel } from './gradient-model.js';
+import { boostGradients, type Course } from './gradient-rounds.js';
+import { type HistGradientBoostingClassifierOptions, histogramClassifierRules } from './options.js';
+
+/** Trees on binned columns, each fitted to the gradient of the log loss that those before it leave. */
+export class HistGradientBoostingClassifier<L extends Label = Label> extends BoostedClassifier<
+  HistGradientBoostingClassifierOptions,
+  L,
+  Course
+> {
+  readonly kind = 'HistGradientBoostingClassifier';
+
+  constructor(options?: HistGradientBoostingClassifierOptions) {
+    super('HistGradientBoostingClassifier', options, histogramClassifierRules());
+  }
+
+  /** Whether early stopping ended the fit. */
+  get converged(): boolean {
+    return this.ensemble.converged;
+  }
+
+  /** The mean log loss of the training rows after each round. */
+  get lossCurve(): Float64Array {
+    return this.ensemble.lossCurve.slice();
+  }
+
+  /** The same for the rows that early stopping held out; empty if there were none. */
+  get validationLossCurve(): Float64Array {
+    return this.ensemble.validationLossCurve.slice();
+  }
+
+  /** Boosts, reporting progress after each round. A round has one tree or, with more than two classes, one for each. */
+  fit<M extends Label>(X: Features, y: ArrayLike<M>, options?: FitOptions): HistGradientBoostingClassifier<M> {
+    const { sampleWeight, onProgress } = resolveFitOptions(this.kind, options);
+    const set = readTrainingSet(X, y, sampleWeight, {
+      ...this.options,
+      criterion: 'entropy',
+      categoricalSplit: 'binary',
+    });
+    checkSeveralClasses(this.kind, set.classes as Levels);
+    this.state = gradientModel(set, boostGradients(this.kind, set, this.options, onProgress));
+    return this as unknown as HistGradientBoostingClassifier<M>;
+  }
+
+  /** @internal */
+  protected saveState(): object {
+    return saveGradientModel(this.ensemble);
+  }
+
+  /** @internal */
+  loadState(saved: Fields): void {
+    this.state = loadGradientModel(saved, true);
+  }
+}

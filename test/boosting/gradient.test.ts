@@ -1,0 +1,158 @@
+import fc from 'fast-check';
+import { describe, expect, it } from 'vitest';
+import { Random } from '../../src/core/random.js';
+import { makeClassification, makeRegression } from '../../src/datasets/index.js';
+import {
+  HistGradientBoostingClassifier,
+  HistGradientBoostingRegressor,
+  load,
+  logLoss,
+  meanSquaredError,
+  verifyBackends,
+} from '../../src/index.js';
+import { BACKENDS, expectClose, expectError } from '../support/helpers.js';
+
+describe.each(BACKENDS)('on %s', (backend) => {
+  const regressor = (options) =>
+    new HistGradientBoostingRegressor({ maxIter: 10, minSamplesLeaf: 1, ...options, backend });
+  const { X, y } = makeRegression({ nSamples: 200, nFeatures: 4, nInformative: 2, noise: 0.3 });
+
+  it('takes a shrunken Newton step in each leaf', () => {
+    const model = regressor({ maxIter: 1, learningRate: 0.5, l2Regularization: 2 }).fit(
+      [[0], [0], [1], [1]],
+      [0, 2, 8, 10],
+    );
+    // From the mean 5, each leaf moves 0.5 × 8 / (2 + 2).
+    expect(Array.from(model.predict([[0.5], [0.51], [null]]))).toEqual([4, 6, 4]);
+  });
+
+  it('records the loss of its own stages', () => {
+    const model = regressor().fit(X, y);
+    const stages = Array.from(model.stagedPredict(X));
+    expectClose(
+      model.lossCurve,
+      stages.map((predicted) => meanSquaredError(y, predicted) / 2),
+    );
+    expect(stages.at(-1)).toEqual(model.predict(X));
+    expect(model.featureImportances[0] + model.featureImportances[1]).toBeGreaterThan(0.95);
+    const labels = Array.from(y, (value) => Math.sign(Math.round(value)));
+    const classifier = new HistGradientBoostingClassifier({ maxIter: 5, backend }).fit(X, labels);
+    expectClose(
+      classifier.lossCurve,
+      Array.from(classifier.stagedPredictProba(X), (shares) => logLoss(labels, shares)),
+    );
+  });
+
+  it('stops early when the held-out loss has not improved', () => {
+    const noisy = makeClassification({ nSamples: 400, nFeatures: 4, noise: 0.1 });
+    const reports = [];
+    const model = new HistGradientBoostingClassifier({
+      earlyStopping: true,
+      nIterNoChange: 4,
+      validationFraction: 0.3,
+      backend,
+    });
+    const curve = model.fit(noisy.X, noisy.y, { onProgress: (progress) => reports.push(progress) }).validationLossCurve;
+    const stalls = Array.from(curve, (_, i) => i >= 4 && Math.min(...curve.slice(i - 3, i + 1)) >= curve[i - 4]);
+    expect([model.converged, stalls.indexOf(true)]).toEqual([true, model.nIter - 1]);
+    expect(reports.at(-1)).toEqual({ done: model.nIter, total: model.nIter, loss: model.lossCurve.at(-1) });
+  });
+
+  it('takes a whole weight as that many copies, and any scale of weights or targets', () => {
+    const [rows, counts] = [X.toArray(), Array.from(y, (_, i) => i % 3)];
+    const repeat = (list) => Array.from(list).flatMap((item, i) => Array(counts[i]).fill(item));
+    const expected = regressor({ maxBins: 20, maxLeafNodes: 6 }).fit(repeat(rows), repeat(y)).predict(X);
+    for (const [weight, unit] of [
+      [1, 1],
+      [2 ** -200, 2 ** -400],
+      [2 ** 200, 2 ** 400],
+    ]) {
+      const model = regressor({ maxBins: 20, maxLeafNodes: 6 }).fit(
+        X,
+        y.map((value) => value * unit),
+        { sampleWeight: counts.map((count) => count * weight) },
+      );
+      expectClose(
+        load(model.save())
+          .predict(X)
+          .map((value) => value / unit),
+        expected,
+        1e-9,
+      );
+    }
+  });
+
+  it('groups categories, and treats those beyond maxBins as missing', () => {
+    const words = Array.from({ length: 400 }, (_, i) => [i < 360 ? `common ${i % 6}` : `rare ${i}`]);
+    const values = words.map((_, i) => (i < 360 ? i % 2 : 5));
+    const model = regressor({ maxBins: 6, learningRate: 1, maxIter: 1 }).fit(words, values);
+    expectClose(model.predict([['common 2'], ['common 3'], ['rare 399'], ['unseen'], [null]]), [0, 1, 5, 5, 5]);
+  });
+
+  it('takes a constant target, an empty column and one row', () => {
+    expect(
+      regressor()
+        .fit(
+          [
+            [1, null],
+            [2, null],
+          ],
+          [0.1, 0.1],
+        )
+        .predictOne([1, 3]),
+    ).toBe(0.1);
+    expect(Array.from(regressor().fit([[1]], [7]).featureImportances)).toEqual([0]);
+  });
+
+  it('says that too large a rate diverged', () => {
+    for (const maxIter of [5, 500])
+      expectError(() => regressor({ learningRate: 30, maxIter }).fit(X, y), 'DIVERGED', /learningRate/);
+  });
+});
+
+it('has backends that grow the same trees', () => {
+  const problems = fc.record({
+    rows: fc.constantFrom(2, 30, 256, 700),
+    cols: fc.integer({ min: 1, max: 18 }),
+    classes: fc.constantFrom(0, 2, 3),
+    weighted: fc.boolean(),
+    seed: fc.nat(),
+    options: fc.record({
+      maxLeafNodes: fc.constantFrom(2, 9, null),
+      maxDepth: fc.constantFrom(3, 7),
+      minSamplesLeaf: fc.constantFrom(1, 5, 20),
+      l2Regularization: fc.constantFrom(0, 3),
+      maxBins: fc.constantFrom(2, 10, 255),
+      earlyStopping: fc.boolean(),
+    }),
+  });
+  const property = fc.property(problems, ({ rows, cols, classes, weighted, seed, options }) => {
+    const random = new Random(seed);
+    const cell = (j) => [random.normal(), random.below(3), `level ${random.below(12)}`][j % 3];
+    const X = Array.from({ length: rows }, () =>
+      Array.from({ length: cols }, (_, j) => (j % 2 && random.below(6) === 0 ? null : cell(j))),
+    );
+    const y = X.map(([x], i) =>
+      classes ? (i < 2 ? i : Math.floor(Math.abs(x + random.uniform()) * 2) % classes) : x + random.normal(),
+    );
+    const classWeight = weighted ? 'balanced' : null;
+    const estimator = classes
+      ? new HistGradientBoostingClassifier({ ...options, classWeight })
+      : new HistGradientBoostingRegressor(options);
+    expect(verifyBackends(estimator.clone({ maxIter: 3 }), X, y).ok).toBe(true);
+  });
+  fc.assert(property, { seed: 1, numRuns: 60 });
+});
+
+it('grows the same tree when there are more leaves than histograms can be kept for', () => {
+  const random = new Random(0);
+  const X = Array.from({ length: 120 }, () => Uint8Array.from({ length: 4200 }, () => random.below(3)));
+  const estimator = new HistGradientBoostingRegressor({ maxIter: 1, minSamplesLeaf: 2, maxLeafNodes: null });
+  expect(
+    verifyBackends(
+      estimator,
+      X,
+      X.map(() => random.normal()),
+    ).ok,
+  ).toBe(true);
+});
