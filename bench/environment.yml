@@ -9,4 +9,5 @@ dependencies:
   - scikit-learn
   - statsmodels
   - faiss-cpu
+  - lightgbm
   - threadpoolctl

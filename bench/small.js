@@ -14,6 +14,8 @@ const KINDS = [
   'KNeighborsClassifier',
   'DecisionTreeClassifier',
   'RandomForestClassifier',
+  'AdaBoostClassifier',
+  'HistGradientBoostingClassifier',
   'LinearRegression',
   'LogisticRegression',
   'SGDClassifier',

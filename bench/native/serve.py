@@ -10,6 +10,7 @@ import time
 
 import bayes
 import faiss
+import lightgbm
 import linear
 import neighbors
 import numpy as np
@@ -34,8 +35,8 @@ def load(cache, dataset):
 def versions():
     blas = next(pool for pool in threadpool_info() if pool["user_api"] == "blas")
     return (
-        f"scikit-learn {sklearn.__version__}, faiss {faiss.__version__}, SciPy {scipy.__version__} and "
-        f"NumPy {np.__version__}, on {blas['internal_api']} {blas['version']} ({blas.get('architecture')} kernels)"
+        f"scikit-learn {sklearn.__version__}, faiss {faiss.__version__}, LightGBM {lightgbm.__version__}, "
+        f"SciPy {scipy.__version__} and NumPy {np.__version__}, on {blas['internal_api']} {blas['version']} ({blas.get('architecture')} kernels)"
     )
 
 

@@ -1,16 +1,17 @@
 """Native tree peers. A fit is judged by its predictions for the test rows."""
 
-from sklearn.ensemble import RandomForestClassifier
+from lightgbm import LGBMClassifier
+from sklearn.ensemble import AdaBoostClassifier, HistGradientBoostingClassifier, RandomForestClassifier
 from sklearn.tree import DecisionTreeClassifier, DecisionTreeRegressor
 
 
-def fitting(make, target="y"):
+def fitting(make, target="y", peer="scikit-learn"):
     def row(size, X, Q, **targets):
         def run():
             model = make().fit(X[:size], targets[target][:size])
             return lambda: model.predict(Q)
 
-        return {"scikit-learn": run}
+        return {peer: run}
 
     return row
 
@@ -29,6 +30,12 @@ def predict_one(size, X, y, Q, **_):
     return {"scikit-learn": lambda: [model.predict(q[None])[0] for q in Q[:size]]}
 
 
+def boosting(size, **data):
+    histogram = fitting(lambda: HistGradientBoostingClassifier(early_stopping=False))
+    light = fitting(lambda: LGBMClassifier(n_jobs=1, verbose=-1), peer="LightGBM")
+    return {**histogram(size, **data), **light(size, **data)}
+
+
 ROWS = {
     "tree-gini": fitting(lambda: DecisionTreeClassifier(random_state=0)),
     "tree-entropy": fitting(lambda: DecisionTreeClassifier(criterion="entropy", random_state=0)),
@@ -38,4 +45,6 @@ ROWS = {
     "forest-mnist": fitting(forest),
     "forest-predict": predict,
     "forest-one": predict_one,
+    "adaboost": fitting(lambda: AdaBoostClassifier(n_estimators=10, random_state=0)),
+    "boosting": boosting,
 }

@@ -70,12 +70,8 @@ const wasmForest = (size) => ({
   },
 });
 
-/** It takes no options, so ours follow its defaults. */
-const ydfForest = {
-  name: 'ydf-training, 300 trees',
-  size: 2000,
-  options: { nEstimators: 300, maxDepth: 15, minSamplesLeaf: 5, criterion: 'entropy', maxFeatures: 6 },
-  async prepare({ X, y, Q }) {
+function ydfTraining(learner) {
+  return async ({ X, y, Q }) => {
     const ydf = await require('ydf-training')({ print() {}, printErr() {} });
     const columns = (matrix) =>
       Object.fromEntries(Array.from({ length: X.cols }, (_, j) => [`x${j}`, rowsOf(matrix).map((row) => row[j])]));
@@ -83,12 +79,34 @@ const ydfForest = {
     let model;
     return () => {
       model?.unload();
-      model = new ydf.RandomForestLearner('label', 'CLASSIFICATION').train(training);
+      model = new ydf[learner]('label', 'CLASSIFICATION').train(training);
       const positive = Number(model.getLabelClasses()[1].slice(1));
       return () => model.predict(columns(Q)).map((probability) => (probability > 0.5 ? positive : 1 - positive));
     };
-  },
+  };
+}
+
+// It takes no options, so ours follow its defaults.
+const ydfForest = {
+  name: 'ydf-training, 300 trees',
+  size: 2000,
+  options: { nEstimators: 300, maxDepth: 15, minSamplesLeaf: 5, criterion: 'entropy', maxFeatures: 6 },
+  prepare: ydfTraining('RandomForestLearner'),
 };
+const ydfBoosting = {
+  name: 'ydf-training, up to 300 trees',
+  size: 10_000,
+  options: { maxIter: 300, maxDepth: 5, maxLeafNodes: null, minSamplesLeaf: 5, earlyStopping: true, nIterNoChange: 30 },
+  prepare: ydfTraining('GradientBoostedTreesLearner'),
+  compare: errorRate,
+};
+
+function closeAccuracy(ours, theirs, { truth }) {
+  const [a, b] = [ours, theirs].map(
+    (labels) => (100 * labels.filter((label, i) => label === truth.data[i]).length) / labels.length,
+  );
+  return { ok: Math.abs(a - b) <= 0.3, text: `accuracy ${a.toFixed(2)}%, peer's ${b.toFixed(2)}%` };
+}
 
 const fitRow = {
   dataset: 'table-a',
@@ -196,5 +214,23 @@ export default [
     }),
     rivals: [wasmForestPredicting(2000, (forest, queries) => queries.map((query) => forest.predict(query)))],
     musts: { 'scikit-learn': 100 },
+  },
+  {
+    ...fitRow,
+    ...fresh,
+    name: 'adaboost',
+    lanewise: fitting('AdaBoostClassifier', { nEstimators: 10 }),
+    rivals: [],
+    musts: { 'scikit-learn': 25 },
+    compare: closeAccuracy,
+  },
+  {
+    ...fitRow,
+    ...fresh,
+    name: 'boosting',
+    lanewise: fitting('HistGradientBoostingClassifier', { earlyStopping: false }),
+    rivals: [ydfBoosting],
+    musts: { 'scikit-learn': 1, LightGBM: 1 },
+    compare: closeAccuracy,
   },
 ];
