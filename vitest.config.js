@@ -1,12 +1,12 @@
 import { readFileSync } from 'node:fs';
 import { defineConfig } from 'vitest/config';
 
-/** Gives src/ the compiled kernels as scripts/build.js does. */
+/** Gives src/ the compiled kernels and the worker's script as scripts/build.js does. */
 const kernels = {
   name: 'kernels',
   enforce: 'pre',
   load(id) {
-    const encoding = { wasm: 'base64', stamp: 'utf8' }[id.split('.').at(-1)];
+    const encoding = { wasm: 'base64', stamp: 'utf8', txt: 'utf8' }[id.split('.').at(-1)];
     return encoding && `export default ${JSON.stringify(readFileSync(id, encoding))};`;
   },
 };

@@ -4,17 +4,18 @@ import { execFileSync } from 'node:child_process';
 import { copyFileSync, rmSync } from 'node:fs';
 import { build } from 'esbuild';
 
+// Not the `binary` loader, which decodes at import.
+const common = { bundle: true, target: 'es2022', loader: { '.wasm': 'base64', '.stamp': 'text' } };
+
+await build({ ...common, entryPoints: ['src/parallel/worker.ts'], outfile: 'build/worker.txt', minify: true });
 rmSync('dist', { recursive: true, force: true });
 await build({
-  entryPoints: ['src/index.ts', 'src/datasets/index.ts', 'src/stats/index.ts'],
+  ...common,
+  entryPoints: ['', 'datasets/', 'stats/', 'parallel/'].map((folder) => `src/${folder}index.ts`),
   outbase: 'src',
   outdir: 'dist',
-  bundle: true,
   splitting: true,
   format: 'esm',
-  target: 'es2022',
-  // Not the `binary` loader, which decodes at import.
-  loader: { '.wasm': 'base64', '.stamp': 'text' },
 });
 copyFileSync('build/lanewise.wasm', 'dist/lanewise.wasm');
 // These are bundled in, so their licences travel with them.

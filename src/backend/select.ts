@@ -15,7 +15,7 @@ import {
 } from './reference/index.js';
 import type { TreeBackend } from './tree.js';
 import { wasmBayes, wasmBoosting, wasmLinear, wasmNeighbors, wasmTrees } from './wasm/index.js';
-import { usePrecompiled, wasmStatus } from './wasm/runtime.js';
+import { precompiledModule, usePrecompiled, wasmStatus } from './wasm/runtime.js';
 
 /** Which backend `'auto'` uses here. */
 export interface BackendInfo {
@@ -52,6 +52,11 @@ export function configure(configuration: Configuration): void {
   });
   if (wasmModule !== undefined) usePrecompiled(wasmModule);
   if (onWarning !== undefined) setWarningHandler(onWarning);
+}
+
+/** What `configure` was given, for other threads. */
+export function configuredModule(): object | undefined {
+  return precompiledModule();
 }
 
 type Choice = EstimatorOptions['backend'];

@@ -104,6 +104,11 @@ export abstract class NaiveBayes<
   }
 
   /** @internal */
+  get edition(): readonly unknown[] {
+    return [this.model];
+  }
+
+  /** @internal */
   get schema(): Schema {
     return this.tally.reader.schema;
   }

@@ -35,6 +35,11 @@ export abstract class Boosted<Options extends EstimatorOptions, State = unknown>
   }
 
   /** @internal */
+  get edition(): readonly unknown[] {
+    return [this.state];
+  }
+
+  /** @internal */
   get schema(): Schema {
     return this.ensemble.model.schema;
   }

@@ -137,20 +137,12 @@ export class GridSearchCV<E extends Predictor = Predictor, L extends Label = Lab
   fit<M extends Label>(X: Features, y: ArrayLike<M>, options?: FitOptions): GridSearchCV<E, M> {
     const { sampleWeight, onProgress } = resolveFitOptions(this.kind, options);
     const { candidates } = this;
-    const trial = this.readTrial(X, y, sampleWeight);
-    const score = foldScorer(trial, this.options.scoring, X);
+    const trial = readTrial(this, X, y, { cv: this.options.cv, sampleWeight });
     const advance = progressCounter(candidates.length * trial.plan.count + 1, onProgress);
-    const scores = candidates.map((): number[] => []);
-    for (let fold = 0; fold < trial.plan.count; fold++) {
-      inFold(trial, fold, (split) => {
-        for (const [i, candidate] of candidates.entries()) {
-          scores[i].push(
-            withContext(`Candidate ${i + 1} of ${candidates.length}`, () => score(split.fit(candidate.clone()), split)),
-          );
-          advance();
-        }
-      });
-    }
+    const byFold = Array.from({ length: trial.plan.count }, (_, fold) =>
+      this.scoreFold(trial, fold, [0, candidates.length], advance, X),
+    );
+    const scores = candidates.map((_, i) => byFold.map((own) => own[i]));
     const best = this.winnerBy(scores);
     best.fit(asFeatures(trial.samples), trial.y, { sampleWeight: trial.weights });
     advance();
@@ -175,9 +167,25 @@ export class GridSearchCV<E extends Predictor = Predictor, L extends Label = Lab
     return this.options.scoring;
   }
 
-  /** @internal */
-  readTrial(X: unknown, y: ArrayLike<Label>, sampleWeight: FitOptions['sampleWeight']): Trial {
-    return readTrial(this, X, y, { cv: this.options.cv, sampleWeight });
+  /** @internal The scores of a range of the candidates on one fold. */
+  scoreFold(
+    trial: Trial,
+    fold: number,
+    [from, to]: readonly [number, number],
+    advance: () => void,
+    X?: unknown,
+  ): number[] {
+    const { candidates } = this;
+    const score = foldScorer(trial, this.options.scoring, X);
+    return inFold(trial, fold, (split) =>
+      candidates.slice(from, to).map((candidate, i) => {
+        const result = withContext(`Candidate ${from + i + 1} of ${candidates.length}`, () =>
+          score(split.fit(candidate.clone()), split),
+        );
+        advance();
+        return result;
+      }),
+    );
   }
 
   /** @internal An unfitted copy of the best candidate. */
@@ -199,6 +207,11 @@ export class GridSearchCV<E extends Predictor = Predictor, L extends Label = Lab
   override get listedCategories(): readonly (string | number)[] {
     const lists = this.candidates.map(({ listedCategories }) => listedCategories);
     return lists[0].filter((column) => lists.every((list) => list.includes(column)));
+  }
+
+  /** @internal */
+  get edition(): readonly unknown[] {
+    return this.inner.edition;
   }
 
   /** @internal */

@@ -10,7 +10,7 @@ import type { Matrix } from '../data/matrix.js';
 import type { SparseMatrix } from '../data/sparse-matrix.js';
 import { rebuildAny } from '../load.js';
 import { asFeatures } from '../selection/predictor.js';
-import { readOnce } from '../selection/trial.js';
+import { readSamples } from '../selection/trial.js';
 import { Composite } from './composite.js';
 
 /** Each step's options, as `'Kind.option'`. The three that have no such prefix are the last step's. */
@@ -106,12 +106,9 @@ export class Pipeline<Steps extends readonly Learner[] = readonly Learner[], L e
   /** Fits each step on what the one before gives. `sampleWeight` and `onProgress` go to the estimator. */
   fit<M extends Label>(X: Features, y?: ArrayLike<M>, options?: FitOptions): Pipeline<Steps, M> {
     const { sampleWeight, onProgress } = resolveFitOptions(this.kind, options);
-    const steps = this.parts.map((step) => step.clone());
-    let rows: unknown = readOnce(this, X);
-    for (const step of steps) {
-      if (step instanceof Transformer) rows = step.fitAndPass(rows);
-      else (step as Estimator).fit(asFeatures(rows), y, { sampleWeight, onProgress });
-    }
+    const { steps, rows } = this.fitTransformers(X);
+    const last = steps[steps.length - 1];
+    if (last instanceof Estimator) last.fit(asFeatures(rows), y, { sampleWeight, onProgress });
     if (this.task === 'transform') {
       if (sampleWeight) throw invalidOption('This Pipeline has no estimator to take sampleWeight.');
       onProgress?.({ done: 1, total: 1 });
@@ -148,6 +145,14 @@ export class Pipeline<Steps extends readonly Learner[] = readonly Learner[], L e
     return new Pipeline(steps) as unknown as this;
   }
 
+  /** @internal Copies of the steps, of which the transformers are fitted, and what those make of `X`. */
+  fitTransformers(X: unknown): { steps: Learner[]; rows: unknown } {
+    const steps = this.parts.map((step) => step.clone());
+    let rows: unknown = readSamples(this, X);
+    for (const step of steps) if (step instanceof Transformer) rows = step.fitAndPass(rows);
+    return { steps, rows };
+  }
+
   /** @internal */
   override get takesText(): boolean {
     return this.parts[0].takesText;
@@ -164,6 +169,11 @@ export class Pipeline<Steps extends readonly Learner[] = readonly Learner[], L e
   /** @internal */
   override get ownScoring(): unknown {
     return this.inner instanceof Estimator ? this.inner.ownScoring : null;
+  }
+
+  /** @internal */
+  get edition(): readonly unknown[] {
+    return this.parts.flatMap((step) => step.edition);
   }
 
   /** @internal */

@@ -39,6 +39,9 @@ export abstract class Learner<Options extends object = object> extends Configure
     return { ...this.blueprint(), state: this.saveState() };
   }
 
+  /** @internal Values that stay the same until the fitted model changes, except by what a k-NN store logs. */
+  abstract get edition(): readonly unknown[];
+
   /** @internal Plain objects, lists and typed arrays. Throws if there is no fitted model. */
   protected abstract saveState(): object;
 

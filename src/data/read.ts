@@ -2,11 +2,12 @@
 
 import { describe, invalidData, limitExceeded } from '../core/errors.js';
 import { didYouMean } from '../core/spelling.js';
+import type { Label } from '../core/types.js';
 import { Encoded, type OnUnseen, originalRow } from './encoded.js';
 import { badCell, inferSchema } from './infer.js';
-import { isLabel, isMissing, type Levels } from './levels.js';
+import { isLabel, isMissing, Levels } from './levels.js';
 import { checkTableSize } from './limits.js';
-import { cellLabel, type Schema } from './schema.js';
+import { cellLabel, Schema } from './schema.js';
 import { cellOf, isSinglePrecision, openSource, type RecordRow, rowReader, type Source } from './source.js';
 import { type FloatArray, sumOfMagnitudes, type Table, UNSEEN } from './table.js';
 
@@ -152,6 +153,18 @@ export function learnTable(
 export function readTable(X: unknown, schema: Schema, policy: CellPolicy): Table {
   if (X instanceof Encoded) return readEncoded(X, schema, policy);
   return readSource(openSource(X, schema.cols), schema, policy);
+}
+
+/** As readTable, but categories that training did not see get codes in a copy of the schema: a later step may know them. */
+export function readKeepingUnseen(X: unknown, schema: Schema, policy: CellPolicy): { table: Table; schema: Schema } {
+  let grown: Map<number, Levels> | undefined;
+  const onUnseen = (levels: Levels, value: Label, _: number, column: number): number => {
+    grown ??= new Map(schema.categories);
+    if (grown.get(column) === levels) grown.set(column, new Levels(levels.values));
+    return (grown.get(column) as Levels).add(value);
+  };
+  const table = readTable(X, schema, { ...policy, onUnseen });
+  return { table, schema: grown ? new Schema(schema.cols, schema.names?.slice(), grown, schema.optional) : schema };
 }
 
 /** The argument of `predictOne` and its kin, as an X. */

@@ -1,6 +1,6 @@
 import { describe, invalidData, limitExceeded } from '../core/errors.js';
 import { isList } from '../core/options.js';
-import { extentOf, Samples } from './encoded.js';
+import { extentOf, originalRow, Samples } from './encoded.js';
 import { checkTableSize, MAX_TABLE_BYTES } from './limits.js';
 import type { FloatArray, Table } from './table.js';
 
@@ -75,7 +75,7 @@ export function readSparse(parts: SparseMatrixParts, largestMagnitude: number): 
       }
       if (typeof data[at] !== 'number' || !(Math.abs(data[at]) <= largestMagnitude)) {
         throw invalidData(
-          `Row ${row}, column ${column} is ${describe(data[at])}; it must be a number of magnitude up to ${largestMagnitude}.`,
+          `Row ${originalRow(parts, row)}, column ${column} is ${describe(data[at])}; it must be a number of magnitude up to ${largestMagnitude}.`,
         );
       }
       ascends &&= at === from || column > indices[at - 1];

@@ -1,15 +1,29 @@
+import type { Tree } from '../backend/tree.js';
 import { invalidOption } from '../core/errors.js';
 import { type OwnRules, resolveFitOptions } from '../core/options.js';
 import type { Fields } from '../core/saved/fields.js';
 import type { Features, FitOptions, Label } from '../core/types.js';
-import { growTree, usingColumns } from '../tree/grow.js';
+import { growTree } from '../tree/grow.js';
 import type { GrowthOptions, TreeOptions } from '../tree/options.js';
 import { readTrainingSet } from '../tree/training-set.js';
 import { TreeEstimator } from '../tree/tree-estimator.js';
-import { TreeModel } from '../tree/tree-model.js';
+import { type Domain, TreeModel } from '../tree/tree-model.js';
 import { holdoutWeights, outOfBagScore } from './evaluation.js';
 import type { ForestOptions } from './forest-options.js';
 import { ForestSampler } from './sampling.js';
+
+export interface Evaluation {
+  readonly weights?: Float64Array;
+  readonly oobScore?: number;
+}
+
+/** A forest's training data, from which its trees can be grown in any order. */
+export interface ForestGrowth {
+  readonly domain: Domain;
+  grow(tree: number): Tree;
+  evaluate(trees: readonly Tree[]): Evaluation;
+  release(): void;
+}
 
 /** What both kinds of forest have. */
 export abstract class RandomForestBase<Options extends TreeOptions & ForestOptions> extends TreeEstimator<Options> {
@@ -36,25 +50,55 @@ export abstract class RandomForestBase<Options extends TreeOptions & ForestOptio
     return this.outOfBag;
   }
 
-  /** @internal */
-  protected growForest(X: Features, y: ArrayLike<Label>, fitOptions: FitOptions | undefined): void {
-    const { sampleWeight, onProgress } = resolveFitOptions(this.kind, fitOptions);
+  /** @internal Whether trees are scored on rows that they were not grown on. */
+  get needsEvaluation(): boolean {
+    return this.forestOptions.oobScore || this.forestOptions.treeWeights === 'holdout';
+  }
+
+  /** @internal Release it afterwards. */
+  startGrowth(X: unknown, y: ArrayLike<Label>, sampleWeight: FitOptions['sampleWeight']): ForestGrowth {
     const { backend, forestOptions: options } = this;
     const set = readTrainingSet(X, y, sampleWeight, options);
     const sampler = new ForestSampler(set, options);
-    const trees = usingColumns(backend, set, () =>
-      Array.from({ length: options.nEstimators }, (_, t) => {
-        const tree = growTree(backend, set, options, sampler.drawFor(t));
-        onProgress?.({ done: t + 1, total: options.nEstimators });
-        return tree;
-      }),
-    );
-    const weights =
-      options.treeWeights === 'holdout' ? holdoutWeights(backend, set, trees, sampler.holdout) : undefined;
-    const model = new TreeModel(set, trees, weights);
-    this.outOfBag = options.oobScore ? outOfBagScore(backend, set, model, sampler) : undefined;
-    this.model = model;
+    return {
+      domain: set,
+      grow: (t) => growTree(backend, set, options, sampler.drawFor(t)),
+      evaluate(trees) {
+        const weights =
+          options.treeWeights === 'holdout' ? holdoutWeights(backend, set, trees, sampler.holdout) : undefined;
+        return {
+          weights,
+          oobScore: options.oobScore
+            ? outOfBagScore(backend, set, new TreeModel(set, trees, weights), sampler)
+            : undefined,
+        };
+      },
+      release: () => backend.release(set.columns),
+    };
+  }
+
+  /** @internal */
+  adopt(domain: Domain, trees: readonly Tree[], { weights, oobScore }: Evaluation): void {
+    this.model = new TreeModel(domain, trees, weights);
+    this.outOfBag = oobScore;
     this.members = undefined;
+  }
+
+  /** @internal */
+  protected growForest(X: Features, y: ArrayLike<Label>, fitOptions: FitOptions | undefined): void {
+    const { sampleWeight, onProgress } = resolveFitOptions(this.kind, fitOptions);
+    const total = this.forestOptions.nEstimators;
+    const growth = this.startGrowth(X, y, sampleWeight);
+    const trees: Tree[] = [];
+    try {
+      while (trees.length < total) {
+        trees.push(growth.grow(trees.length));
+        onProgress?.({ done: trees.length, total });
+      }
+    } finally {
+      growth.release();
+    }
+    this.adopt(growth.domain, trees, growth.evaluate(trees));
   }
 
   /** @internal Each tree as an estimator of its own, with those of the forest's options that a tree has. */

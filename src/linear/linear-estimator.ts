@@ -47,6 +47,11 @@ export abstract class LinearEstimator<Options extends LinearOptions> extends Est
   }
 
   /** @internal */
+  get edition(): readonly unknown[] {
+    return [this.model];
+  }
+
+  /** @internal */
   get schema(): Schema {
     return this.fittedModel.encoding.schema;
   }

@@ -107,6 +107,11 @@ export class KNeighborsClassifier<L extends Label = Label> extends NeighborsBase
   }
 
   /** @internal */
+  override get edition(): readonly unknown[] {
+    return [...super.edition, this.labels.size];
+  }
+
+  /** @internal */
   protected saveState(): object {
     const { state, targets } = this.fitted(this.index).save();
     return { ...state, labels: this.labels.values, codes: new Int32Array(targets) };

@@ -10,6 +10,7 @@ import { openSource } from '../data/source.js';
 import { sliceRows, type Table } from '../data/table.js';
 import { LiveIndex, type TargetReader } from './live-index.js';
 import type { NearestNeighborsOptions } from './options.js';
+import type { RowStore } from './row-store.js';
 import { type Neighbor, type NeighborTable, type SearchOptions, searchBatch, searchOne } from './search.js';
 import { Voters } from './voting.js';
 
@@ -24,6 +25,18 @@ export abstract class NeighborsBase<Options extends NearestNeighborsOptions> ext
   /** The number of rows in the index. */
   get size(): number {
     return this.index?.store.size ?? 0;
+  }
+
+  /** @internal */
+  get edition(): readonly unknown[] {
+    const { store, schema } = this.fitted(this.index);
+    const levels = Array.from(schema.categories.values()).reduce((total, { size }) => total + size, 0);
+    return [store, store.generation, levels];
+  }
+
+  /** @internal */
+  get store(): RowStore {
+    return this.fitted(this.index).store;
   }
 
   /** @internal */

@@ -159,7 +159,8 @@ export class RowStore implements RowSet {
     this.startGeneration();
   }
 
-  private reserve(capacity: number): void {
+  /** Moves the rows to new arrays of its own. */
+  reserve(capacity: number): void {
     this.data = resized(this.data, capacity * this.cols);
     this.targets = resized(this.targets, capacity);
     this.alive = resized(this.alive, capacity);

@@ -1,12 +1,11 @@
 import { estimatorRules, type Rules } from '../core/options.js';
 import type { Fields } from '../core/saved/fields.js';
 import { Transformer } from '../core/transformer.js';
-import type { Cell, EstimatorOptions, Features, Label, MatrixLike } from '../core/types.js';
+import type { Cell, EstimatorOptions, Features, MatrixLike } from '../core/types.js';
 import { Encoded, Samples } from '../data/encoded.js';
 import { settleKinds } from '../data/infer.js';
-import { Levels } from '../data/levels.js';
 import { Matrix } from '../data/matrix.js';
-import { type CellPolicy, learnTable, readTable } from '../data/read.js';
+import { type CellPolicy, learnTable, readKeepingUnseen } from '../data/read.js';
 import { Schema } from '../data/schema.js';
 import { openSource } from '../data/source.js';
 import type { Table } from '../data/table.js';
@@ -29,18 +28,6 @@ export const LARGEST_CELL = 1e300;
 const CELLS: CellPolicy = { allowMissing: true, largestMagnitude: LARGEST_CELL };
 
 type Read = { readonly table: Table; readonly schema: Schema };
-
-/** Categories that training did not see pass through, in a copy of the schema: a later step may know them. */
-function readKeepingUnseen(X: unknown, schema: Schema): Read {
-  let grown: Map<number, Levels> | undefined;
-  const onUnseen = (levels: Levels, value: Label, _: number, column: number): number => {
-    grown ??= new Map(schema.categories);
-    if (grown.get(column) === levels) grown.set(column, new Levels(levels.values));
-    return (grown.get(column) as Levels).add(value);
-  };
-  const table = readTable(X, schema, { ...CELLS, onUnseen });
-  return { table, schema: grown ? new Schema(schema.cols, schema.names?.slice(), grown, schema.optional) : schema };
-}
 
 /** A transformer that gives each cell of a table a new value. */
 export abstract class TableTransformer<
@@ -73,6 +60,11 @@ export abstract class TableTransformer<
   /** `fit` and `transform`, reading `X` once. */
   fitTransform<X extends Features>(X: X): Transformed<X> {
     return this.present(this.fitAndPass(X), X) as Transformed<X>;
+  }
+
+  /** @internal */
+  get edition(): readonly unknown[] {
+    return [this.model];
   }
 
   /** @internal */
@@ -134,7 +126,7 @@ export abstract class TableTransformer<
   protected changed(
     X: unknown,
     change: (table: OwnTable) => void,
-    { table, schema }: Read = readKeepingUnseen(X, this.schema),
+    { table, schema }: Read = readKeepingUnseen(X, this.schema, CELLS),
   ): Encoded {
     const { data, rows, cols, borrowed } = table;
     const own = { data: data instanceof Float64Array && !borrowed ? data : new Float64Array(data), rows, cols };

@@ -1,6 +1,6 @@
 import { describe, invalidData, invalidOption } from '../core/errors.js';
 import { predictorCheck } from '../core/estimator.js';
-import { checkValue, oneOf, resolveOptions } from '../core/options.js';
+import { checkValue, oneOf, type Rules, resolveOptions } from '../core/options.js';
 import type { Features, Label } from '../core/types.js';
 import { checkTableSize } from '../data/limits.js';
 import { Matrix } from '../data/matrix.js';
@@ -36,15 +36,9 @@ export interface CrossValPredictOptions<Method = 'predict'> extends FoldOptions 
   method?: Method;
 }
 
-export function resolveCrossValidate(
-  estimator: Predictor,
-  options: CrossValidateOptions | undefined,
-): Required<CrossValidateOptions> {
+export function crossValidateRules(estimator: Predictor): Rules<CrossValidateOptions> {
   checkValue('crossValidate', 'the estimator', estimator, predictorCheck());
-  return resolveOptions('crossValidate', options, {
-    scoring: [ownScoringName(estimator), scoringCheck(estimator.task)],
-    ...foldRules(),
-  });
+  return { scoring: [ownScoringName(estimator), scoringCheck(estimator.task)], ...foldRules() };
 }
 
 /** Fits a copy of `estimator` without each fold in turn, and scores it on that fold. */
@@ -54,7 +48,7 @@ export function crossValidate<E extends Predictor>(
   y: ArrayLike<Label>,
   options?: CrossValidateOptions<E>,
 ): CrossValidation {
-  const resolved = resolveCrossValidate(estimator, options);
+  const resolved = resolveOptions<CrossValidateOptions>('crossValidate', options, crossValidateRules(estimator));
   const trial = readTrial(estimator, X, y, resolved);
   const score = foldScorer(trial, resolved.scoring, X);
   const advance = progressCounter(trial.plan.count, resolved.onProgress);

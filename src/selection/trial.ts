@@ -46,12 +46,19 @@ export interface Split {
 }
 
 /** Settles the columns and their kinds on the whole of X. */
-export function readOnce(estimator: Estimator, X: unknown): Samples {
+export function readSamples(estimator: Estimator, X: unknown): Samples {
   if (X instanceof Samples) return X;
   if (estimator.takesText) return Documents.read(X);
   if (isSparse(X)) return new CheckedSparse(readSparse(X, Number.MAX_VALUE));
   const { table, schema } = learnTable(X, estimator.listedCategories, ANY_CELLS);
-  return new Encoded(table, schema, extentOf(table.data));
+  return new Encoded(table, schema);
+}
+
+/** The same, for rows that several fits will read. */
+function readOnce(estimator: Estimator, X: unknown): Samples {
+  const samples = readSamples(estimator, X);
+  if (!(samples instanceof Encoded) || samples.extent) return samples;
+  return new Encoded(samples.table, samples.schema, extentOf(samples.table.data), samples.origins);
 }
 
 export function readTrial(estimator: Estimator, X: unknown, y: ArrayLike<Label>, options: FoldOptions): Trial {

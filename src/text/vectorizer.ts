@@ -54,6 +54,11 @@ export abstract class Vectorizer<Options extends CountVectorizerOptions> extends
   }
 
   /** @internal */
+  get edition(): readonly unknown[] {
+    return [this.terms];
+  }
+
+  /** @internal */
   get schema(): undefined {
     this.fitted(this.terms);
     return undefined;

@@ -12,6 +12,11 @@ export abstract class TreeEstimator<Options extends TreeOptions> extends Estimat
   model: TreeModel | undefined;
 
   /** @internal */
+  get edition(): readonly unknown[] {
+    return [this.model];
+  }
+
+  /** @internal */
   get schema(): Schema {
     return this.fittedModel.schema;
   }

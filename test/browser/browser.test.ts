@@ -25,6 +25,11 @@ function serve() {
   const routes = new Map([
     ['/', [html, HTML]],
     ['/strict', [{ ...html, 'content-security-policy': "script-src 'self'" }, HTML]],
+    ['/workers', [{ ...html, 'content-security-policy': "script-src 'self'; worker-src blob:" }, HTML]],
+    [
+      '/isolated',
+      [{ ...html, 'cross-origin-opener-policy': 'same-origin', 'cross-origin-embedder-policy': 'require-corp' }, HTML],
+    ],
     ['/page.js', [{ 'content-type': 'text/javascript' }, script.text]],
     ...readdirSync(MNIST).map((name) => [`/${name}`, [{}, readFileSync(`${MNIST}/${name}`)]]),
   ]);
@@ -78,6 +83,26 @@ describe('in Chromium', () => {
 
   it.each(CRITERIA)("grows the reference's trees with %s", async (criterion) => {
     expect(await runJob('/', 'trees', criterion)).toBeGreaterThan(500);
+  });
+
+  const pools = [1, 2, 5].flatMap((workers) => [false, true].map((isolated) => ({ workers, isolated })));
+  it.each(pools)(
+    'gives the synchronous results from $workers workers, isolated: $isolated',
+    async ({ workers, isolated }) => {
+      expect(await runJob(isolated ? '/isolated' : '/', 'pool', workers)).toEqual({ comparisons: 29, isolated });
+    },
+  );
+
+  it('aborts a fit, and goes on with a new worker', async () => {
+    expect(await runJob('/', 'abortedPool')).toEqual(['AbortError', 300]);
+  });
+
+  it('names the directive of a policy that forbids workers, and works once that allows them', async () => {
+    expect(await runJob('/strict', 'fitInPool')).toEqual({
+      code: 'WORKER_FAILED',
+      message: expect.stringMatching(/blob: in its worker-src/),
+    });
+    expect(await runJob('/workers', 'fitInPool')).toBe(300);
   });
 
   it('classifies 9,691 of the 10,000 MNIST test digits', async () => {

@@ -1,7 +1,10 @@
 // What runs inside Chromium, on the built package. browser.test.ts calls these through `globalThis.jobs`.
 
 import * as lanewise from '../../dist/index.js';
+import { createPool } from '../../dist/parallel/index.js';
+import { makeSample } from '../conformance/sample.js';
 import { checkAgreement } from '../neighbors/agreement.js';
+import { checkPoolAgreement } from '../parallel/agreement.js';
 import { checkTreeAgreement } from '../tree/agreement.js';
 
 const { backendInfo, configure, KNeighborsClassifier, NearestNeighbors } = lanewise;
@@ -16,12 +19,40 @@ async function fetchDigits(part) {
 const warnings = [];
 configure({ onWarning: (message) => warnings.push(message) });
 const X = Array.from({ length: 300 }, (_, i) => Array.from({ length: 20 }, (_, j) => (i * j * j + i) % 17));
-const atLoad = { found: new NearestNeighbors().fit(X).search(X[0], 9), info: backendInfo(), warnings };
+const atLoad = {
+  found: new NearestNeighbors().fit(X).search(X[0], 9),
+  info: backendInfo(),
+  warnings: warnings.slice(),
+};
+
+const fitInPool = createPool()
+  .fit(new NearestNeighbors(), X)
+  .then(
+    ({ size }) => size,
+    ({ code, message }) => ({ code, message }),
+  );
 
 globalThis.jobs = {
   atLoad: () => atLoad,
   agreement: (options) => checkAgreement(NearestNeighbors, options),
   trees: (criterion) => checkTreeAgreement(lanewise, criterion, 60),
+  async pool(workers) {
+    const pool = createPool({ workers });
+    const comparisons = await checkPoolAgreement(lanewise, pool, makeSample('classify')).finally(pool.close);
+    return { comparisons, isolated: crossOriginIsolated };
+  },
+  async abortedPool() {
+    const [pool, controller] = [createPool({ workers: 1 }), new AbortController()];
+    const endless = new lanewise.HistGradientBoostingRegressor({
+      maxIter: 100_000,
+      minSamplesLeaf: 1,
+      learningRate: 1e-6,
+    });
+    const options = { signal: controller.signal, onProgress: () => controller.abort() };
+    const error = await pool.fit(endless, X, Array.from(X.keys()), options).catch((thrown) => thrown);
+    return [error.name, (await pool.fit(new NearestNeighbors(), X)).size];
+  },
+  fitInPool: () => fitInPool,
   async mnist() {
     const model = new KNeighborsClassifier({ nNeighbors: 1, backend: 'wasm' }).fit(...(await fetchDigits('train')));
     return model.score(...(await fetchDigits('t10k')));

@@ -13,10 +13,12 @@ import {
   Matrix,
   MultinomialNB,
   makePipeline,
+  NearestNeighbors,
   StandardScaler,
   trainTestSplit,
   verifyBackends,
 } from 'lanewise';
+import { createPool } from 'lanewise/parallel';
 
 interface Penguin {
   island: string;
@@ -67,3 +69,14 @@ search.bestEstimator.steps[1].size satisfies number;
 GridSearchCV.load(search.save()).bestScore satisfies number;
 f1Score(species, species, { average: null }) satisfies number[];
 f1Score(species, species, { posLabel: 'Gentoo' }) satisfies number;
+
+const pool = createPool({ workers: 2 });
+const pooled = await pool.fit(new KNeighborsClassifier<'Adelie' | 'Gentoo'>(), penguins, species, {
+  onProgress: ({ done }) => done,
+});
+pooled.size satisfies number;
+(await pool.predict(pooled, penguins)) satisfies ('Adelie' | 'Gentoo')[];
+(await pool.predict(await pool.fit(new KNeighborsRegressor(), frozen, [1]), frozen)) satisfies Float64Array;
+(await pool.kneighbors(await pool.fit(new NearestNeighbors(), frozen), frozen, 1)).ids satisfies Int32Array;
+(await pool.fit(search, penguins, species)).bestScore satisfies number;
+(await pool.crossValidate(pipeline, penguins, species, { cv: 3, scoring: 'accuracy' })).mean satisfies number;

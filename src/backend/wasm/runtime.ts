@@ -50,6 +50,10 @@ export function wasmStatus(): WasmStatus {
   return status;
 }
 
+export function precompiledModule(): object | undefined {
+  return precompiled;
+}
+
 /** `null` goes back to the embedded binaries. */
 export function usePrecompiled(module: object | null): void {
   if (module && !isOurModule(module)) {

@@ -1,0 +1,8 @@
+export {
+  createPool,
+  type JobOptions,
+  type Pool,
+  type PoolCrossValidateOptions,
+  type PoolFitOptions,
+  type PoolOptions,
+} from './pool.js';

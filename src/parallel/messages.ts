@@ -1,0 +1,25 @@
+// What passes between the pool and a worker.
+
+import type { ErrorCode } from '../core/errors.js';
+import type { Progress } from '../core/types.js';
+import type { RowChanges } from '../neighbors/row-changes.js';
+import type { Task } from './tasks.js';
+
+export type Request =
+  | { readonly is: 'module'; readonly wasmModule: object }
+  | { readonly is: 'parcel'; readonly id: number; readonly content: unknown }
+  | { readonly is: 'changes'; readonly id: number; readonly changes: readonly RowChanges[] }
+  | { readonly is: 'drop'; readonly id: number }
+  | { readonly is: 'task'; readonly task: Task; readonly reportsProgress: boolean };
+
+export type Reply =
+  | { readonly is: 'ready' }
+  | { readonly is: 'warning'; readonly message: string }
+  | { readonly is: 'progress'; readonly progress: Progress }
+  | { readonly is: 'result'; readonly result: unknown }
+  | { readonly is: 'error'; readonly code: ErrorCode; readonly message: string };
+
+/** Node's modules, without an import that bundlers would try to follow. */
+export function nodeModule<Module>(name: string): Module | undefined {
+  return (globalThis as { process?: { getBuiltinModule?(name: string): Module } }).process?.getBuiltinModule?.(name);
+}

@@ -1,0 +1,70 @@
+// Checked rows, targets and fitted domains as plain data, and back.
+
+import type { Task as EstimatorTask } from '../core/estimator.js';
+import { Fields } from '../core/saved/fields.js';
+import type { Label } from '../core/types.js';
+import { Encoded, extentOf, type Samples } from '../data/encoded.js';
+import { Schema } from '../data/schema.js';
+import { CheckedSparse, type SparseRows } from '../data/sparse-matrix.js';
+import type { Table } from '../data/table.js';
+import { learnLabels, readTargets } from '../data/targets.js';
+import { Documents } from '../text/documents.js';
+
+export type PackedRows = { readonly origins?: Int32Array } & (
+  | {
+      readonly form: 'table';
+      readonly table: Table;
+      /** Left out if it is that of the model that reads the rows. */
+      readonly schema?: object;
+    }
+  | { readonly form: 'sparse'; readonly matrix: SparseRows }
+  | { readonly form: 'text'; readonly texts: readonly string[] }
+);
+
+/** Labels are codes among `classes`. */
+export type PackedTargets = { readonly values: Float64Array | Int32Array; readonly classes?: readonly Label[] };
+
+/** Shares the arrays of `samples`. */
+export function packRows(samples: Samples, known?: Schema): PackedRows {
+  const { origins } = samples;
+  if (samples instanceof Documents) {
+    return { form: 'text', texts: origins ? Array.from(origins, (row) => samples.texts[row]) : samples.texts };
+  }
+  if (samples instanceof Encoded) {
+    return {
+      form: 'table',
+      table: samples.table,
+      schema: samples.schema === known ? undefined : samples.schema.save(),
+      origins,
+    };
+  }
+  const { data, indices, indptr, rows, cols } = samples as CheckedSparse;
+  return { form: 'sparse', matrix: { data, indices, indptr, rows, cols }, origins };
+}
+
+export function unpackSchema(saved: object): Schema {
+  return Schema.load(new Fields(saved), true);
+}
+
+export function unpackRows(packed: PackedRows, known?: Schema): Samples {
+  if (packed.form === 'text') return Documents.read(packed.texts);
+  if (packed.form === 'sparse') return new CheckedSparse(packed.matrix, packed.origins);
+  const { table, schema, origins } = packed;
+  // Training rows may be read by many fits, and queries only once.
+  if (known) return new Encoded(table, schema ? unpackSchema(schema) : known, undefined, origins);
+  return new Encoded(table, unpackSchema(schema as object), extentOf(table.data), origins);
+}
+
+export function packTargets(
+  task: EstimatorTask,
+  y: ArrayLike<Label> | undefined,
+  rows: number,
+): PackedTargets | undefined {
+  if (task !== 'classify') return task === 'regress' ? { values: readTargets(y, rows) } : undefined;
+  const { classes, codes } = learnLabels(y as ArrayLike<Label>, rows);
+  return { values: codes, classes: classes.values };
+}
+
+export function unpackTargets({ values, classes }: PackedTargets): ArrayLike<Label> {
+  return classes ? Array.from(values, (code) => classes[code]) : values;
+}

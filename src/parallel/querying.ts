@@ -1,0 +1,95 @@
+// How predictions and searches are cut into tasks by rows, and their results put together.
+
+import { GridSearchCV } from '../compose/grid-search.js';
+import type { Estimator } from '../core/estimator.js';
+import type { Features, Label } from '../core/types.js';
+import { Encoded, type Samples } from '../data/encoded.js';
+import { checkTableSize } from '../data/limits.js';
+import { Matrix } from '../data/matrix.js';
+import { ANY_CELLS, readKeepingUnseen } from '../data/read.js';
+import type { Schema } from '../data/schema.js';
+import { CheckedSparse, isSparse, readSparse } from '../data/sparse-matrix.js';
+import type { NeighborsBase } from '../neighbors/neighbors-base.js';
+import type { NearestNeighborsOptions } from '../neighbors/options.js';
+import type { NeighborTable } from '../neighbors/search.js';
+import { classesOf } from '../selection/predictor.js';
+import { Documents } from '../text/documents.js';
+import { inParts, type Job, rangesOf } from './job.js';
+import { type PackedRows, packRows } from './packing.js';
+
+/** Fewer rows are not worth a second worker; more would make one message long to read. */
+const FEWEST_ROWS = 8;
+const MOST_ROWS = 8192;
+
+function readQueries(X: Features, schema: Schema | undefined): Samples {
+  if (!schema) return Documents.read(X);
+  if (isSparse(X)) return new CheckedSparse(readSparse(X, Number.MAX_VALUE));
+  const read = readKeepingUnseen(X, schema, ANY_CELLS);
+  return new Encoded(read.table, read.schema);
+}
+
+/** `resultBytes` is for each row. */
+function byRows<Result>(
+  job: Job,
+  given: Estimator,
+  X: Features,
+  resultBytes: number,
+  run: (part: { model: number; queries: PackedRows }) => Promise<Result>,
+): Promise<Result[]> {
+  // A search predicts by its best candidate, and may itself have a scoring function that cannot be sent.
+  const estimator = given instanceof GridSearchCV ? given.bestEstimator : given;
+  const schema = estimator.schema as Schema | undefined;
+  const samples = readQueries(X, schema);
+  const total = samples.rows;
+  checkTableSize('The result', total, 1, resultBytes);
+  const model = job.use(job.parcels.ofModel(estimator));
+  let done = 0;
+  return inParts(
+    rangesOf(total, Math.max(Math.min(job.workers, total / FEWEST_ROWS), total / MOST_ROWS)),
+    ([from, to]) =>
+      run({ model, queries: packRows(samples.take(new Int32Array(to - from).map((_, i) => from + i)), schema) }),
+    ([from, to]) => {
+      done += to - from;
+      job.report({ done, total });
+    },
+  );
+}
+
+function joined<List extends Float64Array | Int32Array>(parts: readonly List[]): List {
+  const whole = new (parts[0].constructor as new (length: number) => List)(
+    parts.reduce((sum, { length }) => sum + length, 0),
+  );
+  let at = 0;
+  for (const part of parts) {
+    whole.set(part, at);
+    at += part.length;
+  }
+  return whole;
+}
+
+export async function predict(job: Job, model: Estimator, X: Features): Promise<Label[] | Float64Array> {
+  const parts = await byRows(job, model, X, 8, (part) => job.run({ type: 'predict', ...part }));
+  return Array.isArray(parts[0]) ? ([] as Label[]).concat(...(parts as Label[][])) : joined(parts as Float64Array[]);
+}
+
+export async function predictProba(job: Job, model: Estimator, X: Features): Promise<Matrix> {
+  const cols = model.task === 'classify' ? classesOf(model).length : 1;
+  const data = joined(await byRows(job, model, X, 8 * cols, (part) => job.run({ type: 'predictProba', ...part })));
+  return new Matrix({ data, rows: data.length / cols, cols });
+}
+
+export async function kneighbors(
+  job: Job,
+  model: NeighborsBase<NearestNeighborsOptions>,
+  Q: Features,
+  k: number = model.options.nNeighbors,
+): Promise<NeighborTable> {
+  const parts = await byRows(job, model, Q, 12 * Math.min(k, model.size), (part) =>
+    job.run({ type: 'kneighbors', ...part, k }),
+  );
+  return {
+    ids: joined(parts.map(({ ids }) => ids)),
+    distances: joined(parts.map(({ distances }) => distances)),
+    k: parts[0].k,
+  };
+}
