@@ -1,11 +1,9 @@
 // Times one row against its peers, and prints the results as JSON: node bench/compare.js ROW [PYTHON]
 
-import { spawn } from 'node:child_process';
-import { createInterface } from 'node:readline';
-import { fileURLToPath } from 'node:url';
 import benny from 'benny';
 import * as lanewise from '../dist/index.js';
-import { CACHE, loadDataset } from './datasets.js';
+import { loadDataset } from './datasets.js';
+import { startNative } from './native.js';
 import { findRow } from './rows/index.js';
 import { median, millisecondsOf } from './timing.js';
 
@@ -41,16 +39,7 @@ async function againstJavaScript({ name: peer, size = row.size, prepare, options
 
 /** The two processes take turns, so that a slow spell of the machine falls on both. */
 async function againstNative() {
-  // These pin OpenBLAS to an older kernel where they are set, and the peers should have their best.
-  const { OPENBLAS_CORETYPE: _core, OPENBLAS_L2_SIZE: _cache, ...env } = process.env;
-  const script = fileURLToPath(new URL('native/serve.py', import.meta.url));
-  const child = spawn(python, ['-B', script, CACHE, row.dataset, name, row.size], {
-    env: { ...env, OMP_NUM_THREADS: '1' },
-    stdio: ['pipe', 'pipe', 'inherit'],
-  });
-  const lines = createInterface({ input: child.stdout })[Symbol.asyncIterator]();
-  const receive = async () => JSON.parse((await lines.next()).value);
-  const { peers, versions } = await receive();
+  const { peers, versions, ...natives } = await startNative(python, row);
 
   const run = row.lanewise(lanewise, row.shrink(whole, row.size), 'wasm');
   const answer = run();
@@ -58,12 +47,9 @@ async function againstNative() {
   const theirs = peers.map(() => []);
   for (const start = performance.now(); ours.length < 3 || (ours.length < 15 && performance.now() - start < 30_000); ) {
     ours.push(millisecondsOf(run));
-    for (const [i, peer] of peers.entries()) {
-      child.stdin.write(`${peer}\n`);
-      theirs[i].push(await receive());
-    }
+    for (const [i, peer] of peers.entries()) theirs[i].push(await natives.run(peer));
   }
-  child.stdin.end();
+  natives.stop();
   const results = peers.map((peer, i) => {
     const native = { answer: theirs[i][0].answer, ms: median(theirs[i].map(({ ms }) => ms)) };
     return result(peer, row.size, { answer, ms: median(ours) }, native, row.musts[peer]);

@@ -32,6 +32,27 @@ export function budgetCells(budget) {
   return [what, rounded(value) + unit, most ? `${most}${unit}${budgetHolds(budget) ? '' : ' (missed)'}` : ''];
 }
 
+const POOL_MUST = 1.6;
+
+export function poolHolds({ one, two, isSame }) {
+  return isSame && one / two >= POOL_MUST;
+}
+
+export function poolCells(result) {
+  const { row, one, two, peerOne, peerTwo } = result;
+  const peer = peerTwo
+    ? [duration(peerOne), duration(peerTwo), `${rounded(peerOne / peerTwo)}×`, `${rounded(peerTwo / two)}×`]
+    : ['', '', '', ''];
+  return [
+    row,
+    duration(one),
+    duration(two),
+    `**${rounded(one / two)}×**`,
+    `${POOL_MUST}×${poolHolds(result) ? '' : ' (missed)'}`,
+    ...peer,
+  ];
+}
+
 export function tableLine(cells) {
   return `| ${cells.join(' | ')} |`;
 }

@@ -10,6 +10,8 @@ import {
   comparisonCells,
   comparisonHolds,
   mergeTable,
+  poolCells,
+  poolHolds,
   rewriteSection,
   tableLine,
 } from './report.js';
@@ -25,8 +27,9 @@ const { values } = parseArgs({
 });
 const rows = ROWS.filter(({ name }) => name.includes(values.filter));
 const general = Object.keys(GENERAL_BUDGETS).filter((name) => name.includes(values.filter));
-if (rows.length + general.length === 0) {
-  const names = [...ROWS.map(({ name }) => name), ...Object.keys(GENERAL_BUDGETS)];
+const timesPool = 'pool'.includes(values.filter);
+if (rows.length + general.length === 0 && !timesPool) {
+  const names = [...ROWS.map(({ name }) => name), ...Object.keys(GENERAL_BUDGETS), 'pool'];
   console.error(`No row matches "${values.filter}". The rows are: ${names.join(', ')}.`);
   process.exit(2);
 }
@@ -34,6 +37,7 @@ if (!values.python) console.log('Native peers are left out: pass --python (see b
 
 const comparisons = [];
 const budgets = [];
+const pooled = [];
 let peerVersions;
 
 function record(list, results, cellsOf) {
@@ -49,14 +53,29 @@ for (const row of rows) {
   record(budgets, rowBudgets(row), budgetCells);
 }
 for (const name of general) record(budgets, GENERAL_BUDGETS[name](), budgetCells);
+if (timesPool) {
+  const { rows: results, stall } = inFreshProcess('parallel.js', values.python);
+  record(pooled, results, poolCells);
+  record(
+    budgets,
+    [{ what: 'Longest stall of the event loop in a pooled forest fit', value: stall, most: 50, unit: ' ms' }],
+    budgetCells,
+  );
+}
 
 const node = `Node ${Number.parseInt(process.versions.node, 10)}`;
 if (!values['no-write'] && mergeTable(`${node} peers`, 2, comparisons.map(comparisonCells))) {
   mergeTable(`${node} budgets`, 1, budgets.map(budgetCells));
+  mergeTable(`${node} pool`, 1, pooled.map(poolCells));
   const setting = `Node ${process.versions.node} on ${cpus()[0].model.trim()}, against ${peerVersions}.`;
   if (peerVersions) rewriteSection(`${node} setting`, () => [setting]);
   console.log(`Updated the ${node} tables of docs/performance.md.`);
 }
-const missed = comparisons.filter((result) => !comparisonHolds(result)).concat(budgets.filter((b) => !budgetHolds(b)));
+const missed = comparisons
+  .filter((result) => !comparisonHolds(result))
+  .concat(
+    budgets.filter((b) => !budgetHolds(b)),
+    pooled.filter((result) => !poolHolds(result)),
+  );
 console.log(missed.length === 0 ? 'Every target is met.' : `Targets missed: ${missed.length}.`);
 process.exitCode = missed.length === 0 ? 0 : 1;

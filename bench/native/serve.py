@@ -14,12 +14,13 @@ import lightgbm
 import linear
 import neighbors
 import numpy as np
+import parallel
 import scipy
 import sklearn
 import trees
 from threadpoolctl import threadpool_info, threadpool_limits
 
-ROWS = {**neighbors.ROWS, **trees.ROWS, **linear.ROWS, **bayes.ROWS}
+ROWS = {**neighbors.ROWS, **trees.ROWS, **linear.ROWS, **bayes.ROWS, **parallel.ROWS}
 
 
 def load(cache, dataset):
