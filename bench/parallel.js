@@ -7,7 +7,8 @@ import { loadDataset } from './datasets.js';
 import { startNative } from './native.js';
 import { median } from './timing.js';
 
-const ROUNDS = 7;
+const LEAST_ROUNDS = 7;
+const LEAST_MS = 20_000;
 const NATIVE_ROUNDS = 3;
 const [python] = process.argv.slice(2);
 const { X, y } = loadDataset('table-a');
@@ -69,7 +70,7 @@ for (const work of WORK) {
   const answers = [];
   for (const run of runs) answers.push(await run());
   const times = [[], [], [], []];
-  for (let round = 0; round < ROUNDS; round++)
+  for (const start = performance.now(); times[0].length < LEAST_ROUNDS || performance.now() - start < LEAST_MS; )
     for (const [i, run] of runs.entries()) times[i].push((await timed(run)).ms);
   await pool.close();
   if (python) {

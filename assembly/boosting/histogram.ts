@@ -2,13 +2,12 @@
 // the count. One vector addition then adds all three, exactly.
 //
 // Codes are stored in groups of GROUP columns, row after row, so that one pass reads a row's pair once for all of them,
-// while their bins stay in the first-level cache. A histogram has COLUMN_BYTES for each column, padding included.
+// while their bins stay in the first-level cache. `starts` has the offset of each column's bins in a histogram,
+// padding columns included, and then the histogram's size.
 
 import { At } from '../core/memory';
 
 export const GROUP: i32 = 4;
-/** 256 bins and a cache line, which keeps the same bin of each column in a different cache set. */
-export const BIN_COLUMN_BYTES: usize = 4096 + 64;
 /** Adding this to a float64 of magnitude below 2^51 rounds it, and leaves that integer in the low bits. */
 const ROUNDER: f64 = 6755399441055744;
 
@@ -63,47 +62,47 @@ export function gatherPairs(pairs: usize, rows: usize, count: i32, out: usize): 
   }
 }
 
-/** Adds the listed rows, whose pairs are side by side, to the bins of one group. */
-export function addGroup(codes: usize, rows: usize, count: i32, pairs: usize, bins: usize): void {
-  for (const end = rows + ((<usize>count) << 2); rows < end; rows += 4, pairs += 16) {
-    const row = codes + load<usize>(rows) * GROUP;
-    const pair = v128.load(pairs);
-    const bin0 = bins + ((<usize>load<u8>(row, 0)) << 4);
-    v128.store(bin0, i64x2.add(v128.load(bin0, 0 * BIN_COLUMN_BYTES), pair), 0 * BIN_COLUMN_BYTES);
-    const bin1 = bins + ((<usize>load<u8>(row, 1)) << 4);
-    v128.store(bin1, i64x2.add(v128.load(bin1, 1 * BIN_COLUMN_BYTES), pair), 1 * BIN_COLUMN_BYTES);
-    const bin2 = bins + ((<usize>load<u8>(row, 2)) << 4);
-    v128.store(bin2, i64x2.add(v128.load(bin2, 2 * BIN_COLUMN_BYTES), pair), 2 * BIN_COLUMN_BYTES);
-    const bin3 = bins + ((<usize>load<u8>(row, 3)) << 4);
-    v128.store(bin3, i64x2.add(v128.load(bin3, 3 * BIN_COLUMN_BYTES), pair), 3 * BIN_COLUMN_BYTES);
+class Bin {
+  @inline static add(bins: usize, code: usize, pair: v128): void {
+    const bin = bins + (code << 4);
+    v128.store(bin, i64x2.add(v128.load(bin), pair));
   }
 }
 
-/** `sizes` has each column's last bin, that of missing cells. */
+/** Adds the listed rows, whose pairs are side by side, to the bins of one group. */
+export function addGroup(codes: usize, rows: usize, count: i32, pairs: usize, histogram: usize, starts: usize): void {
+  const first = histogram + load<usize>(starts, 0);
+  const second = histogram + load<usize>(starts, 4);
+  const third = histogram + load<usize>(starts, 8);
+  const fourth = histogram + load<usize>(starts, 12);
+  for (const end = rows + ((<usize>count) << 2); rows < end; rows += 4, pairs += 16) {
+    const row = codes + load<usize>(rows) * GROUP;
+    const pair = v128.load(pairs);
+    Bin.add(first, load<u8>(row, 0), pair);
+    Bin.add(second, load<u8>(row, 1), pair);
+    Bin.add(third, load<u8>(row, 2), pair);
+    Bin.add(fourth, load<u8>(row, 3), pair);
+  }
+}
+
 export function fillHistogram(
   grouped: usize,
   tableRows: usize,
-  sizes: usize,
+  starts: usize,
   cols: i32,
   rows: usize,
   count: i32,
   pairs: usize,
   histogram: usize,
 ): void {
-  for (let first = 0; first < cols; first += GROUP, grouped += tableRows * GROUP) {
-    const bins = histogram + <usize>first * BIN_COLUMN_BYTES;
-    for (let j = 0; j < GROUP && first + j < cols; j++) {
-      At.clear(bins + <usize>j * BIN_COLUMN_BYTES, (<usize>(At.int(sizes, first + j) + 1)) << 4);
-    }
-    addGroup(grouped, rows, count, pairs, bins);
+  for (let first = 0; first < cols; first += GROUP, grouped += tableRows * GROUP, starts += 4 * GROUP) {
+    At.clear(histogram + load<usize>(starts), load<usize>(starts, 4 * GROUP) - load<usize>(starts));
+    addGroup(grouped, rows, count, pairs, histogram, starts);
   }
 }
 
 /** Takes a child's histogram from its parent's, which leaves its sibling's. */
-export function subtractHistogram(parent: usize, child: usize, sizes: usize, cols: i32): void {
-  for (let j = 0; j < cols; j++, parent += BIN_COLUMN_BYTES, child += BIN_COLUMN_BYTES) {
-    for (let at: usize = 0, last = (<usize>At.int(sizes, j)) << 4; at <= last; at += 16) {
-      v128.store(parent + at, i64x2.sub(v128.load(parent + at), v128.load(child + at)));
-    }
-  }
+export function subtractHistogram(parent: usize, child: usize, bytes: usize): void {
+  for (let at: usize = 0; at < bytes; at += 16)
+    v128.store(parent + at, i64x2.sub(v128.load(parent + at), v128.load(child + at)));
 }

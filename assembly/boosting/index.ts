@@ -1,6 +1,5 @@
 export {
   addGroup,
-  BIN_COLUMN_BYTES,
   fillHistogram,
   GROUP,
   gatherPairs,

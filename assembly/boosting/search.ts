@@ -2,7 +2,7 @@
 
 import { Lanes } from '../core/lanes';
 import { At } from '../core/memory';
-import { BIN_COLUMN_BYTES, Whole } from './histogram';
+import { Whole } from './histogram';
 
 /** 1 + 2^-33 and 1 − 2^-40. */
 const MARGIN: f64 = 1 + 1.0 / 8589934592;
@@ -151,6 +151,7 @@ function searchThresholds(s: Search, bins: usize, size: i32, ascending: usize): 
 export function searchHistogram(
   s: Search,
   histogram: usize,
+  starts: usize,
   sizes: usize,
   categorical: usize,
   cols: i32,
@@ -164,11 +165,10 @@ export function searchHistogram(
   s.count = count;
   s.merit = (gradient * gradient) / (hessian + s.l2);
   let best = -1;
-  for (let j = 0; j < cols; j++, histogram += BIN_COLUMN_BYTES) {
+  for (let j = 0; j < cols; j++) {
+    const bins = histogram + <usize>At.int(starts, j);
     const size = At.int(sizes, j);
-    if (
-      load<u8>(categorical + j) ? searchCategories(s, histogram, size) : searchThresholds(s, histogram, size, ascending)
-    )
+    if (load<u8>(categorical + j) ? searchCategories(s, bins, size) : searchThresholds(s, bins, size, ascending))
       best = j;
   }
   return best;

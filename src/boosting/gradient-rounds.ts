@@ -90,7 +90,12 @@ function baselineOf({ targets, weights }: Part, classCount: number): Float64Arra
 /** Whether none of the last `nIterNoChange` losses improved on the one before them. */
 function hasStalled(losses: readonly number[], { nIterNoChange, tol }: Options): boolean {
   const before = losses.length - 1 - nIterNoChange;
-  return before >= 0 && losses.slice(before + 1).every((loss) => loss >= losses[before] - tol * losses[0]);
+  // Squares of targets near 1e-150 underflow, and then say nothing.
+  return (
+    before >= 0 &&
+    losses[0] > 1e-290 &&
+    losses.slice(before + 1).every((loss) => loss >= losses[before] - tol * losses[0])
+  );
 }
 
 function diverged(kind: string, round: number, { learningRate }: Options): Error {

@@ -16,6 +16,8 @@ import type { HistGradientBoostingOptions } from './options.js';
 
 /** The least sum of Hessians in a leaf, for rows of weight 1, as in scikit-learn. */
 const LEAST_HESSIAN = 1e-3;
+/** In log-odds. Steps up to this are taken as they are. */
+const SAFE_STEP = 2;
 const GRADIENT_BITS = 51;
 
 /** The power of two that brings `total` to a quarter to a half of 2^bits, which leaves room for rounding each part up. */
@@ -94,10 +96,21 @@ export class NewtonGrower {
       } else {
         // A tree that found no split changes nothing.
         const step = node === root ? 0 : (-(node.gradient / (node.hessian + l2)) * hessianScale) / gradientScale;
-        this.addLeaf(builder, node, rows, options.learningRate * step, scores);
+        this.addLeaf(builder, node, rows, this.shrunk(step), scores);
       }
     }
     return builder.finish();
+  }
+
+  /**
+   * Where a class is rare, Newton's step s is about 1 / its share, and overshoots so far that the Hessians vanish and
+   * no later tree can undo it. ln(1 + s) never overshoots a leaf whose rows have one score.
+   */
+  private shrunk(step: number): number {
+    const value = this.options.learningRate * step;
+    return this.isSquared
+      ? value
+      : Math.sign(value) * Math.min(Math.abs(value), Math.max(SAFE_STEP, Math.log1p(Math.abs(step))));
   }
 
   private addSplit(builder: TreeBuilder, { feature, branchOfBin, hasMissing }: BinnedSplit): void {

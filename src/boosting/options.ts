@@ -67,7 +67,7 @@ export interface HistGradientBoostingRegressorOptions extends HistGradientBoosti
 }
 
 function rateCheck(): Check {
-  return numberWhere('a number above 0 and up to 1,000', (value) => value > 0 && value <= 1000);
+  return numberWhere('a number from 1e-12 to 1,000', (value) => value >= 1e-12 && value <= 1000);
 }
 
 export function adaBoostRules(): OwnRules<AdaBoostClassifierOptions> {

@@ -104,6 +104,29 @@ describe.each(BACKENDS)('on %s', (backend) => {
     expect(Array.from(regressor().fit([[1]], [7]).featureImportances)).toEqual([0]);
   });
 
+  it('finds the share of a very rare class', () => {
+    const rows = Array.from({ length: 5000 }, (_, i) => [Number(i < 20), i % 2]);
+    const make = () => new HistGradientBoostingClassifier({ maxIter: 60, backend });
+    expect(
+      make()
+        .fit(
+          rows,
+          rows.map(([flag]) => flag),
+        )
+        .predictProba([[1, 0]])
+        .get(0, 1),
+    ).toBeGreaterThan(0.99);
+    expect(
+      make()
+        .fit(
+          rows,
+          rows.map((_, i) => (i < 10 ? 2 : i % 2)),
+        )
+        .predictProba([[1, 0]])
+        .get(0, 2),
+    ).toBeCloseTo(0.5, 1);
+  });
+
   it('says that too large a rate diverged', () => {
     for (const maxIter of [5, 500])
       expectError(() => regressor({ learningRate: 30, maxIter }).fit(X, y), 'DIVERGED', /learningRate/);
@@ -145,14 +168,9 @@ it('has backends that grow the same trees', () => {
 });
 
 it('grows the same tree when there are more leaves than histograms can be kept for', () => {
-  const random = new Random(0);
-  const X = Array.from({ length: 120 }, () => Uint8Array.from({ length: 4200 }, () => random.below(3)));
-  const estimator = new HistGradientBoostingRegressor({ maxIter: 1, minSamplesLeaf: 2, maxLeafNodes: null });
-  expect(
-    verifyBackends(
-      estimator,
-      X,
-      X.map(() => random.normal()),
-    ).ok,
-  ).toBe(true);
+  const { X, y } = makeRegression({ nSamples: 250, nFeatures: 3, noise: 1 });
+  // Repeats of a column tie with it, and lose.
+  const wide = X.toArray().map((row) => Float64Array.from({ length: 3000 }, (_, j) => row[j % 3]));
+  const model = new HistGradientBoostingRegressor({ maxIter: 1, minSamplesLeaf: 1, maxLeafNodes: 60 });
+  expect(model.fit(wide, y).predict(wide)).toEqual(model.fit(X, y).predict(X));
 });

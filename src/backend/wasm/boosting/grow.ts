@@ -11,22 +11,30 @@ import {
 import type { Pointer } from '../kernels.js';
 import type { Machine } from '../machine.js';
 
-type Placed = Record<'codes' | 'grouped' | 'sizes' | 'categorical' | 'ascending', Pointer>;
+type Placed = Record<'codes' | 'grouped' | 'starts' | 'sizes' | 'categorical' | 'ascending', Pointer> & {
+  histogramBytes: number;
+};
 
 /** Leaves that wait to be split keep their histograms up to this much. Past it, children are added up from their rows. */
 const KEPT_BYTES = 2 ** 27;
 
-function place(machine: Machine, bins: Bins, paddedCols: number): Placed {
+function place(machine: Machine, bins: Bins): Placed {
   const { rows, codes, sizes, categorical } = bins;
+  const paddedCols = Math.ceil(sizes.length / machine.kernels.GROUP.value) * machine.kernels.GROUP.value;
+  // A bin for missing cells, and one to spare, which keeps full columns out of each other's cache sets.
+  const starts = new Uint32Array(paddedCols + 1);
+  for (let j = 0; j < paddedCols; j++) starts[j + 1] = starts[j] + 16 * ((sizes[j] ?? 0) + 2);
   const bytes = {
     codes: codes.length,
     grouped: rows * paddedCols,
+    starts: starts.byteLength,
     sizes: sizes.byteLength,
     categorical: sizes.length,
     ascending: 257,
   };
   return machine.settle(bins, bytes, (at) => {
     machine.write(at.codes, codes);
+    machine.write(at.starts, starts);
     machine.write(at.sizes, sizes);
     machine.write(at.categorical, categorical);
     machine.write(
@@ -34,7 +42,7 @@ function place(machine: Machine, bins: Bins, paddedCols: number): Placed {
       new Uint8Array(256).map((_, bin) => bin),
     );
     machine.kernels.groupCodes(at.codes, rows, sizes.length, at.grouped);
-    return at;
+    return { ...at, histogramBytes: starts[paddedCols] };
   });
 }
 
@@ -44,22 +52,19 @@ class Growth implements NodeWork {
   private readonly machine: Machine;
   private readonly bins: Bins;
   private readonly at: Placed & Record<'pairs' | 'spare' | 'search', Pointer>;
-  private readonly histogramBytes: number;
   private readonly kept = new Map<BinnedNode, Pointer>();
   private readonly unused: Pointer[] = [];
 
   constructor(machine: Machine, bins: Bins, plan: BinnedPlan) {
     const { kernels } = machine;
     const { rows } = bins;
-    const paddedCols = Math.ceil(bins.sizes.length / kernels.GROUP.value) * kernels.GROUP.value;
-    const placed = machine.residents.get<Placed>(bins) ?? place(machine, bins, paddedCols);
+    const placed = machine.residents.get<Placed>(bins) ?? place(machine, bins);
     const [pairs, spare] = [0, 1].map(() => machine.scratch(16 * rows));
     const search = machine.scratch(kernels.SEARCH_BYTES.value);
     const countBits = 32 - Math.clz32(rows);
     this.machine = machine;
     this.bins = bins;
     this.at = { ...placed, pairs, spare, search };
-    this.histogramBytes = paddedCols * kernels.BIN_COLUMN_BYTES.value;
     this.rows = machine.scratch(4 * rows);
     machine.write(spare, plan.gradients);
     machine.write(spare + 8 * rows, plan.hessians);
@@ -92,7 +97,7 @@ class Growth implements NodeWork {
       const histogram = made.get(node) ?? this.addUp(node);
       made.set(node, histogram);
       const split = this.bestSplit(node, histogram);
-      if (split && this.kept.size * this.histogramBytes < KEPT_BYTES) this.kept.set(node, histogram);
+      if (split && this.kept.size * this.at.histogramBytes < KEPT_BYTES) this.kept.set(node, histogram);
       return split;
     });
     for (const [node, histogram] of made) if (!this.kept.has(node)) this.unused.push(histogram);
@@ -120,7 +125,7 @@ class Growth implements NodeWork {
     if (nodes.length === 0) return new Map([[parent, inherited]]);
     const [smaller, larger] = parent.children.slice().sort((a, b) => a.count - b.count);
     const histogram = this.addUp(smaller);
-    this.machine.kernels.subtractHistogram(inherited, histogram, this.at.sizes, this.bins.sizes.length);
+    this.machine.kernels.subtractHistogram(inherited, histogram, this.at.histogramBytes);
     return new Map([
       [smaller, histogram],
       [larger, inherited],
@@ -129,21 +134,22 @@ class Growth implements NodeWork {
 
   private addUp({ start, count }: BinnedNode): Pointer {
     const { machine, bins, at } = this;
-    const histogram = this.unused.pop() ?? machine.scratch(this.histogramBytes);
+    const histogram = this.unused.pop() ?? machine.scratch(this.at.histogramBytes);
     const rows = this.rows + 4 * start;
     const pairs = count < bins.rows ? at.spare : at.pairs;
     if (count < bins.rows) machine.kernels.gatherPairs(at.pairs, rows, count, pairs);
-    machine.kernels.fillHistogram(at.grouped, bins.rows, at.sizes, bins.sizes.length, rows, count, pairs, histogram);
+    machine.kernels.fillHistogram(at.grouped, bins.rows, at.starts, bins.sizes.length, rows, count, pairs, histogram);
     return histogram;
   }
 
   private bestSplit(node: BinnedNode, histogram: Pointer): BinnedSplit | undefined {
     const { kernels, arena } = this.machine;
-    const { search, sizes, categorical, ascending } = this.at;
+    const { search, starts, sizes, categorical, ascending } = this.at;
     const cols = this.bins.sizes.length;
     const feature = kernels.searchHistogram(
       search,
       histogram,
+      starts,
       sizes,
       categorical,
       cols,

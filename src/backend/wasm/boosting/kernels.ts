@@ -4,7 +4,6 @@ import type { Constant, Pointer } from '../kernels.js';
 
 export interface BoostingKernels {
   GROUP: Constant;
-  BIN_COLUMN_BYTES: Constant;
   groupCodes(codes: Pointer, rows: number, cols: number, grouped: Pointer): void;
   pairRows(
     gradients: Pointer,
@@ -21,14 +20,14 @@ export interface BoostingKernels {
   fillHistogram(
     grouped: Pointer,
     tableRows: number,
-    sizes: Pointer,
+    starts: Pointer,
     cols: number,
     rows: Pointer,
     count: number,
     pairs: Pointer,
     histogram: Pointer,
   ): void;
-  subtractHistogram(parent: Pointer, child: Pointer, sizes: Pointer, cols: number): void;
+  subtractHistogram(parent: Pointer, child: Pointer, bytes: number): void;
   partitionByBin(codes: Pointer, branchOfBin: Pointer, rows: Pointer, count: number, spare: Pointer): void;
 
   SEARCH_BYTES: Constant;
@@ -44,6 +43,7 @@ export interface BoostingKernels {
   searchHistogram(
     search: Pointer,
     histogram: Pointer,
+    starts: Pointer,
     sizes: Pointer,
     categorical: Pointer,
     cols: number,
