@@ -17,7 +17,8 @@ export function rowBudgets({ name, coldStart, memoryMust, scales }) {
     budget(
       'first fit and use, over the warm time',
       full(({ cold, warm }) => cold / warm),
-      1.5,
+      // Shorter work is mostly the compiler's warm-up, and has no target.
+      full(({ warm }) => warm) > 200 ? 1.5 : undefined,
     ),
   ];
   if (memoryMust) {

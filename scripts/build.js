@@ -1,7 +1,7 @@
 // Bundles src/ and the compiled kernels into dist/.
 
 import { execFileSync } from 'node:child_process';
-import { copyFileSync, rmSync } from 'node:fs';
+import { copyFileSync, readFileSync, rmSync } from 'node:fs';
 import { build } from 'esbuild';
 
 // Not the `binary` loader, which decodes at import.
@@ -11,15 +11,18 @@ await build({ ...common, entryPoints: ['src/parallel/worker.ts'], outfile: 'buil
 rmSync('dist', { recursive: true, force: true });
 await build({
   ...common,
-  entryPoints: ['', 'datasets/', 'stats/', 'parallel/'].map((folder) => `src/${folder}index.ts`),
+  entryPoints: ['', 'datasets/', 'stats/', 'parallel/', 'csv/', 'cli/'].map((folder) => `src/${folder}index.ts`),
   outbase: 'src',
   outdir: 'dist',
   splitting: true,
   format: 'esm',
+  external: ['node:*'],
+  define: { LANEWISE_VERSION: JSON.stringify(JSON.parse(readFileSync('package.json', 'utf8')).version) },
 });
 copyFileSync('build/lanewise.wasm', 'dist/lanewise.wasm');
 // These are bundled in, so their licences travel with them.
 copyFileSync('node_modules/assemblyscript/LICENSE', 'dist/LICENSE.assemblyscript-loader');
+copyFileSync('node_modules/papaparse/LICENSE', 'dist/LICENSE.papaparse');
 for (const name of ['betainc', 'gammainc']) {
   for (const file of ['LICENSE', 'NOTICE'])
     copyFileSync(`node_modules/@stdlib/math-base-special-${name}/${file}`, `dist/${file}.stdlib-${name}`);

@@ -73,8 +73,8 @@ function mixedColumn(source: Source, names: Names, column: number): LanewiseErro
   );
 }
 
-const NUMERAL = /^[+-]?(\d+(\.\d*)?|\.\d+)(e[+-]?\d+)?$/i;
-const MISSING_MARK = /^(|\?|na|n\/a|nan|null)$/i;
+export const NUMERAL = /^[+-]?(\d+(\.\d*)?|\.\d+)(e[+-]?\d+)?$/i;
+export const MISSING_MARK = /^(|\?|na|#?n\/a|nan|null)$/i;
 
 /** Numbers that were read from a file and never parsed would otherwise become thousands of categories. */
 function isUnparsedNumbers(values: readonly Label[]): boolean {

@@ -24,7 +24,16 @@ const LAYERS = [
   ['src/selection/'],
   // One part: a pipeline or a grid search holds models of any kind, and is one itself.
   [['src/load.ts', 'src/compose/']],
-  ['src/index.ts', 'src/datasets/', 'src/stats/', 'src/parallel/', 'assembly/index.ts', 'assembly/relaxed.ts'],
+  [
+    'src/index.ts',
+    'src/datasets/',
+    'src/stats/',
+    'src/parallel/',
+    'src/csv/',
+    'assembly/index.ts',
+    'assembly/relaxed.ts',
+  ],
+  ['src/cli/'],
 ];
 
 function placeOf(file) {

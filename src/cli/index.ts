@@ -1,0 +1,46 @@
+#!/usr/bin/env node
+
+import { configure } from '../backend/select.js';
+import { LanewiseError, messageOf } from '../core/errors.js';
+import { HELP, parseRequest, UsageError } from './arguments.js';
+import { compare } from './compare.js';
+import { predict } from './predict.js';
+import { summary } from './summary.js';
+import { note, showProgress } from './terminal.js';
+import { train } from './train.js';
+
+/** The build fills it in. */
+declare const LANEWISE_VERSION: string;
+
+async function run(args: string[]): Promise<string | undefined> {
+  const request = parseRequest(args);
+  if (typeof request === 'string') return request === 'help' ? HELP : LANEWISE_VERSION;
+  const report = await { compare, train, predict, summary }[request.command](request);
+  return report && (request.json ? JSON.stringify(report.json) : report.text);
+}
+
+const warnings = new Set<string>();
+configure({
+  onWarning(message) {
+    if (!warnings.has(message)) note(`warning: ${message}`);
+    warnings.add(message);
+  },
+});
+
+// A reader that has seen enough, as `head` does, is no fault.
+process.stdout.on('error', (error: NodeJS.ErrnoException) => {
+  if (error.code === 'EPIPE') return;
+  note(`lanewise: ${error.message}`);
+  process.exitCode = 1;
+});
+
+try {
+  const output = await run(process.argv.slice(2));
+  showProgress('');
+  if (output !== undefined) process.stdout.write(`${output}\n`);
+} catch (error) {
+  const isUsage = error instanceof UsageError || (error instanceof LanewiseError && error.code === 'INVALID_OPTION');
+  note(`lanewise: ${messageOf(error)}`);
+  if (error instanceof UsageError) note('See lanewise --help.');
+  process.exitCode = isUsage ? 2 : 1;
+}

@@ -1,0 +1,30 @@
+import { describe, invalidData } from '../core/errors.js';
+import { plainText } from '../core/text.js';
+import { logit } from '../stats/logit.js';
+import { ols } from '../stats/ols.js';
+import type { Request } from './arguments.js';
+import { outlineLines, readProblem } from './problem.js';
+import type { Report } from './terminal.js';
+
+export async function summary(request: Request): Promise<Report> {
+  const { X, y, outline } = await readProblem(request);
+  if (outline.classes && outline.classes > 2) {
+    throw invalidData(
+      `summary takes a number or two classes as its target, but ${describe(outline.target)} has ${outline.classes} classes.`,
+    );
+  }
+  const lines = outlineLines(outline, 'a missing cell');
+  if (outline.classes) {
+    const result = logit(X, y);
+    const { model, covariance: _, ...figures } = result;
+    const [negative, positive] = model.classes;
+    const title = `Logistic regression: the log odds of ${plainText(positive)} against ${plainText(negative)}`;
+    return {
+      text: [...lines, '', title, result].join('\n'),
+      json: { ...outline, method: 'logit', positive, ...figures },
+    };
+  }
+  const result = ols(X, y as number[]);
+  const { model: _model, covariance: _covariance, residuals: _residuals, ...figures } = result;
+  return { text: [...lines, '', 'Least squares', result].join('\n'), json: { ...outline, method: 'ols', ...figures } };
+}

@@ -1,0 +1,50 @@
+// Files, and what goes to standard error.
+
+import { readFileSync, renameSync, statSync, writeFileSync } from 'node:fs';
+import { buffer } from 'node:stream/consumers';
+import { checkCsvSize } from '../csv/sheet.js';
+import { UsageError } from './arguments.js';
+
+/** What a command has to say, in both forms. */
+export interface Report {
+  readonly text: string;
+  readonly json: object;
+}
+
+export async function readInput(file: string): Promise<Uint8Array> {
+  if (file === '-') return buffer(process.stdin);
+  checkCsvSize(statSync(file).size);
+  return readFileSync(file);
+}
+
+/** Refuses before any work is done. */
+export function checkNotInput(out: string | undefined, inputs: readonly string[]): void {
+  const target = out === undefined ? undefined : statSync(out, { throwIfNoEntry: false });
+  for (const file of inputs) {
+    const input = statSync(file, { throwIfNoEntry: false });
+    if (target?.isFile() && input?.ino === target.ino && input.dev === target.dev)
+      throw new UsageError(`--out would overwrite ${file}.`);
+  }
+}
+
+/** A write that fails leaves an earlier file whole. A device or a pipe is written to directly. */
+export function writeOutput(file: string, content: string | Uint8Array): void {
+  const draft = statSync(file, { throwIfNoEntry: false })?.isFile() ? `${file}.${process.pid}.tmp` : file;
+  writeFileSync(draft, content);
+  if (draft !== file) renameSync(draft, file);
+}
+
+/** One line that the next replaces, on a terminal only. */
+export function showProgress(text: string): void {
+  if (process.stderr.isTTY) process.stderr.write(`\r\x1b[K${text}`);
+}
+
+/** A file's own text may be part of it, and must not steer the terminal. */
+export function note(message: string): void {
+  showProgress('');
+  process.stderr.write(`${message.replace(/\p{Cc}/gu, '?')}\n`);
+}
+
+export function counted(count: number, noun: string): string {
+  return `${count.toLocaleString('en-US')} ${noun}${count === 1 ? '' : 's'}`;
+}

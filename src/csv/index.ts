@@ -1,0 +1,1 @@
+export { type Csv, type CsvOptions, readCsv } from './read-csv.js';
