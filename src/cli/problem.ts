@@ -75,7 +75,9 @@ export async function readProblem(request: Request): Promise<Problem> {
   const needed = isSummary ? [target, ...features] : [target];
   const rows = Array.from(sheet.rows.keys()).filter((row) => needed.every(({ values }) => values[row] !== null));
   if (rows.length === 0)
-    throw invalidData(`No row has ${isSummary ? 'every cell. --drop the columns that have most gaps' : 'a target'}.`);
+    throw invalidData(
+      `No row has ${isSummary && target.values.some((value) => value !== null) ? 'every cell. --drop the columns that have most gaps' : 'a target'}.`,
+    );
   const y = rows.map((row) => target.values[row] as Label);
   const task = request.task ?? taskOf(target, isSummary ? 2 : MOST_NUMBERED_CLASSES);
   const distinct = new Set(y).size;

@@ -29,7 +29,7 @@ export interface Reading {
 /** A column of numbers with up to this share of words, or with up to this many distinct ones, has strays. */
 const STRAY_SHARE = 0.1;
 const STRAY_WORDS = 3;
-/** Beyond this a column is free text, in which letter case is no slip. */
+/** Beyond this a column is free text, in which two spellings are no slip. */
 const MOST_CATEGORIES = 100;
 
 /** A name matches in any letter case, if only one does. */
@@ -103,11 +103,11 @@ function readNumbers(sheet: Sheet, column: number, decimal: Decimal): (number | 
   });
 }
 
-function checkLetterCase(sheet: Sheet, column: number): void {
+function checkSpellings(sheet: Sheet, column: number): void {
   const firsts = new Map<string, Line>();
   let clash: string | undefined;
   for (const row of presentRows(sheet, column)) {
-    const key = row.cells[column].toLowerCase().replace(/\s+/g, ' ');
+    const key = row.cells[column].normalize('NFKC').toLowerCase().replace(/\s+/g, ' ').replace(/\.$/, '');
     const first = firsts.get(key) ?? row;
     firsts.set(key, first);
     if (firsts.size > MOST_CATEGORIES) return;
@@ -123,7 +123,7 @@ function readWords(sheet: Sheet, column: number, isVerbatim: boolean): Pick<Colu
   if (values.every((cell) => cell === null || /^(true|false)$/i.test(cell))) {
     return { kind: 'boolean', values: values.map((cell) => (cell === null ? null : /^t/i.test(cell))) };
   }
-  checkLetterCase(sheet, column);
+  checkSpellings(sheet, column);
   return { kind: 'text', values };
 }
 

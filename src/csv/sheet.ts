@@ -90,7 +90,7 @@ function checkRows(header: Line, rows: readonly Line[]): void {
     const { number, cells } = line;
     if (cells.length < width || cells.findLastIndex(Boolean) >= names.length) {
       throw invalidData(
-        `Line ${number} has ${cells.length} cells, but the header on line ${header.number} has ${width}. ` +
+        `Line ${number} has ${cells.length === 1 ? '1 cell' : `${cells.length} cells`}, but the header on line ${header.number} has ${width}. ` +
           'Delete any title or note, and put quotes around a cell that holds the separator.',
       );
     }

@@ -10,7 +10,9 @@ import { Matrix } from '../data/matrix.js';
 
 /** An estimator that predicts labels or numbers. */
 export interface Predictor extends Estimator {
+  /** The prediction for each row. */
   predict(X: Features): Label[] | Float64Array;
+  /** Accuracy or R², unless it is a search that has another `scoring`. */
   score(X: Features, y: ArrayLike<never>): number;
 }
 

@@ -26,9 +26,13 @@ export type ScoringName =
   | 'neg_root_mean_squared_error'
   | 'neg_mean_absolute_error';
 
+/** A method, whose parameters TypeScript compares loosely: a search of one model then passes for a search of any. */
+interface ScoringMethod<E> {
+  score(model: E, X: Features, y: ArrayLike<Label>): number;
+}
+
 /** A name, or a function of the fitted model and the held-out rows. Greater is better. `null` is accuracy or R². */
-export type Scoring<E = Predictor> =
-  ScoringName | { score(model: E, X: Features, y: ArrayLike<Label>): number }['score'] | null;
+export type Scoring<E = Predictor> = ScoringName | ScoringMethod<E>['score'] | null;
 
 /** `classes` are those of the whole data, and only for classification. */
 export type Scorer = (model: Predictor, X: unknown, y: ArrayLike<Label>, classes: Levels) => number;

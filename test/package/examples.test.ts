@@ -1,0 +1,57 @@
+// Runs every example of the manual. Where a line ends in a comment that is a value, it must have that value.
+
+import { execSync } from 'node:child_process';
+import { readdirSync, readFileSync } from 'node:fs';
+import { describe, expect, it } from 'vitest';
+import { ROOT, runFresh } from '../support/helpers.js';
+
+const PAGES = [
+  'README.md',
+  ...readdirSync(`${ROOT}/docs`).flatMap((name) => (name.endsWith('.md') ? [`docs/${name}`] : [])),
+];
+const CLAIM = /^(?!const |import |console)([a-z].*); \/\/ ((?:'[^']*'|[[{].*[\]}]|-?[\d.]+…?))(?:,.*)?$/gm;
+
+function blocksOf(page, language) {
+  return Array.from(readFileSync(`${ROOT}/${page}`, 'utf8').matchAll(/^```(\w+)\n(.*?)^```/gms)).flatMap(
+    ([, own, code]) => (own === language ? [code] : []),
+  );
+}
+
+execSync('node examples/penguins.js', { cwd: ROOT });
+
+describe.each(PAGES)('%s', (page) => {
+  it('has examples that run, and give what they say', () => {
+    for (const code of blocksOf(page, 'js')) {
+      const claims = code.replace(CLAIM, (_, actual, value) =>
+        value.endsWith('…')
+          ? `claims.push([String(${actual}).slice(0, ${value.length - 1}), '${value.slice(0, -1)}']);`
+          : `claims.push([${actual}, ${value}]);`,
+      );
+      const pairs = runFresh(
+        `const claims = [], { log } = console; console.log = () => {};\n${claims}\nlog(JSON.stringify(claims));`,
+      );
+      for (const [actual, claimed] of pairs) expect(actual).toEqual(claimed);
+    }
+    const commands =
+      blocksOf(page, 'sh')
+        .join('')
+        .match(/^npx lanewise .*/gm) ?? [];
+    for (const command of commands)
+      execSync(command.replace('npx lanewise', 'node dist/cli/index.js'), { cwd: ROOT, stdio: 'pipe' });
+  });
+
+  it('links only to files and headings that exist', () => {
+    for (const [, path, anchor] of readFileSync(`${ROOT}/${page}`, 'utf8').matchAll(
+      /\]\((?!http)([^)#]*)(?:#([^)]*))?\)/g,
+    )) {
+      const target = readFileSync(new URL(path, `file://${ROOT}/${page}`), 'utf8');
+      const headings = Array.from(target.matchAll(/^#+ (.*)/gm), ([, title]) =>
+        title
+          .toLowerCase()
+          .replace(/[^\w -]/g, '')
+          .replaceAll(' ', '-'),
+      );
+      if (anchor) expect(headings).toContain(anchor);
+    }
+  });
+});
