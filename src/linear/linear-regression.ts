@@ -9,6 +9,7 @@ import { type Solution, solveLeastSquares } from '../numeric/least-squares.js';
 import type { LinearModel, Traits } from './linear-estimator.js';
 import { LinearRegressor } from './linear-regressor.js';
 import { type LinearRegressionOptions, linearRegressionRules, type RidgeOptions, ridgeRules } from './options.js';
+import { checkScales } from './scale-limits.js';
 import { solve } from './solvers.js';
 
 export function exactModel(encoding: Encoding, { coef, intercept }: Solution): LinearModel {
@@ -33,6 +34,7 @@ export abstract class LeastSquares<Options extends LinearRegressionOptions> exte
       targets: readTargets(y, design.rows, LARGEST_VALUE),
       weights: readWeights(sampleWeight, design.rows),
     };
+    checkScales(encoding, given);
     if (solver === 'exact') {
       this.adopt(exactModel(encoding, solveLeastSquares(backend, given, fitIntercept, alpha)), onProgress);
     } else {

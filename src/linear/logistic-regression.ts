@@ -12,6 +12,7 @@ import { softmaxRows } from '../numeric/links.js';
 import { LinearClassifier } from './linear-classifier.js';
 import type { Traits } from './linear-estimator.js';
 import { type LogisticRegressionOptions, logisticRules } from './options.js';
+import { checkScales } from './scale-limits.js';
 import { solve } from './solvers.js';
 
 /** With one class's weight alone, the intercept would run off to infinity. */
@@ -43,7 +44,9 @@ export class LogisticRegression<L extends Label = Label> extends LinearClassifie
     checkWeightedClasses(classes, codes, weights);
 
     const outputs = outputsFor(classes);
-    const rows = centreRows(backend, { design, weights, targets: new Float64Array(codes) }, fitIntercept);
+    const given = { design, weights, targets: new Float64Array(codes) };
+    checkScales(encoding, given);
+    const rows = centreRows(backend, given, fitIntercept);
     const problem = { rows, outputs, loss: outputs > 1 ? 'softmax' : 'logistic', penalty: 1 / C } as const;
     const fitted = solve(backend, problem, { ...this.options, owner: this.kind, onProgress });
     // Adding the same to every class's score changes nothing, so the intercepts are made to sum to 0.

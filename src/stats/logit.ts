@@ -7,6 +7,7 @@ import { takeColumns } from '../data/table.js';
 import { learnLabels } from '../data/targets.js';
 import { readWeights } from '../data/weights.js';
 import { checkWeightedClasses, LogisticRegression } from '../linear/logistic-regression.js';
+import { checkScales } from '../linear/scale-limits.js';
 import { solve } from '../linear/solvers.js';
 import { centreRows, weightedMean } from '../numeric/centring.js';
 import { dot, scatter } from '../numeric/dense.js';
@@ -61,6 +62,7 @@ export function logit<L extends Label>(X: Features, y: ArrayLike<L>, options?: I
   checkWeightedClasses(classes, codes, weights);
   checkFactorable(design.cols + 1, 'logit', 'Use LogisticRegression.');
   const targets = new Float64Array(codes);
+  checkScales(encoding, { design, weights, targets });
 
   const { kept, aliased } = reduceByQr(backend, centreRows(backend, { design, targets, weights }, fitIntercept), 0);
   const rows = centreRows(

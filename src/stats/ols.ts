@@ -7,6 +7,7 @@ import { type Table, takeRows } from '../data/table.js';
 import { readTargets } from '../data/targets.js';
 import { readWeights } from '../data/weights.js';
 import { exactModel, LinearRegression } from '../linear/linear-regression.js';
+import { checkScales } from '../linear/scale-limits.js';
 import { type Observations, weightedMean } from '../numeric/centring.js';
 import { dot } from '../numeric/dense.js';
 import { solveBasic } from '../numeric/least-squares.js';
@@ -113,6 +114,7 @@ export function ols(X: Features, y: ArrayLike<number>, options?: InferenceOption
     targets: readTargets(y, design.rows, LARGEST_VALUE),
     weights: readWeights(resolved.sampleWeight, design.rows),
   };
+  checkScales(encoding, all);
   const given = withWeight(all);
   const { targets, weights } = given;
   const n = targets.length;

@@ -12,6 +12,7 @@ import {
   SGDRegressor,
   SparseMatrix,
 } from '../../src/index.js';
+import { logit, ols } from '../../src/stats/index.js';
 import { makeSample } from '../conformance/sample.js';
 import { BACKENDS, collectWarnings, expectClose, expectError } from '../support/helpers.js';
 import { toSparse } from '../support/sparse.js';
@@ -232,4 +233,28 @@ describe('a SparseMatrix', () => {
     X.indices[1] = 1e9;
     expectError(() => new SGDRegressor().fit(X, [0, 1]), 'INVALID_DATA', /column 1000000000/);
   });
+});
+
+it('refuses a column, a target or weights whose squares would underflow', () => {
+  const [X, y] = [
+    [
+      [0, 1],
+      [0, 2],
+      [0, 3],
+      [0, 5],
+    ],
+    [0, 1, 0, 1],
+  ];
+  const tiny = (values) => values.map((value) => value * 1e-170);
+  for (const fitting of [
+    (...given) => new LinearRegression().fit(...given),
+    (...given) => new LogisticRegression().fit(...given),
+    ols,
+    logit,
+  ]) {
+    expectError(() => fitting(X.map(tiny), y), 'LIMIT_EXCEEDED', /column "x1".*Scale it up/);
+    expectError(() => fitting(X, y, { sampleWeight: tiny([1, 1, 1, 1]) }), 'LIMIT_EXCEEDED', /sampleWeight/);
+  }
+  expectError(() => new LogisticRegression().fit(toSparse(X.map(tiny)), y), 'LIMIT_EXCEEDED', /column "x1"/);
+  expectError(() => ols(X, tiny(y)), 'LIMIT_EXCEEDED', /of y/);
 });
