@@ -1,22 +1,21 @@
-import { readFileSync } from 'node:fs';
 import Papa from 'papaparse';
 import { describe, invalidData, invalidOption } from '../core/errors.js';
 import { predictorCheck } from '../core/estimator.js';
 import type { Label } from '../core/types.js';
-import { type Column, columnNamed, findName, readColumns, recordsOf } from '../csv/columns.js';
-import { type Decimal, numberOf } from '../csv/numerals.js';
+import { type Column, columnNamed, nameFinder, readColumns, recordsOf } from '../csv/columns.js';
+import { type Decimal, decimalShownBy, numberOf } from '../csv/numerals.js';
 import { readSheet, type Sheet } from '../csv/sheet.js';
 import type { Schema } from '../data/schema.js';
 import { load } from '../load.js';
 import { callFor, classesOf, type Predictor } from '../selection/predictor.js';
 import type { Request } from './arguments.js';
-import { checkNotInput, counted, note, type Report, readInput, writeOutput } from './terminal.js';
+import { checkNotInput, counted, note, type Report, readFile, readInput, writeOutput } from './terminal.js';
 
 /** A spreadsheet would run these as formulas, unless they are plain numbers. */
 const FORMULA = /^(?![+-]\d*[.,]?\d+(e[+-]?\d+)?$)[=+\-@\t\r]/i;
 
 function openModel(file: string): { model: Predictor; schema: Schema; names: readonly string[] } {
-  const bytes = readFileSync(file);
+  const bytes = readFile(file);
   const model = load(bytes.subarray(0, 1).toString() === '{' ? bytes.toString() : bytes) as Predictor;
   const schema = predictorCheck().accepts(model) ? (model.schema as Schema | undefined) : undefined;
   if (schema?.names) return { model, schema, names: schema.names };
@@ -25,12 +24,12 @@ function openModel(file: string): { model: Predictor; schema: Schema; names: rea
 
 /** Cells become the values that the model knows, in any letter case. It is told of those that it does not know. */
 function matched({ name, values }: Column, known: readonly Label[], decimal: Decimal): Column {
-  const spellings = known.map(String);
+  const placeOf = nameFinder(known.map(String));
   const found = new Map<Label | null, Label | null>([[null, null]]);
   const strangers: Label[] = [];
   for (const cell of new Set(values as string[])) {
     if (cell === null) continue;
-    const at = findName(spellings, typeof known[0] === 'number' ? String(numberOf(cell, decimal) ?? cell) : cell);
+    const at = placeOf(typeof known[0] === 'number' ? String(numberOf(cell, decimal) ?? cell) : cell);
     found.set(cell, known[at] ?? cell);
     if (at < 0) strangers.push(cell);
   }
@@ -41,20 +40,31 @@ function matched({ name, values }: Column, known: readonly Label[], decimal: Dec
   return { name, kind: 'text', values: values.map((cell) => found.get(cell) as Label | null) };
 }
 
+/** The model's columns may have only whole numbers, and show no mark. */
+function decimalOf({ rows, delimiter }: Sheet, found: Decimal): Decimal {
+  const shows = (mark: Decimal): boolean =>
+    rows.some(({ cells }) => cells.some((cell) => decimalShownBy(cell) === mark));
+  return delimiter !== ',' && shows(',') && !shows('.') ? ',' : found;
+}
+
 /** The file's own cells, and then the new columns, in the file's own style. */
 function toCsv(
-  { header, rows, delimiter }: Sheet,
+  { header, rows, rowLabels, delimiter }: Sheet,
   decimal: Decimal,
   added: readonly Pick<Column, 'name' | 'values'>[],
 ): string {
-  const names = [...header.cells];
+  const names = [...(rowLabels ? [''] : []), ...header.cells];
   for (let { name } of added) {
     while (names.includes(name)) name += '_';
     names.push(name);
   }
   const spell = (value: Label | null): string =>
     typeof value === 'number' ? String(value).replace('.', decimal) : String(value);
-  const lines = rows.map(({ cells }, row) => [...cells, ...added.map(({ values }) => spell(values[row]))]);
+  const lines = rows.map(({ cells }, row) => [
+    ...(rowLabels ? [rowLabels[row]] : []),
+    ...cells,
+    ...added.map(({ values }) => spell(values[row])),
+  ]);
   // Another separator is quoted too, in case the spreadsheet splits by that one.
   const quotes = (cell: string): boolean => /[,;\t]/.test(cell) && numberOf(cell, decimal) === undefined;
   return Papa.unparse([names, ...lines], { delimiter, newline: '\n', quotes, escapeFormulae: FORMULA });
@@ -79,7 +89,7 @@ export async function predict(request: Request): Promise<Report | undefined> {
 
   // The model says which columns are categories, and the target is read as one more.
   const levels = [...names.map((_, j) => schema.categories.get(j)?.values), classes];
-  const wanted = names.map((name) => findName(sheet.header.cells, name));
+  const wanted = names.map(nameFinder(sheet.header.cells));
   if (wanted.includes(-1))
     throw invalidData(
       `The model needs the column ${describe(names[wanted.indexOf(-1)])}, which the header on line ${sheet.header.number} lacks.`,
@@ -101,12 +111,16 @@ export async function predict(request: Request): Promise<Report | undefined> {
       classes?.map((label, k) => ({ name: `p(${label})`, values: probabilities.map((row) => row[k]) }))) ??
     [];
   const json = {
+    lines: sheet.rows.map(({ number }) => number),
     predictions,
     classes,
     probabilities,
     ...(csv.target === undefined ? {} : scoreOf(model, features, typed[names.length])),
   };
-  const text = toCsv(sheet, decimal, [{ name: 'prediction', values: predictions }, ...shares]);
+  const text = toCsv(sheet, csv.decimal ?? decimalOf(sheet, decimal), [
+    { name: 'prediction', values: predictions },
+    ...shares,
+  ]);
   if (out === undefined) return { text, json };
   // Without the mark, Excel takes UTF-8 for the local code page.
   writeOutput(out, `${request.json ? JSON.stringify(json) : `${/[^\0-\x7f]/.test(text) ? '\ufeff' : ''}${text}`}\n`);

@@ -1,6 +1,6 @@
 // Files, and what goes to standard error.
 
-import { readFileSync, renameSync, statSync, writeFileSync } from 'node:fs';
+import { fstatSync, readFileSync, realpathSync, renameSync, statSync, writeFileSync } from 'node:fs';
 import { buffer } from 'node:stream/consumers';
 import { checkCsvSize } from '../csv/sheet.js';
 import { UsageError } from './arguments.js';
@@ -11,27 +11,38 @@ export interface Report {
   readonly json: object;
 }
 
+export function readFile(file: string): Buffer {
+  if (statSync(file).isDirectory()) throw new Error(`${file} is a folder, not a file.`);
+  return readFileSync(file);
+}
+
 export async function readInput(file: string): Promise<Uint8Array> {
   if (file === '-') return buffer(process.stdin);
   checkCsvSize(statSync(file).size);
-  return readFileSync(file);
+  return readFile(file);
 }
 
 /** Refuses before any work is done. */
 export function checkNotInput(out: string | undefined, inputs: readonly string[]): void {
   const target = out === undefined ? undefined : statSync(out, { throwIfNoEntry: false });
   for (const file of inputs) {
-    const input = statSync(file, { throwIfNoEntry: false });
+    const input = file === '-' ? fstatSync(0) : statSync(file, { throwIfNoEntry: false });
     if (target?.isFile() && input?.ino === target.ino && input.dev === target.dev)
-      throw new UsageError(`--out would overwrite ${file}.`);
+      throw new UsageError(`--out would overwrite ${file === '-' ? 'the input' : file}.`);
   }
 }
 
 /** A write that fails leaves an earlier file whole. A device or a pipe is written to directly. */
 export function writeOutput(file: string, content: string | Uint8Array): void {
-  const draft = statSync(file, { throwIfNoEntry: false })?.isFile() ? `${file}.${process.pid}.tmp` : file;
-  writeFileSync(draft, content);
-  if (draft !== file) renameSync(draft, file);
+  const earlier = statSync(file, { throwIfNoEntry: false });
+  if (!earlier?.isFile()) {
+    writeFileSync(file, content);
+    return;
+  }
+  const real = realpathSync(file);
+  const draft = `${real}.${process.pid}.tmp`;
+  writeFileSync(draft, content, { mode: earlier.mode });
+  renameSync(draft, real);
 }
 
 /** One line that the next replaces, on a terminal only. */

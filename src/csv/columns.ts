@@ -32,16 +32,19 @@ const STRAY_WORDS = 3;
 /** Beyond this a column is free text, in which two spellings are no slip. */
 const MOST_CATEGORIES = 100;
 
-/** A name matches in any letter case, if only one does. */
-export function findName(names: readonly string[], name: string): number {
-  const wanted = name.trim().normalize();
-  if (names.includes(wanted)) return names.indexOf(wanted);
-  const matches = Array.from(names.keys()).filter((j) => names[j].toLowerCase() === wanted.toLowerCase());
-  return matches.length === 1 ? matches[0] : -1;
+/** Gives a name's place, or -1. It matches in any letter case, if only one does. */
+export function nameFinder(names: readonly string[]): (name: string) => number {
+  const exact = new Map(names.map((name, j) => [name, j]));
+  const folded = new Map<string, number>();
+  for (const [j, name] of names.entries()) folded.set(name.toLowerCase(), folded.has(name.toLowerCase()) ? -1 : j);
+  return (name) => {
+    const wanted = name.trim().normalize();
+    return exact.get(wanted) ?? folded.get(wanted.toLowerCase()) ?? -1;
+  };
 }
 
 export function columnNamed({ header }: Sheet, option: string, name: string): number {
-  const column = findName(header.cells, name);
+  const column = nameFinder(header.cells)(name);
   if (column >= 0) return column;
   const hint =
     didYouMean(name, header.cells) ||
@@ -61,14 +64,16 @@ function presentRows({ rows }: Sheet, column: number): Line[] {
 
 function isMeantAsNumbers(sheet: Sheet, column: number): boolean {
   const [numbers, words] = [new Set<string>(), new Set<string>()];
-  const rows = presentRows(sheet, column);
+  const present = presentRows(sheet, column).map(({ cells }) => cells[column]);
+  // Ids this long would be rounded, and become one another.
+  if (present.every((cell) => /^\d+$/.test(cell)) && !present.map(Number).every(Number.isSafeInteger)) return false;
   let wordCount = 0;
-  for (const { cells } of rows) {
-    const isNumber = looksNumeric(cells[column]);
-    if (!isNumber || numbers.size <= STRAY_WORDS) (isNumber ? numbers : words).add(cells[column]);
+  for (const cell of present) {
+    const isNumber = looksNumeric(cell);
+    if (!isNumber || numbers.size <= STRAY_WORDS) (isNumber ? numbers : words).add(cell);
     wordCount += Number(!isNumber);
   }
-  return wordCount <= STRAY_SHARE * rows.length || (words.size <= STRAY_WORDS && numbers.size > words.size);
+  return wordCount <= STRAY_SHARE * present.length || (words.size <= STRAY_WORDS && numbers.size > words.size);
 }
 
 function settleDecimal(sheet: Sheet, columns: readonly number[]): Decimal {
@@ -83,7 +88,7 @@ function settleDecimal(sheet: Sheet, columns: readonly number[]): Decimal {
   }
   if (doubtful && votes['.'] + votes[','] === 0 && sheet.delimiter !== ',') {
     throw invalidData(
-      `${doubtful}, which may have a decimal mark or a thousands separator. Set the option decimal to "." or ",".`,
+      `${doubtful}, which may have a decimal mark or a thousands separator. Set the option decimal (--decimal) to "." or ",".`,
     );
   }
   return votes[','] > votes['.'] ? ',' : '.';
@@ -98,7 +103,7 @@ function readNumbers(sheet: Sheet, column: number, decimal: Decimal): (number | 
       ? `Save plain numbers, with "${decimal}" for decimals and no thousands separators, units or signs of currency`
       : 'Correct the cell or empty it';
     throw invalidData(
-      `${placeOf(sheet, row, column)}, but the column holds numbers. ${remedy}, or list the column as categorical.`,
+      `${placeOf(sheet, row, column)}, but the column holds numbers. ${remedy}. To learn from it as text, list it as categorical.`,
     );
   });
 }
@@ -130,9 +135,10 @@ function readWords(sheet: Sheet, column: number, isVerbatim: boolean): Pick<Colu
 /** The first line is data if every column of numbers has a number there. Years, or 0, 1, 2, …, may be names. */
 function checkHasHeader({ header }: Sheet, numeric: readonly number[]): void {
   const names = numeric.map((column) => header.cells[column]);
-  const count =
-    names.length > 2 && names.every((name, i) => /^\d+$/.test(name) && Number(name) === Number(names[0]) + i);
-  if (names.length > 0 && names.every(looksNumeric) && !count) {
+  const isCount = names.length > 2 && names.every((name, i) => name === String(Number(names[0]) + i));
+  const areYears =
+    names.length > 1 && names.every((name, i) => /^(19|20)\d\d$/.test(name) && (i === 0 || name > names[i - 1]));
+  if (names.length > 0 && names.every(looksNumeric) && !isCount && !areYears) {
     throw invalidData(
       `Line ${header.number} has numbers such as ${describe(names[0])} where the columns' names should be. Add a header.`,
     );

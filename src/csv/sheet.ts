@@ -2,6 +2,8 @@
 
 import Papa from 'papaparse';
 import { describe, invalidData, limitExceeded } from '../core/errors.js';
+import { warn } from '../core/warnings.js';
+import { looksNumeric } from './numerals.js';
 
 export type Delimiter = ',' | ';' | '\t' | '|';
 
@@ -15,6 +17,8 @@ export interface Sheet {
   readonly delimiter: Delimiter;
   readonly header: Line;
   readonly rows: readonly Line[];
+  /** A first column without a name. */
+  readonly rowLabels: readonly string[] | undefined;
 }
 
 /** Records take about ten times the room of their text. */
@@ -39,19 +43,19 @@ function decode(input: string | Uint8Array): string {
   throw invalidData(`Line ${line} has bytes that are not UTF-8 text. Save the file as "CSV UTF-8".`);
 }
 
-/** A quote after a space is not the start of a quoted cell to the parser, but is to the person who typed it. */
-function tidy(cell: string): string {
-  return (/^\s+"[^"]*"\s*$/.test(cell) ? cell.trim().slice(1, -1) : cell).trim().normalize();
+/** A quote after a space does not open a cell for the parser, but does for the person who typed it. */
+function unpadQuotes(text: string, delimiter: Delimiter): string {
+  return text.replace(new RegExp(`(^|[${delimiter}])[ \u00a0]*((?:"[^"]*")+)`, 'gm'), '$1$2');
 }
 
 function parse(text: string, delimiter: Delimiter): { lines: Line[]; badQuoteAt: number | undefined } {
-  const { data, errors } = Papa.parse<string[]>(text, { delimiter, newline: '\n' });
+  const { data, errors } = Papa.parse<string[]>(unpadQuotes(text, delimiter), { delimiter, newline: '\n' });
   const lines: Line[] = [];
   let badQuoteAt: number | undefined;
   let number = 1;
   for (const [row, raw] of data.entries()) {
     if (row === errors[0]?.row) badQuoteAt = number;
-    const cells = raw.map(tidy);
+    const cells = raw.map((cell) => cell.trim().normalize());
     if (cells.some(Boolean)) lines.push({ number, cells });
     number++;
     for (const cell of raw) if (cell.includes('\n')) number += cell.split('\n').length - 1;
@@ -61,6 +65,9 @@ function parse(text: string, delimiter: Delimiter): { lines: Line[]; badQuoteAt:
 
 /** The one that gives the most lines the same number of cells, above one. */
 function guessDelimiter(text: string): Delimiter {
+  // One column with decimal commas, as Excel saves it where the separator would be a semicolon.
+  const [first, ...rest] = text.slice(0, SAMPLE_CHARACTERS).trim().split('\n');
+  if (!/[,;\t|]/.test(first) && rest.every((line) => /^(-?\d+(,\d+)?)?$/.test(line))) return ';';
   const scores = DELIMITERS.map((delimiter) => {
     const widths = new Map<number, number>();
     for (const { cells } of parse(text.slice(0, SAMPLE_CHARACTERS), delimiter).lines.slice(0, 200)) {
@@ -79,7 +86,7 @@ function filled({ cells }: Line): number {
 /** A title is a line with one cell above a wider table. pandas leaves its first name empty, and that is no title. */
 function headerIndex(lines: readonly Line[]): number {
   const index = lines.findIndex((line) => filled(line) > 1 || (line.cells.length === 2 && line.cells[0] === ''));
-  const looksLikeNames = index > 0 && !lines[index].cells.some((cell) => /^[+-]?[\d.,]+$/.test(cell));
+  const looksLikeNames = index > 0 && !lines[index].cells.some(looksNumeric);
   return looksLikeNames && index < lines.length - 1 ? index : 0;
 }
 
@@ -100,9 +107,10 @@ function checkRows(header: Line, rows: readonly Line[]): void {
   const last = rows[rows.length - 1];
   const first = last.cells.find(Boolean) as string;
   const isTotal = TOTAL.test(first) && !rows.some((row) => row !== last && row.cells.includes(first));
-  if (isTotal || (filled(header) > 2 && filled(last) === 1 && rows.every((row) => row === last || filled(row) > 1))) {
+  const isAlone = filled(header) > 2 && filled(last) === 1 && rows.every((row) => row === last || filled(row) > 1);
+  if (isTotal || (isAlone && !looksNumeric(first))) {
     throw invalidData(
-      `Line ${last.number} starts with ${describe(first)}, and seems to be a total or a note. Delete it.`,
+      `Line ${last.number} starts with ${describe(first)}, and seems to be a total or a note. Delete it or, if it is data, move it up.`,
     );
   }
 }
@@ -145,7 +153,14 @@ export function readSheet(input: string | Uint8Array, given?: Delimiter): Sheet 
   const [header, rows] = [lines[at], lines.slice(at + 1)];
   checkRows(header, rows);
   const columns = namedColumns(header, rows);
+  if (at > 0) warn(`The header is taken to be line ${header.number}, and what stands above it to be a title.`);
+  const hasLabels = columns[0] > 0 && rows.some(({ cells }) => cells[0] !== '');
   const narrowed = (line: Line): Line =>
     columns.length === line.cells.length ? line : { ...line, cells: columns.map((j) => line.cells[j]) };
-  return { delimiter, header: narrowed(header), rows: rows.map(narrowed) };
+  return {
+    delimiter,
+    header: narrowed(header),
+    rows: rows.map(narrowed),
+    rowLabels: hasLabels ? rows.map(({ cells }) => cells[0]) : undefined,
+  };
 }

@@ -146,7 +146,7 @@ export function createPool(options?: PoolOptions): Pool {
     workers,
     async fit(estimator, X, y, given) {
       checkValue('fit', 'the estimator', estimator, {
-        expected: 'an estimator or a pipeline',
+        expected: 'an estimator or a pipeline, which may hold only transformers',
         accepts: (value) => value instanceof Estimator,
       });
       const resolved = resolveOptions('fit', given, { ...fitRules(), ...jobRules() });

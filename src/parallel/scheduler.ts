@@ -179,8 +179,13 @@ export class Scheduler {
   private receive(member: Member, reply: Reply): void {
     const { ticket } = member;
     if (!this.members.has(member)) return;
-    if (reply.is === 'warning') warn(reply.message);
-    else if (reply.is === 'progress') ticket?.onProgress?.(reply.progress);
+    if (reply.is === 'warning') {
+      try {
+        warn(reply.message);
+      } catch (error) {
+        ticket?.reject(error);
+      }
+    } else if (reply.is === 'progress') ticket?.onProgress?.(reply.progress);
     else {
       member.isReady = true;
       member.ticket = undefined;

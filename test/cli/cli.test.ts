@@ -1,5 +1,5 @@
 import { spawnSync } from 'node:child_process';
-import { mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { mkdtempSync, readFileSync, rmSync, statSync, symlinkSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import Papa from 'papaparse';
@@ -49,6 +49,14 @@ describe('a trained model', () => {
     );
     expect(stdout).toBe(`SOIL;note;Height;prediction\nClay;"'@SUM(A1)";-1,5;short\npeat;"a,=1";12;"'=tall"\n`);
     expect(stderr).toMatch(/"SOIL" has 1 value that training did not see, such as "peat"/);
+  });
+
+  it('keeps row labels, and writes through a link without changing who may read the file', () => {
+    writeFileSync(join(folder, 'private.csv'), '', { mode: 0o600 });
+    symlinkSync('private.csv', join(folder, 'link.csv'));
+    lanewise('predict - --model plants.model --out link.csv', ',height,soil\nfirst,1,clay\n');
+    expect(readFileSync(join(folder, 'private.csv'), 'utf8')).toBe(',height,soil,prediction\nfirst,1,clay,short\n');
+    expect(statSync(join(folder, 'private.csv')).mode & 0o777).toBe(0o600);
   });
 
   it('gives probabilities and a score, and writes to a file', () => {

@@ -1,7 +1,9 @@
-import { describe, expect, it } from 'vitest';
+import { afterEach, describe, expect, it } from 'vitest';
 import { readCsv } from '../../src/csv/index.js';
-import { LogisticRegression } from '../../src/index.js';
-import { expectError } from '../support/helpers.js';
+import { configure, LogisticRegression } from '../../src/index.js';
+import { collectWarnings, expectError } from '../support/helpers.js';
+
+afterEach(() => configure({ onWarning: null }));
 
 const CLEAN = 'town,size,wet,y\n"Ås, nord",1.5,true,1\nBø,-20,false,0\n,,true,1\nBø,3e2,,0\n';
 const EXPECTED = {
@@ -28,6 +30,7 @@ it.each(
     'quoted decimal commas': CLEAN.replace('1.5', '"1,5"'),
     'a line that names the separator': `sep=;\n${separatedBy(';')}`,
     'padded cells': CLEAN.replace(/,(?! )/g, ' ,\u00a0 ').replace('-20', '"-20"'),
+    'a quoted cell after a space': CLEAN.replace('"Ås', '  "Ås'),
     'empty rows': `\n${CLEAN.replaceAll('\n', '\n,,,\n \n')}`,
     'a title': `Survey of 2024\n\n${CLEAN}`,
     'a title that a spreadsheet padded': `"Survey, 2024",,,\n,,,\n${CLEAN}`,
@@ -40,8 +43,10 @@ it.each(
       .replace('-', '−')
       .normalize('NFD'),
   }),
-)('reads %s', (_, text) => {
+)('reads %s', (name, text) => {
+  const warnings = collectWarnings();
   expect(readCsv(text, { target: 'Y' })).toEqual(EXPECTED);
+  expect(warnings).toEqual(name.includes('title') ? [expect.stringMatching(/line 3/)] : []);
 });
 
 describe('names the line and the cause of', () => {
@@ -90,4 +95,10 @@ it('reads one column, names that objects inherit, and text that has some numbers
     ['constructor', 2],
   ]);
   expect(readCsv('ticket\n1\n2\nA 1\nB 2\nC 3\nD 4').X[0]).toEqual({ ticket: '1' });
+});
+
+it('reads years as names, a last row with one number, long ids, and one column of decimal commas', () => {
+  expect(readCsv('name,2010,2020\na,1,2\n,3,').X[1]).toEqual({ name: null, 2010: 3, 2020: null });
+  expect(readCsv('id\n12345678901234567891\n7').X[0]).toEqual({ id: '12345678901234567891' });
+  expect(readCsv('x\n1,5\n2\n-3,25').X.map(({ x }) => x)).toEqual([1.5, 2, -3.25]);
 });

@@ -1,9 +1,9 @@
-// The package as users get it, outside the checkout. The git install is of the last commit.
+// The package as users get it, outside the checkout.
 
 import { execFileSync } from 'node:child_process';
-import { mkdirSync, mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { cpSync, mkdirSync, mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
-import { join } from 'node:path';
+import { basename, join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { context } from 'esbuild';
 import { build as buildWithVite } from 'vite';
@@ -24,6 +24,7 @@ const USE = `
   createPool({ workers: 1 }).fit(new RandomForestRegressor({ nEstimators: 3 }), X, y).then((forest) => {
     console.log(JSON.stringify([backendInfo().name, forest.estimators.length, ols(X, y).rank, makeBox({ nSamples: 4 }).y.length]));
   });`;
+const UNTRACKED = ['.git', 'node_modules', 'build', 'dist'];
 const EXPECTED = '["wasm",3,2,4]';
 
 const program = (line) =>
@@ -74,7 +75,18 @@ const SOURCES = {
       readdirSync(top).find((name) => name.endsWith('.tgz')),
     );
   },
-  git: () => `git+${pathToFileURL(ROOT)}`,
+  // A repository of the working tree, so that what is not yet committed is tested too.
+  git() {
+    const repository = join(top, 'repository');
+    cpSync(ROOT, repository, {
+      recursive: true,
+      filter: (path) => path === ROOT || !UNTRACKED.includes(basename(path)),
+    });
+    run(repository, 'git', 'init');
+    run(repository, 'git', 'add', '.');
+    run(repository, 'git', '-c', 'user.name=Lanewise', '-c', 'user.email=', 'commit', '--no-gpg-sign', '-m', 'Test');
+    return `git+${pathToFileURL(repository)}`;
+  },
 };
 
 describe.each(Object.keys(SOURCES))('installed from a %s', (source) => {

@@ -225,6 +225,17 @@ it("gives errors their code and the caller's row, and passes warnings on", async
   await expectRejection(pool.crossValidate(model, X, y, { scoring: () => 1 }), 'INVALID_OPTION', /Use a name/);
 });
 
+it('rejects with what the handler of warnings throws', async () => {
+  configure({
+    onWarning(message) {
+      throw new RangeError(message);
+    },
+  });
+  await expect(open(1).fit(new LogisticRegression({ maxIter: 1 }), sample.X, sample.y)).rejects.toThrow(
+    /Raise maxIter/,
+  );
+});
+
 it('keeps Node alive while it works, and not when it is idle', () => {
   const script = `
     import { GaussianNB } from 'lanewise';
