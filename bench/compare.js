@@ -45,8 +45,15 @@ async function againstNative() {
   const answer = run();
   const ours = [];
   const theirs = peers.map(() => []);
-  for (const start = performance.now(); ours.length < 3 || (ours.length < 15 && performance.now() - start < 30_000); ) {
-    ours.push(millisecondsOf(run));
+  for (
+    let turns = 0, start = performance.now();
+    turns < 3 || (turns < 15 && performance.now() - start < 30_000);
+    turns++
+  ) {
+    // A peer that takes seconds allows few turns, and one short run in each would be at the mercy of a slow moment.
+    const until = performance.now() + Math.min(1000, (theirs[0].at(-1)?.ms ?? 0) / 5);
+    do ours.push(millisecondsOf(run));
+    while (performance.now() < until);
     for (const [i, peer] of peers.entries()) theirs[i].push(await natives.run(peer));
   }
   natives.stop();

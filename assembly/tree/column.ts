@@ -10,6 +10,7 @@ export const COLUMN_BYTES: usize = 32;
 
 @unmanaged
 export class Column {
+  /** Only those of TIED rows, if there is an `order` and no cell is missing. */
   ranks!: usize;
   /** Every row's entry, by rank and then by row; or 0 if each node sorts its own rows. */
   order!: usize;

@@ -2,7 +2,7 @@
 
 import { At } from '../core/memory';
 import { radixSort } from '../core/sort';
-import { Column, ROW_BITS } from './column';
+import { Column, ROW_BITS, TIED } from './column';
 
 const NARROW_RANKS: i32 = 256;
 const MISSING_KEY: u32 = 0xffffffff;
@@ -114,8 +114,15 @@ function rankMany<T>(column: Column, values: usize, rows: i32, work: usize, coun
   const hasMissing = At.int(records, 2 * rows - 1) === <i32>MISSING_KEY;
   column.distinct = numberRanks<T>(values, records, rows);
   column.missingRank = hasMissing ? column.distinct - 1 : -1;
-  for (let i = 0; i < rows; i++) At.setInt(column.ranks, At.int(records, 2 * i) >>> 3, At.int(records, 2 * i + 1));
-  if (column.order) for (let i = 0; i < rows; i++) At.setInt(column.order, i, At.int(records, 2 * i));
+  const ranks = column.ranks;
+  const order = column.order;
+  // In a presorted column with no missing cell only ties are ever looked up, and the rest would each cost a cache miss.
+  const always = u32(order === 0 || hasMissing) * TIED;
+  for (let i = 0; i < rows; i++) {
+    const entry = <u32>At.int(records, 2 * i);
+    if ((entry | always) & TIED) At.setInt(ranks, entry >>> 3, At.int(records, 2 * i + 1));
+    if (order) At.setInt(order, i, entry);
+  }
 }
 
 /**

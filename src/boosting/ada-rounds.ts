@@ -67,6 +67,26 @@ function drawCounts(weights: Float64Array, draws: number, random: Random): Float
   return counts;
 }
 
+/** Gives their share of the weight. */
+function markMisses(
+  guesses: Int32Array,
+  leaves: Int32Array,
+  targets: Int32Array,
+  weights: Float64Array,
+  misses: Uint8Array,
+): number {
+  let wrong = 0;
+  let total = 0;
+  for (let row = 0; row < leaves.length; row++) {
+    // Without a branch, which would be mispredicted as often as the learner is wrong.
+    const miss = (0 - (guesses[leaves[row]] ^ targets[row])) >>> 31;
+    misses[row] = miss;
+    wrong += weights[row] * miss;
+    total += weights[row];
+  }
+  return wrong / total;
+}
+
 export class AdaBooster {
   private readonly backend: TreeBackend;
   private readonly set: TrainingSet;
@@ -143,17 +163,7 @@ export class AdaBooster {
     }
     const votes = this.isReal ? this.confidences(tree, leaves) : summarize(tree).prediction;
     const guesses = new Int32Array(this.isReal ? votes.map((confidence) => Number(confidence > 0)) : votes);
-    const { misses } = this;
-    const { targets } = set;
-    let [wrong, total] = [0, 0];
-    for (let row = 0; row < leaves.length; row++) {
-      const difference = guesses[leaves[row]] ^ targets[row];
-      // Without a branch, which would be mispredicted as often as the learner is wrong.
-      misses[row] = -difference >>> 31;
-      wrong += weights[row] * misses[row];
-      total += weights[row];
-    }
-    return { tree, votes, leaves, error: wrong / total };
+    return { tree, votes, leaves, error: markMisses(guesses, leaves, set.targets as Int32Array, weights, this.misses) };
   }
 
   /** Half the log ratio of the classes' weights, each with the weight of an average row added. It uses all rows. */

@@ -1,6 +1,6 @@
 import { describe, invalidData } from '../core/errors.js';
 import type { MatrixLike } from '../core/types.js';
-import { readTable } from './read.js';
+import { readTable, UNCHECKED } from './read.js';
 import { Schema } from './schema.js';
 import { openSource } from './source.js';
 
@@ -33,10 +33,7 @@ export class Matrix<Data extends NumberArray = Float64Array> implements MatrixLi
     const source = openSource(X);
     if (source.form === 'records') throw invalidData('Matrix.from takes rows of numbers, not records.');
     const schema = new Schema(source.cols, undefined, new Map(), new Set());
-    const { data, rows, cols, borrowed } = readTable(X, schema, {
-      allowMissing: true,
-      largestMagnitude: Number.POSITIVE_INFINITY,
-    });
+    const { data, rows, cols, borrowed } = readTable(X, schema, UNCHECKED);
     return new Matrix({ data: data instanceof Float64Array && !borrowed ? data : new Float64Array(data), rows, cols });
   }
 

@@ -22,6 +22,9 @@ export interface CellPolicy {
 /** Every finite number, and missing cells. */
 export const ANY_CELLS: CellPolicy = { allowMissing: true, largestMagnitude: Number.MAX_VALUE };
 
+/** Even Infinity, so that the values need no pass. */
+export const UNCHECKED: CellPolicy = { allowMissing: true, largestMagnitude: Number.POSITIVE_INFINITY };
+
 function readNumber(schema: Schema, row: number, column: number, value: unknown): number {
   if (isMissing(value)) return Number.NaN;
   if (!isLabel(value)) throw badCell(schema.names, row, column, value);
@@ -91,6 +94,7 @@ function checkValues(
   { allowMissing, largestMagnitude }: CellPolicy,
   X?: Encoded,
 ): void {
+  if (allowMissing && largestMagnitude === Number.POSITIVE_INFINITY) return;
   for (let start = 0; start < data.length; start += CHECK_BLOCK) {
     const end = Math.min(start + CHECK_BLOCK, data.length);
     if (sumOfMagnitudes(data, start, end) <= largestMagnitude) continue;

@@ -7,6 +7,7 @@ import type { Estimator } from '../core/estimator.js';
 import { Fields } from '../core/saved/fields.js';
 import type { EstimatorOptions, Features, Label, Progress } from '../core/types.js';
 import { Levels } from '../data/levels.js';
+import { UNCHECKED } from '../data/read.js';
 import { readWeights } from '../data/weights.js';
 import type { ForestOptions } from '../ensemble/forest-options.js';
 import { RandomForestBase } from '../ensemble/random-forest-base.js';
@@ -40,7 +41,8 @@ function readData(
   y: ArrayLike<Label> | undefined,
   sampleWeight: ArrayLike<number> | undefined,
 ): Data {
-  const samples = readSamples(estimator, X);
+  // The workers look at the values, which spares this thread a pass.
+  const samples = readSamples(estimator, X, UNCHECKED);
   const targets = packTargets(estimator.task, y, samples.rows);
   const weights = sampleWeight && readWeights(sampleWeight, samples.rows);
   return { rows: job.use(job.parcels.ofRows(X, packRows(samples))), targets, weights };

@@ -6,7 +6,7 @@ import type { Features, Label } from '../core/types.js';
 import { Encoded, type Samples } from '../data/encoded.js';
 import { checkTableSize } from '../data/limits.js';
 import { Matrix } from '../data/matrix.js';
-import { ANY_CELLS, readKeepingUnseen } from '../data/read.js';
+import { readKeepingUnseen, UNCHECKED } from '../data/read.js';
 import type { Schema } from '../data/schema.js';
 import { CheckedSparse, isSparse, readSparse } from '../data/sparse-matrix.js';
 import type { NeighborsBase } from '../neighbors/neighbors-base.js';
@@ -20,11 +20,14 @@ import { type PackedRows, packRows } from './packing.js';
 /** Fewer rows are not worth a second worker; more would make one message long to read. */
 const FEWEST_ROWS = 8;
 const MOST_ROWS = 8192;
+/** Cores are seldom equally free, so a large batch is cut finer than one part for each. */
+const PARTS_PER_WORKER = 8;
+const BALANCED_ROWS = 64;
 
 function readQueries(X: Features, schema: Schema | undefined): Samples {
   if (!schema) return Documents.read(X);
   if (isSparse(X)) return new CheckedSparse(readSparse(X, Number.MAX_VALUE));
-  const read = readKeepingUnseen(X, schema, ANY_CELLS);
+  const read = readKeepingUnseen(X, schema, UNCHECKED);
   return new Encoded(read.table, read.schema);
 }
 
@@ -45,7 +48,14 @@ function byRows<Result>(
   const model = job.use(job.parcels.ofModel(estimator));
   let done = 0;
   return inParts(
-    rangesOf(total, Math.max(Math.min(job.workers, total / FEWEST_ROWS), total / MOST_ROWS)),
+    rangesOf(
+      total,
+      Math.max(
+        Math.min(job.workers, total / FEWEST_ROWS),
+        Math.min(PARTS_PER_WORKER * job.workers, total / BALANCED_ROWS),
+        total / MOST_ROWS,
+      ),
+    ),
     ([from, to]) =>
       run({ model, queries: packRows(samples.take(new Int32Array(to - from).map((_, i) => from + i)), schema) }),
     ([from, to]) => {

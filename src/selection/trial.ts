@@ -6,7 +6,7 @@ import { fitRules, type Rules } from '../core/options.js';
 import type { Features, FitOptions, Label } from '../core/types.js';
 import { Encoded, extentOf, Samples } from '../data/encoded.js';
 import type { Levels } from '../data/levels.js';
-import { ANY_CELLS, learnTable } from '../data/read.js';
+import { ANY_CELLS, type CellPolicy, learnTable } from '../data/read.js';
 import { CheckedSparse, isSparse, readSparse } from '../data/sparse-matrix.js';
 import { learnLabels, readTargets } from '../data/targets.js';
 import { readWeights } from '../data/weights.js';
@@ -46,11 +46,11 @@ export interface Split {
 }
 
 /** Settles the columns and their kinds on the whole of X. */
-export function readSamples(estimator: Estimator, X: unknown): Samples {
+export function readSamples(estimator: Estimator, X: unknown, policy: CellPolicy = ANY_CELLS): Samples {
   if (X instanceof Samples) return X;
   if (estimator.takesText) return Documents.read(X);
   if (isSparse(X)) return new CheckedSparse(readSparse(X, Number.MAX_VALUE));
-  const { table, schema } = learnTable(X, estimator.listedCategories, ANY_CELLS);
+  const { table, schema } = learnTable(X, estimator.listedCategories, policy);
   return new Encoded(table, schema);
 }
 

@@ -6,6 +6,9 @@ import type { Table } from '../data/table.js';
 import { ClassTally, TreeBuilder } from './builder.js';
 import type { TrainingSet } from './training-set.js';
 
+/** From about this many rows, a leaf is worth an array of its own to sum them in. */
+const LARGE_LEAF = 256;
+
 /** Halfway, if that is in [low, high); halving first keeps it finite. */
 export function thresholdBetween(low: number, high: number): number {
   const middle = low / 2 + high / 2;
@@ -105,7 +108,9 @@ export function assembleTree(grown: GrownTree, set: TrainingSet, weights: Float6
       if (columns.categorical[grown.feature[node]]) addGrouping(builder, grown, node, columns.table, routes);
       else builder.addSplit(grown.feature[node], 2, thresholds[node], grown.missing[node]);
     } else if (classes) {
-      for (let i = start[node], last = end[node]; i < last; i++) tally.add(targets[rows[i]], weights[rows[i]]);
+      if (end[node] - start[node] > LARGE_LEAF + classes.size)
+        tally.addRows(rows.subarray(start[node], end[node]), targets, weights, classes.size);
+      else for (let i = start[node]; i < end[node]; i++) tally.add(targets[rows[i]], weights[rows[i]]);
       tally.addLeafTo(builder, end[node] - start[node]);
     } else {
       addMean(builder, grown, node, targets, weights);

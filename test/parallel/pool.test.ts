@@ -219,6 +219,9 @@ it("gives errors their code and the caller's row, and passes warnings on", async
   expect(warnings).toEqual([expect.stringMatching(/Raise maxIter/)]);
   await expectRejection(pool.predict(model, gappy), 'INVALID_DATA', /Row 140, column 1/);
   await expectRejection(pool.crossValidate(model, gappy, sample.y), 'INVALID_DATA', /Row 140, column 1/);
+  const infinite = sample.X.with(9, [1, 2, Number.POSITIVE_INFINITY, 4]);
+  await expectRejection(pool.fit(ENDLESS[0], infinite, sample.y), 'INVALID_DATA', /Row 9, column 2/);
+  await expectRejection(pool.predict(model, infinite), 'INVALID_DATA', /Row 9, column 2/);
   await expectRejection(pool.predict(model.clone(), X), 'NOT_FITTED', /LogisticRegression/);
   await expectRejection(pool.kneighbors(model, X), 'INVALID_OPTION', /k-NN model/);
   await expectRejection(pool.fit(model, X, y, { signal: 1 }), 'INVALID_OPTION', /AbortSignal/);
