@@ -9,7 +9,7 @@ import { Encoding, type EncodingOptions } from '../data/encoding.js';
 import { listedColumns } from '../data/infer.js';
 import type { Levels } from '../data/levels.js';
 import { checkTableSize } from '../data/limits.js';
-import { Matrix } from '../data/matrix.js';
+import { asMatrix, Matrix } from '../data/matrix.js';
 import { type PartialFitOptions, readLabels, resolvePartialFit } from '../data/partial-fit.js';
 import { singleRow } from '../data/read.js';
 import { Schema } from '../data/schema.js';
@@ -90,12 +90,12 @@ export abstract class NaiveBayes<
 
   /** Each class's posterior probability, with columns in the order of `classes`. */
   predictProba(X: Features): Matrix {
-    return this.byClass(softmaxRows(this.logJoint(X), this.classes.length));
+    return asMatrix(softmaxRows(this.logJoint(X), this.classes.length), this.classes.length);
   }
 
   /** The natural logarithms of `predictProba`, exact where the probabilities round to 0. */
   predictLogProba(X: Features): Matrix {
-    return this.byClass(logSoftmaxRows(this.logJoint(X), this.classes.length));
+    return asMatrix(logSoftmaxRows(this.logJoint(X), this.classes.length), this.classes.length);
   }
 
   /** The share of rows of `X` that are predicted right. */
@@ -190,10 +190,6 @@ export abstract class NaiveBayes<
   private eachTable(make: (name: Name) => Float64Array): Record<Name, Float64Array> {
     const names = Object.keys(this.ranges) as Name[];
     return Object.fromEntries(names.map((name) => [name, make(name)])) as Record<Name, Float64Array>;
-  }
-
-  private byClass(data: Float64Array): Matrix {
-    return new Matrix({ data, rows: data.length / this.classes.length, cols: this.classes.length });
   }
 
   private logJoint(X: Features): Float64Array {

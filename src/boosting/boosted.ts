@@ -2,9 +2,10 @@ import { treeBackend } from '../backend/select.js';
 import { Estimator } from '../core/estimator.js';
 import type { EstimatorOptions, Features, Label, Row } from '../core/types.js';
 import type { Levels } from '../data/levels.js';
-import { Matrix } from '../data/matrix.js';
+import { asMatrix, type Matrix } from '../data/matrix.js';
 import { singleRow } from '../data/read.js';
 import type { Schema } from '../data/schema.js';
+import { outputsFor } from '../data/targets.js';
 import { accuracy } from '../metrics/scores.js';
 import { likeliestClasses, softmaxRows } from '../numeric/links.js';
 import type { AdditiveModel } from './additive-model.js';
@@ -80,10 +81,6 @@ function logitsOf(decisions: Float64Array, { model, logitScale }: Ensemble): Flo
   return logits;
 }
 
-function asMatrix(data: Float64Array, cols: number): Matrix {
-  return new Matrix({ data, rows: data.length / cols, cols });
-}
-
 /** A boosted model of two or more classes. */
 export abstract class BoostedClassifier<
   Options extends EstimatorOptions,
@@ -100,7 +97,7 @@ export abstract class BoostedClassifier<
 
   /** A column for each class or, with two classes, one that is positive for the second. */
   decisionFunction(X: Features): Matrix {
-    return asMatrix(this.decisions(X), this.classes.length > 2 ? this.classes.length : 1);
+    return asMatrix(this.decisions(X), outputsFor(this.ensemble.model.classes));
   }
 
   /** The likeliest class of each row. A tie goes to the first in `classes`. */

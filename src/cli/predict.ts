@@ -8,6 +8,7 @@ import { readSheet, type Sheet } from '../csv/sheet.js';
 import type { Schema } from '../data/schema.js';
 import { load } from '../load.js';
 import { callFor, classesOf, type Predictor } from '../selection/predictor.js';
+import { ownScoringName } from '../selection/scoring.js';
 import type { Request } from './arguments.js';
 import { checkNotInput, counted, note, type Report, readFile, readInput, writeOutput } from './terminal.js';
 
@@ -72,8 +73,7 @@ function toCsv(
 
 function scoreOf(model: Predictor, features: readonly Column[], truth: Column): { scoring: string; score: number } {
   const rows = Array.from(truth.values.keys()).filter((row) => truth.values[row] !== null);
-  const scoring =
-    typeof model.ownScoring === 'string' ? model.ownScoring : model.task === 'classify' ? 'accuracy' : 'r2';
+  const scoring = ownScoringName(model) ?? (model.task === 'classify' ? 'accuracy' : 'r2');
   const score = model.score(recordsOf(features, rows), rows.map((row) => truth.values[row]) as never[]);
   note(`Score (${scoring}) on ${counted(rows.length, 'row')}: ${score.toFixed(4)}`);
   return { scoring, score };

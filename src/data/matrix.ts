@@ -55,3 +55,7 @@ export class Matrix<Data extends NumberArray = Float64Array> implements MatrixLi
     return Array.from({ length: this.rows }, (_, i) => Array.from(this.row(i)));
   }
 }
+
+export function asMatrix(data: Float64Array, cols: number): Matrix {
+  return new Matrix({ data, rows: data.length / cols, cols });
+}

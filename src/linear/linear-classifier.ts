@@ -1,6 +1,6 @@
 import type { Features, Label, Row } from '../core/types.js';
 import type { Levels } from '../data/levels.js';
-import { Matrix } from '../data/matrix.js';
+import { asMatrix, Matrix } from '../data/matrix.js';
 import { singleRow } from '../data/read.js';
 import { accuracy, firstLargest } from '../metrics/scores.js';
 import { logistic } from '../numeric/links.js';
@@ -33,7 +33,7 @@ export abstract class LinearClassifier<
 
   /** The scores: a column for each class or, with two classes, one that is positive for the second. */
   decisionFunction(X: Features): Matrix {
-    return this.asMatrix(this.scores(X), this.fittedModel.planes.intercept.length);
+    return asMatrix(this.scores(X), this.fittedModel.planes.intercept.length);
   }
 
   /** The likeliest class of each row. A tie goes to the first in `classes`. */
@@ -70,10 +70,5 @@ export abstract class LinearClassifier<
       merits[2 * row + 1] = normalize ? logistic(scores[row]) : scores[row];
     }
     return merits;
-  }
-
-  /** @internal */
-  protected asMatrix(data: Float64Array, cols: number): Matrix {
-    return new Matrix({ data, rows: data.length / cols, cols });
   }
 }

@@ -3,7 +3,7 @@ import { resolveFitOptions } from '../core/options.js';
 import type { Features, FitOptions, Label } from '../core/types.js';
 import { Encoding } from '../data/encoding.js';
 import type { Levels } from '../data/levels.js';
-import type { Matrix } from '../data/matrix.js';
+import { asMatrix, type Matrix } from '../data/matrix.js';
 import { checkSeveralClasses, learnLabels, outputsFor } from '../data/targets.js';
 import { applyClassWeight, readWeights } from '../data/weights.js';
 import { centreRows } from '../numeric/centring.js';
@@ -59,7 +59,7 @@ export class LogisticRegression<L extends Label = Label> extends LinearClassifie
 
   /** Each class's probability, with columns in the order of `classes`. */
   predictProba(X: Features): Matrix {
-    return this.asMatrix(this.merits(X), this.classes.length);
+    return asMatrix(this.merits(X), this.classes.length);
   }
 
   /** @internal */

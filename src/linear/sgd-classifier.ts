@@ -2,7 +2,7 @@ import { invalidOption } from '../core/errors.js';
 import { resolveFitOptions } from '../core/options.js';
 import type { Features, FitOptions, Label } from '../core/types.js';
 import type { Levels } from '../data/levels.js';
-import type { Matrix } from '../data/matrix.js';
+import { asMatrix, type Matrix } from '../data/matrix.js';
 import { type PartialFitOptions, readLabels, resolvePartialFit } from '../data/partial-fit.js';
 import { checkSeveralClasses, outputsFor } from '../data/targets.js';
 import { applyClassWeight, readWeights } from '../data/weights.js';
@@ -52,7 +52,7 @@ export class SGDClassifier<L extends Label = Label> extends LinearClassifier<SGD
         `${this.kind} has probabilities only with loss: 'log_loss', not '${this.options.loss}'. Use decisionFunction.`,
       );
     }
-    return this.asMatrix(this.merits(X), this.classes.length);
+    return asMatrix(this.merits(X), this.classes.length);
   }
 
   /** @internal */

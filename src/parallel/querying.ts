@@ -5,7 +5,7 @@ import type { Estimator } from '../core/estimator.js';
 import type { Features, Label } from '../core/types.js';
 import { Encoded, type Samples } from '../data/encoded.js';
 import { checkTableSize } from '../data/limits.js';
-import { Matrix } from '../data/matrix.js';
+import { asMatrix, type Matrix } from '../data/matrix.js';
 import { readKeepingUnseen, UNCHECKED } from '../data/read.js';
 import type { Schema } from '../data/schema.js';
 import { CheckedSparse, isSparse, readSparse } from '../data/sparse-matrix.js';
@@ -85,7 +85,7 @@ export async function predict(job: Job, model: Estimator, X: Features): Promise<
 export async function predictProba(job: Job, model: Estimator, X: Features): Promise<Matrix> {
   const cols = model.task === 'classify' ? classesOf(model).length : 1;
   const data = joined(await byRows(job, model, X, 8 * cols, (part) => job.run({ type: 'predictProba', ...part })));
-  return new Matrix({ data, rows: data.length / cols, cols });
+  return asMatrix(data, cols);
 }
 
 export async function kneighbors(

@@ -4,6 +4,7 @@ import { checkValue, oneOf, type Rules, resolveOptions } from '../core/options.j
 import type { Features, Label } from '../core/types.js';
 import { checkTableSize } from '../data/limits.js';
 import { Matrix } from '../data/matrix.js';
+import { outputsFor } from '../data/targets.js';
 import { asFeatures, callFor, classesOf, type Predictions, type Predictor, probabilitiesAmong } from './predictor.js';
 import { ownScoringName, type Scoring, scoringCheck, spreadOf } from './scoring.js';
 import {
@@ -75,8 +76,8 @@ function valuesFor(
   { X }: Split,
   { classes }: Trial,
 ): Matrix {
-  if (!classes || method === 'predictProba')
-    return classes ? probabilitiesAmong(model, X, classes) : callFor(model, method, X);
+  if (!classes) return callFor(model, method, X);
+  if (method === 'predictProba') return probabilitiesAmong(model, X, classes);
   const lacking = classes.values.find((label) => !classesOf(model).includes(label));
   if (lacking === undefined) return callFor(model, method, X);
   throw invalidData(
@@ -112,8 +113,9 @@ export function crossValPredict(
   const trial = readTrial(estimator, X, y, rest);
   checkPartition(trial);
   const { rows } = trial.samples;
-  const classCount = trial.classes?.size ?? 1;
-  const cols = method === 'predict' || (method === 'decisionFunction' && classCount === 2) ? 1 : classCount;
+  const cols = { predict: 1, predictProba: trial.classes?.size ?? 1, decisionFunction: outputsFor(trial.classes) }[
+    method
+  ];
   checkTableSize('The result', rows, 1, 8 * cols);
   const result = method === 'predict' && trial.classes ? new Array<Label>(rows) : new Float64Array(rows * cols);
   const advance = progressCounter(trial.plan.count, rest.onProgress);

@@ -37,7 +37,6 @@ export interface Trial {
 
 /** One fold's rows. */
 export interface Split {
-  readonly index: number;
   /** Fits an unfitted estimator on the training rows. */
   fit<E extends Estimator>(estimator: E): E;
   readonly rows: Int32Array;
@@ -81,7 +80,7 @@ export function inFold<Result>(trial: Trial, index: number, work: (split: Split)
   const [XTrain, yTrain] = [asFeatures(samples.take(train)), takeItems(y, train)];
   const sampleWeight = weights && takeItems(weights, train);
   const fit = <E extends Estimator>(estimator: E): E => estimator.fit(XTrain, yTrain, { sampleWeight }) as E;
-  const split = { index, fit, rows: test, X: samples.take(test), y: takeItems(y, test) };
+  const split = { fit, rows: test, X: samples.take(test), y: takeItems(y, test) };
   return withContext(`Fold ${index + 1} of ${plan.count}`, () => work(split));
 }
 
