@@ -1,6 +1,6 @@
 // Writes the codes of rows and queries in the layouts of tiles.ts.
 
-import { boundQuery, boundRow } from './bound';
+import { boundQuery, boundRow, Terms } from './bound';
 import { Filter, quantize } from './quantize';
 import { Query } from './query';
 import { CHUNK_COLUMNS, CODES, PANEL_ROWS, Product, panelBytes, queryPairBytes, TILE_ROWS } from './tiles';
@@ -27,12 +27,13 @@ function placeRow(filter: Filter, codes: usize, lane: usize, stride: usize): voi
   }
 }
 
-/** Encodes slots `from` to `to`, whose values and scales are in place. */
-export function encodeRows(filter: Filter, from: i32, to: i32): void {
+/** Encodes slots `from` to `to`: from their float64 `sketches`, or if that is 0 from their stored values. */
+export function encodeRows(filter: Filter, from: i32, to: i32, sketches: usize): void {
   const rows = filter.rows;
-  const stride = rows.space.stride;
+  const stride = filter.stride;
   for (let slot = from; slot < to; slot++) {
-    if (rows.space.doubles) quantize<f64>(filter, rows.row(slot), rows.scale(slot), false);
+    if (sketches) quantize<f64>(filter, sketches + ((<usize>(slot - from) * stride) << 3), 1, false);
+    else if (rows.space.doubles) quantize<f64>(filter, rows.row(slot), rows.scale(slot), false);
     else quantize<f32>(filter, rows.row(slot), rows.scale(slot), false);
     const plane = filter.tiles + <usize>((slot % TILE_ROWS) / PANEL_ROWS) * filter.gap;
     const panel = plane + <usize>(slot / TILE_ROWS) * panelBytes(stride);
@@ -66,17 +67,18 @@ function placeByteQuery(staged: usize, end: usize, words: usize, shift: i32): vo
   }
 }
 
-/** Encodes open queries into `codes`, which has room for a whole number of pairs. */
-export function encodeQueries(filter: Filter, queries: usize, count: i32, codes: usize): void {
+/** Encodes open queries, or their `sketches` if that is not 0, into `codes`, which has room for whole pairs. */
+export function encodeQueries(filter: Filter, queries: usize, count: i32, sketches: usize, codes: usize): void {
   const product = filter.product;
-  const stride = filter.rows.space.stride;
+  const stride = filter.stride;
   const end = filter.staged + (stride << 2);
   for (let i = 0; i < count; i++) {
     const query = Query.at(queries, i);
-    quantize<f64>(filter, query.point, 1, true);
-    query.step = product === Product.Equal ? 1.0 / 255 : filter.step;
-    query.codeNorm = filter.norm;
-    query.codeError = filter.error;
+    const terms = Terms.of(query, filter);
+    quantize<f64>(filter, sketches ? sketches + ((<usize>i * stride) << 3) : query.point, 1, true);
+    terms.step = product === Product.Equal ? 1.0 / 255 : filter.step;
+    terms.codeNorm = filter.norm;
+    terms.codeError = filter.error;
     boundQuery(filter, query);
     const words = codes + <usize>(i >> 1) * queryPairBytes(product, stride) + <usize>(i & 1) * 4;
     if (product === Product.Dot16) placeWideQuery(filter.staged, end, words);

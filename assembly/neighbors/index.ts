@@ -1,4 +1,4 @@
-export { rescore, siftTiles } from './bound';
+export { MARK_BYTES, markRows, scoreMarks } from './bound';
 export { describeSpace, normalizePoints } from './distance';
 export { encodeQueries, encodeRows } from './encode';
 export {
@@ -15,4 +15,5 @@ export { multiplyDot16, multiplyEqual, multiplyMinimum } from './multiply';
 export { describeFilter } from './quantize';
 export { closeQueries, openQueries, QUERY_BYTES } from './query';
 export { describeRows, measureRows, scanRows } from './rows';
+export { describeBasis, multiplyRows, orthonormalize, sketchQueries, sketchRows } from './sketch';
 export { panelBytes, queryPairBytes } from './tiles';

@@ -10,6 +10,10 @@ import { CHUNK_COLUMNS, Product } from './tiles';
 export class Filter {
   rows!: Rows;
   product!: Product;
+  /** 0 for the filter of whole rows, and 1 for that of their sketches. */
+  level!: i32;
+  /** The width of the vectors that it encodes. */
+  stride!: usize;
   tiles!: usize;
   gap!: usize;
   /** float64 × stride, zero in the padding. Any origin and any unit > 0 are correct; good ones drop more rows. */
@@ -30,6 +34,8 @@ export function describeFilter(
   filter: Filter,
   rows: Rows,
   product: Product,
+  level: i32,
+  stride: usize,
   tiles: usize,
   gap: usize,
   origin: usize,
@@ -38,6 +44,8 @@ export function describeFilter(
 ): void {
   filter.rows = rows;
   filter.product = product;
+  filter.level = level;
+  filter.stride = stride;
   filter.tiles = tiles;
   filter.gap = gap;
   filter.origin = origin;
@@ -49,6 +57,8 @@ export function describeFilter(
 export const MARGIN: f64 = 1.0 / 1048576;
 /** Covers a float32 sum of up to 65,536 positive terms in four lanes (2^-10). */
 const SUM_MARGIN: f64 = 1.0 / 256;
+/** Covers, as a share of a vector's length, its rounding to float32 and the errors of a sketch. */
+const LENGTH_MARGIN: f64 = 1.0 / 4096;
 // Between these, no float32 product in the bound overflows or underflows.
 const LARGEST_VALUE: f32 = 1e12;
 const SMALLEST_STEP: f32 = 1e-12;
@@ -131,7 +141,7 @@ function roundForDot(filter: Filter, stride: usize, isQuery: bool): void {
   }
   filter.step = step;
   filter.norm = <f64>step * <f64>step * Lanes.sumF64(squares);
-  filter.error = sqrt(<f64>Lanes.sumF32(errors)) * (1 + SUM_MARGIN) + sqrt(filter.norm) * MARGIN + UNDERFLOW;
+  filter.error = sqrt(<f64>Lanes.sumF32(errors)) * (1 + SUM_MARGIN) + sqrt(filter.norm) * LENGTH_MARGIN + UNDERFLOW;
 }
 
 /** Clamping to 0..255 never lengthens a Manhattan distance, so only the rounding counts as error. */
@@ -168,7 +178,7 @@ function hashForEqual<T>(filter: Filter, values: usize, stride: usize): void {
 
 /** Leaves the codes in `filter.staged`, and sets the filter's step, norm and error. */
 export function quantize<T>(filter: Filter, values: usize, scale: f64, isQuery: bool): void {
-  const stride = filter.rows.space.stride;
+  const stride = filter.stride;
   if (filter.product === Product.Equal) {
     hashForEqual<T>(filter, values, stride);
     return;

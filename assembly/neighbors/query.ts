@@ -3,7 +3,9 @@
 
 import { Distance, isZeroPoint, Metric, normalizePoints, Space } from './distance';
 
-export const QUERY_BYTES: usize = 96;
+export const QUERY_BYTES: usize = 128;
+/** The rest of a query's bytes belong to the integer filters; see Terms in bound.ts. */
+export const QUERY_OWN_BYTES: usize = 64;
 
 @unmanaged
 export class Query {
@@ -18,13 +20,6 @@ export class Query {
   capacity!: i32;
   /** A zero vector under cosine. */
   isZero!: bool;
-
-  // The integer filter's view of the query; see bound.ts.
-  step!: f32;
-  reach!: f32;
-  offset!: f32;
-  codeNorm!: f64;
-  codeError!: f64;
 
   @inline static at(queries: usize, index: i32): Query {
     return changetype<Query>(queries + <usize>index * QUERY_BYTES);

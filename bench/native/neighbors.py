@@ -75,6 +75,7 @@ ROWS = {
     "knn-one": one,
     "knn-one-cosine": one_cosine,
     "knn-batch": batch,
+    "knn-glove": batch,
     "knn-manhattan": manhattan,
     "knn-mnist": mnist,
     "knn-3d": three_dimensions,

@@ -120,6 +120,17 @@ const batch = {
   scales: true,
 };
 
+const glove = {
+  ...common,
+  name: 'knn-glove',
+  dataset: 'glove',
+  size: 1000,
+  lanewise: batchSearch('euclidean'),
+  referenceSize: 5,
+  rivals: [batchRival('usearch exact', usearch, 100), batchRival('tfjs-wasm', tfjs, 250)],
+  musts: {},
+};
+
 const manhattan = {
   ...common,
   name: 'knn-manhattan',
@@ -183,4 +194,4 @@ const threeDimensions = {
   scales: true,
 };
 
-export default [oneByOne('euclidean'), oneByOne('cosine'), batch, mnist, manhattan, threeDimensions];
+export default [oneByOne('euclidean'), oneByOne('cosine'), batch, mnist, glove, manhattan, threeDimensions];

@@ -73,6 +73,10 @@ describe('in Chromium', () => {
     expect(await runJob('/', 'agreement', options)).toBeGreaterThan(100);
   });
 
+  it.each(['euclidean', 'cosine'])("finds the reference's neighbours through sketches under %s", async (metric) => {
+    expect(await runJob('/', 'sketches', metric)).toBeGreaterThan(15);
+  });
+
   it.each(CRITERIA)("grows the reference's trees with %s", async (criterion) => {
     expect(await runJob('/', 'trees', criterion)).toBeGreaterThan(500);
   });

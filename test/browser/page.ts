@@ -3,7 +3,7 @@
 import * as lanewise from '../../dist/index.js';
 import { createPool } from '../../dist/parallel/index.js';
 import { makeSample } from '../conformance/sample.js';
-import { checkAgreement } from '../neighbors/agreement.js';
+import { checkAgreement, checkSketchAgreement } from '../neighbors/agreement.js';
 import { checkPoolAgreement } from '../parallel/agreement.js';
 import { checkTreeAgreement } from '../tree/agreement.js';
 
@@ -35,6 +35,7 @@ const fitInPool = createPool()
 globalThis.jobs = {
   atLoad: () => atLoad,
   agreement: (options) => checkAgreement(NearestNeighbors, options),
+  sketches: (metric) => checkSketchAgreement(NearestNeighbors, metric),
   trees: (criterion) => checkTreeAgreement(lanewise, criterion, 60),
   async pool(workers) {
     const pool = createPool({ workers });

@@ -2,7 +2,7 @@
 
 import fc from 'fast-check';
 import { Random } from '../../src/core/random.js';
-import { makeRows, SHAPES } from './hard-data.js';
+import { makeFlatRows, makeRows, SHAPES } from './hard-data.js';
 
 export const METRICS = ['euclidean', 'manhattan', 'hamming', 'cosine'];
 export const ALGORITHMS = ['brute', 'kd_tree', 'auto'];
@@ -18,12 +18,12 @@ function compare(pair, step, ask) {
   if (wasm !== reference) throw new Error(`${step}: got ${wasm.slice(0, 400)}, not ${reference.slice(0, 400)}`);
 }
 
-function runScenario(NearestNeighbors, options, scenario) {
+function runScenario(NearestNeighbors, options, scenario, draw = makeRows) {
   const { rows, k, shift, seed } = scenario;
   const random = new Random(seed);
-  const X = makeRows(scenario, rows, random);
-  const far = makeRows(scenario, 40, random, shift);
-  const Q = [...makeRows({ ...scenario, single: false }, 9, random), X[0], X[rows >> 1], far[0], X[0].map(() => 0)];
+  const X = draw(scenario, rows, random);
+  const far = draw(scenario, 40, random, shift);
+  const Q = [...draw({ ...scenario, single: false }, 9, random), X[0], X[rows >> 1], far[0], X[0].map(() => 0)];
   const pair = ['wasm', 'ts'].map((backend) => new NearestNeighbors({ ...options, backend }).fit(X));
   const compareSearches = (step) => {
     compare(pair, `${step}, batch`, (index) => index.kneighbors(Q, k));
@@ -41,6 +41,14 @@ function runScenario(NearestNeighbors, options, scenario) {
     index.update(rows + 2, X[0]);
   }
   compareSearches('after removing and updating');
+  // Rows from all over the index move to where the queries are.
+  for (const index of pair) {
+    for (const [i, query] of Q.entries()) {
+      const id = (37 * i) % rows;
+      if (!removed.includes(id)) index.update(id, query);
+    }
+  }
+  compare(pair, 'after moving rows', (index) => index.kneighbors(Q, k));
 }
 
 /** Throws on a disagreement, and otherwise gives the number of scenarios tried. */
@@ -64,4 +72,17 @@ export function checkAgreement(NearestNeighbors, options) {
     fc.assert(property, { seed, numRuns: RUNS_PER_SHAPE, unbiased: true, includeErrorInReport: true });
   }
   return tried;
+}
+
+/** The same for rows that have sketches. A scenario's searches start with few rows sketched, and end with all. */
+export function checkSketchAgreement(NearestNeighbors, metric) {
+  const shapes = Object.keys(SHAPES);
+  for (const [i, shape] of shapes.entries()) {
+    const random = new Random(i, METRICS.indexOf(metric));
+    const pick = (...choices) => choices[random.below(choices.length)];
+    const scenario = { shape, rows: 2100, cols: pick(33, 48), k: pick(1, 10, 60), single: pick(true, false), seed: i };
+    const drawn = { ...scenario, noise: pick(0, 1e-7, 1), shift: shape === 'near the limit' ? 0 : pick(0, 50, 1e20) };
+    runScenario(NearestNeighbors, { metric }, drawn, makeFlatRows);
+  }
+  return shapes.length;
 }

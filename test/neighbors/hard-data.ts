@@ -36,3 +36,23 @@ export function makeRows({ shape, cols, single }, rows, random, shift = 0) {
     Type.from({ length: cols }, (_, column) => SHAPES[shape](random, column, row) + shift),
   );
 }
+
+const LATENT_COLUMNS = 5;
+
+/**
+ * As makeRows, but near a subspace of few dimensions, so that the index keeps sketches. One row in 50 also leaves it
+ * along one direction, which a sketch's last value then measures with nothing to spare.
+ */
+export function makeFlatRows({ shape, cols, single, noise }, rows, random, shift = 0) {
+  const directions = makeRows({ shape: 'gaussian', cols }, LATENT_COLUMNS + 1, new Random(cols));
+  return makeRows({ shape, cols: LATENT_COLUMNS + 1, single }, rows, random, shift).map((latent, row) => {
+    const used = LATENT_COLUMNS + Number(row % 50 === 0);
+    const values = new latent.constructor(cols);
+    for (let j = 0; j < cols; j++) {
+      let value = noise * latent[0] * (random.uniform() - 0.5);
+      for (let i = 0; i < used; i++) value += latent[i] * directions[i][j];
+      values[j] = value / 8;
+    }
+    return values;
+  });
+}

@@ -15,4 +15,4 @@ export type Constant = { readonly value: number };
 export type Kernels = NeighborKernels & TreeKernels & LinearKernels & BayesKernels & BoostingKernels;
 
 /** Room for any of the structures that the `describe…` kernels fill in. */
-export const DESCRIPTOR_BYTES = 64;
+export const DESCRIPTOR_BYTES = 128;

@@ -10,13 +10,29 @@ export interface Calibration {
 
 const SAMPLE_ROWS = 64;
 
+/** Row `i` of `size` evenly spaced ones; under cosine, as a unit vector. */
+export function sampleRow({ data, cols, count, metric }: RowSet, i: number, size: number): Float64Array {
+  const slot = Math.floor(((i + 0.5) * count) / size);
+  const row = new Float64Array(data.subarray(slot * cols, (slot + 1) * cols));
+  return metric === 'cosine' ? normalize(row) : row;
+}
+
+/** Scales a vector to a length of about 1, unless it is nearly zero. */
+export function normalize(vector: Float64Array): Float64Array {
+  let squares = 0;
+  for (let j = 0; j < vector.length; j++) squares += vector[j] * vector[j];
+  const scale = squares > 0 ? 1 / Math.sqrt(squares) : 0;
+  for (let j = 0; j < vector.length; j++) vector[j] *= scale;
+  return vector;
+}
+
 /** For each column, its sorted values in evenly spaced rows. */
-function sampleColumns({ data, cols, count }: RowSet, scaleOf: (slot: number) => number): Float64Array[] {
+function sampleColumns(set: RowSet): Float64Array[] {
+  const { cols } = set;
   const sample = new Float64Array(cols * SAMPLE_ROWS);
   for (let i = 0; i < SAMPLE_ROWS; i++) {
-    const slot = Math.floor(((i + 0.5) * count) / SAMPLE_ROWS);
-    const scale = scaleOf(slot);
-    for (let j = 0; j < cols; j++) sample[j * SAMPLE_ROWS + i] = data[slot * cols + j] * scale;
+    const row = sampleRow(set, i, SAMPLE_ROWS);
+    for (let j = 0; j < cols; j++) sample[j * SAMPLE_ROWS + i] = row[j];
   }
   return Array.from({ length: cols }, (_, j) => sample.subarray(j * SAMPLE_ROWS, (j + 1) * SAMPLE_ROWS).sort());
 }
@@ -50,8 +66,8 @@ function forManhattan(columns: readonly Float64Array[]): Calibration {
   return { origin, unit };
 }
 
-export function calibrate(set: RowSet, scaleOf: (slot: number) => number): Calibration {
+export function calibrate(set: RowSet): Calibration {
   if (set.metric === 'hamming') return { origin: new Float64Array(set.cols), unit: 1 };
-  const columns = sampleColumns(set, scaleOf);
+  const columns = sampleColumns(set);
   return set.metric === 'manhattan' ? forManhattan(columns) : forDotProducts(columns);
 }

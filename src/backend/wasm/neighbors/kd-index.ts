@@ -14,6 +14,7 @@ import {
   type Searcher,
   type Seen,
   strideOf,
+  type Workload,
 } from './resident.js';
 
 /** Sizes more than double from one tree to the one before. */
@@ -87,7 +88,7 @@ export class KdIndex implements ResidentIndex {
     this.plant(machine, start);
   }
 
-  searcher(machine: Machine, _batch: number, allowed: Pointer): Searcher {
+  searcher(machine: Machine, { allowed }: Workload): Searcher {
     const { kernels } = machine;
     const stack = machine.scratch(kernels.KD_STACK_BYTES.value);
     return (queries, count) => {

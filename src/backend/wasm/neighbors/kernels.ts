@@ -38,18 +38,21 @@ export interface NeighborKernels {
     filter: Pointer,
     rows: Pointer,
     product: number,
+    level: number,
+    stride: number,
     tiles: Pointer,
     gap: number,
     origin: Pointer,
     unit: number,
     staged: Pointer,
   ): void;
-  encodeRows(filter: Pointer, from: number, to: number): void;
-  encodeQueries(filter: Pointer, queries: Pointer, count: number, codes: Pointer): void;
+  encodeRows(filter: Pointer, from: number, to: number, sketches: Pointer): void;
+  encodeQueries(filter: Pointer, queries: Pointer, count: number, sketches: Pointer, codes: Pointer): void;
   multiplyDot16: Multiply;
   multiplyMinimum: Multiply;
   multiplyEqual: Multiply;
-  siftTiles(
+  MARK_BYTES: Constant;
+  markRows(
     filter: Pointer,
     firstTile: number,
     tileCount: number,
@@ -58,7 +61,15 @@ export interface NeighborKernels {
     queries: Pointer,
     queryCount: number,
     products: Pointer,
-  ): void;
+    marks: Pointer,
+  ): number;
+  scoreMarks(whole: Pointer, sketched: Pointer, marks: Pointer): void;
+
+  multiplyRows(a: Pointer, aRows: number, b: Pointer, bRows: number, stride: number, out: Pointer): void;
+  orthonormalize(axes: Pointer, index: number, stride: number): void;
+  describeBasis(basis: Pointer, rows: Pointer, origin: Pointer, axes: Pointer, width: number): void;
+  sketchRows(basis: Pointer, from: number, count: number, work: Pointer, sketches: Pointer): void;
+  sketchQueries(basis: Pointer, queries: Pointer, count: number, work: Pointer, sketches: Pointer): void;
 
   SMALLEST_LEAF: Constant;
   KD_STACK_BYTES: Constant;

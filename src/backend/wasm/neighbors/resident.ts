@@ -15,6 +15,14 @@ export interface Seen {
 /** Offers rows to `count` open queries. */
 export type Searcher = (queries: Pointer, count: number) => void;
 
+export interface Workload {
+  readonly queryCount: number;
+  /** The most queries that are open at a time. */
+  readonly batch: number;
+  /** A byte for each slot, or 0 for every live row. */
+  readonly allowed: Pointer;
+}
+
 export interface ResidentIndex {
   readonly space: Pointer;
   readonly stride: number;
@@ -23,8 +31,8 @@ export interface ResidentIndex {
   canAbsorb(set: RowSet): boolean;
   /** Takes in the new slots, and the earlier ones in `changed`. */
   absorb(machine: Machine, set: RowSet, changed: readonly number[]): void;
-  /** Reserves scratch for up to `batch` queries at a time. `allowed` is a byte for each slot, or 0. */
-  searcher(machine: Machine, batch: number, allowed: Pointer): Searcher;
+  /** Reserves scratch for one search. */
+  searcher(machine: Machine, workload: Workload): Searcher;
 }
 
 export function strideOf(set: RowSet): number {

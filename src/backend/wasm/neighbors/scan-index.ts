@@ -1,10 +1,11 @@
-// Brute force: the exact rows, and in front of them the integer filter of assembly/neighbors/tiles.ts.
+// Brute force: the exact rows, the integer filter in front of them, and in front of that the filter of sketches.
 
 import type { RowSet } from '../../neighbors.js';
 import { DESCRIPTOR_BYTES, type Pointer } from '../kernels.js';
 import type { Machine } from '../machine.js';
+import { type Axes, findAxes } from './axes.js';
 import { calibrate } from './calibrate.js';
-import type { Multiply } from './kernels.js';
+import { Filter, type FilterShape, openSweep, productFor, TILE_ROWS } from './filter.js';
 import {
   capacityFor,
   copyRows,
@@ -14,38 +15,23 @@ import {
   type Searcher,
   type Seen,
   strideOf,
+  type Workload,
 } from './resident.js';
+import { Sketches } from './sketches.js';
 
-/** With fewer rows, encoding the query costs about as much as the filter saves. */
-const FILTER_MIN_ROWS = 128;
-/** The filter's rounding margins are proved up to this width. */
-const FILTER_MAX_COLUMNS = 65536;
-
-const TILE_ROWS = 16;
-const PRODUCT_BYTES = 64;
-/** The products of one call stay in the first-level cache until they are sifted. */
-const PRODUCTS_PER_CALL = 128;
 /** Values uploaded and encoded at a time: they stay in cache in between, and no call is long. */
 const VALUES_PER_CALL = 2 ** 15;
+/** Scoring a row exactly takes about as long as filtering this many. */
+const SCORING_COST = 16;
+/** Where sketches leave too many rows, they are tried again after at most this many calls. */
+const LONGEST_REST = 16;
 
-interface Product {
-  readonly code: number;
-  readonly multiply: Multiply;
+type Region = 'space' | 'rows' | 'alive' | 'scales' | 'basis' | 'filter' | 'values';
+
+function filterShape(machine: Machine, set: RowSet): FilterShape | undefined {
+  const product = productFor(machine, set);
+  return product && { product, level: 0, stride: strideOf(set), capacity: capacityFor(set), ...calibrate(set) };
 }
-
-function productFor({ kernels, relaxed }: Machine, set: RowSet): Product | undefined {
-  if (set.count < FILTER_MIN_ROWS || set.cols > FILTER_MAX_COLUMNS) return undefined;
-  if (set.metric === 'manhattan') return { code: 2, multiply: kernels.multiplyMinimum };
-  if (set.metric === 'hamming') return { code: 3, multiply: kernels.multiplyEqual };
-  return relaxed ? { code: 1, multiply: relaxed.multiplyDot8 } : { code: 0, multiply: kernels.multiplyDot16 };
-}
-
-/** The size of each of the four planes of panels. */
-function planeBytes(machine: Machine, set: RowSet): number {
-  return Math.ceil(capacityFor(set) / TILE_ROWS) * machine.kernels.panelBytes(strideOf(set));
-}
-
-type Region = 'space' | 'rows' | 'filter' | 'origin' | 'staged' | 'alive' | 'scales' | 'tiles' | 'values';
 
 export class ScanIndex implements ResidentIndex {
   readonly space: Pointer;
@@ -54,53 +40,38 @@ export class ScanIndex implements ResidentIndex {
 
   private readonly at: Record<Region, Pointer>;
   private readonly capacity: number;
-  private readonly gap: number;
-  private readonly product: Product | undefined;
+  private readonly filter: Filter | undefined;
+  private readonly sketches: Sketches | undefined;
 
-  private constructor(machine: Machine, set: RowSet, at: Record<Region, Pointer>) {
+  private constructor(machine: Machine, set: RowSet, at: Record<Region, Pointer>, shape?: FilterShape, axes?: Axes) {
     this.space = at.space;
     this.stride = strideOf(set);
     this.seen = nothingSeen(set);
     this.at = at;
     this.capacity = capacityFor(set);
-    this.gap = planeBytes(machine, set);
-    this.product = productFor(machine, set);
     describeSpace(machine, at.space, set, set.data instanceof Float64Array);
     machine.kernels.describeRows(at.rows, at.space, at.values, at.scales);
-    if (!this.product) return;
-    const { origin, unit } = calibrate(set, (slot) => {
-      if (set.metric !== 'cosine') return 1;
-      this.uploadRows(machine, set, slot, slot + 1);
-      return machine.arena.doubles[at.scales / 8 + slot];
-    });
-    copyRows({ data: origin, cols: set.cols }, 0, 1, machine.arena.doubles, at.origin / 8, this.stride);
-    machine.kernels.describeFilter(
-      at.filter,
-      at.rows,
-      this.product.code,
-      at.tiles,
-      this.gap,
-      at.origin,
-      unit,
-      at.staged,
-    );
+    if (!shape) return;
+    this.filter = new Filter(machine, shape, at.rows, at.filter);
+    this.sketches = axes && new Sketches(machine, shape, axes, { ...at, origin: this.filter.origin });
   }
 
   static settle(machine: Machine, set: RowSet): ScanIndex {
-    const stride = strideOf(set);
     const capacity = capacityFor(set);
+    const shape = filterShape(machine, set);
+    // A rotation keeps only these two distances.
+    const rotates = shape && (set.metric === 'euclidean' || set.metric === 'cosine');
+    const axes = rotates ? machine.borrowScratch(() => findAxes(machine, set, shape)) : undefined;
     const sizes = {
       space: DESCRIPTOR_BYTES,
       rows: DESCRIPTOR_BYTES,
-      filter: DESCRIPTOR_BYTES,
-      origin: 8 * stride,
-      staged: 4 * stride,
       alive: capacity,
       scales: set.metric === 'cosine' ? 8 * capacity : 0,
-      tiles: productFor(machine, set) ? 4 * planeBytes(machine, set) : 0,
-      values: capacity * stride * set.data.BYTES_PER_ELEMENT,
+      basis: shape && axes ? Sketches.bytes(machine, shape, axes) : 0,
+      filter: shape ? Filter.bytes(machine, shape) : 0,
+      values: capacity * strideOf(set) * set.data.BYTES_PER_ELEMENT,
     };
-    return machine.settle(set, sizes, (at) => new ScanIndex(machine, set, at));
+    return machine.settle(set, sizes, (at) => new ScanIndex(machine, set, at, shape, axes));
   }
 
   canAbsorb(set: RowSet): boolean {
@@ -108,44 +79,54 @@ export class ScanIndex implements ResidentIndex {
   }
 
   absorb(machine: Machine, set: RowSet, changed: readonly number[]): void {
-    for (const slot of changed) this.store(machine, set, slot, slot + 1);
+    for (const slot of changed) {
+      this.store(machine, set, slot, slot + 1);
+      this.sketches?.refresh(machine, slot);
+    }
     const rowsPerCall = Math.ceil(VALUES_PER_CALL / this.stride);
     for (let from = this.seen.count; from < set.count; from += rowsPerCall) {
       this.store(machine, set, from, Math.min(from + rowsPerCall, set.count));
     }
   }
 
-  searcher(machine: Machine, batch: number, allowed: Pointer): Searcher {
+  searcher(machine: Machine, { queryCount, batch, allowed }: Workload): Searcher {
     const { kernels } = machine;
-    const { at, gap, product, stride } = this;
+    const { at, filter, sketches } = this;
     const rowCount = this.seen.count;
     const mask = allowed || at.alive;
-    if (!product) return (queries, count) => kernels.scanRows(at.rows, rowCount, mask, queries, count);
+    if (!filter) return (queries, count) => kernels.scanRows(at.rows, rowCount, mask, queries, count);
 
+    sketches?.extend(machine, rowCount, queryCount);
     const tileCount = Math.ceil(rowCount / TILE_ROWS);
-    const panelBytes = kernels.panelBytes(stride);
-    const tilesPerCall = Math.ceil(PRODUCTS_PER_CALL / batch);
-    const codes = machine.scratch(Math.ceil(batch / 2) * kernels.queryPairBytes(product.code, stride));
-    const products = machine.scratch(tilesPerCall * batch * PRODUCT_BYTES);
+    const sketchedTiles = sketches?.count === rowCount ? tileCount : Math.floor((sketches?.count ?? 0) / TILE_ROWS);
+    const sweep = openSweep(machine, rowCount, mask, batch);
+    const whole = filter.sieve(machine, sweep);
+    const coarse = sketches?.sieve(machine, sweep);
     return (queries, count) => {
-      kernels.encodeQueries(at.filter, queries, count, codes);
-      for (let first = 0; first < tileCount; first += tilesPerCall) {
-        const tiles = Math.min(tilesPerCall, tileCount - first);
-        product.multiply(at.tiles + first * panelBytes, tiles, gap, stride, codes, count, products);
-        kernels.siftTiles(at.filter, first, tiles, rowCount, mask, queries, count, products);
+      whole.encode(queries, count, 0);
+      coarse?.encode(queries, count, 0);
+      let rest = 0;
+      let failures = 0;
+      for (let first = 0, tiles = 1; first < tileCount; first += tiles) {
+        // A call tests against the limits that it starts with, and those fall fastest over the first rows.
+        tiles = Math.min(sweep.tiles, Math.ceil((first + 1) / 4), tileCount - first);
+        const tries = coarse && first + tiles <= sketchedTiles && rest-- <= 0;
+        let kept = tries ? coarse.mark(first, tiles, queries, count) : Number.POSITIVE_INFINITY;
+        if (kept * SCORING_COST <= tiles * TILE_ROWS * count) failures = 0;
+        else {
+          if (tries) rest = Math.min(failures++, LONGEST_REST);
+          kept = whole.mark(first, tiles, queries, count);
+        }
+        if (kept > 0) kernels.scoreMarks(filter.address, sketches?.filter.address ?? 0, sweep.marks);
       }
     };
   }
 
-  private uploadRows({ arena, kernels }: Machine, set: RowSet, from: number, to: number): void {
+  private store({ arena, kernels }: Machine, set: RowSet, from: number, to: number): void {
     const values = set.data instanceof Float64Array ? arena.doubles : arena.floats;
     copyRows(set, from, to, values, this.at.values / values.BYTES_PER_ELEMENT + from * this.stride, this.stride);
     if (set.metric === 'cosine') kernels.measureRows(this.at.rows, from, to);
-  }
-
-  private store(machine: Machine, set: RowSet, from: number, to: number): void {
-    this.uploadRows(machine, set, from, to);
-    machine.arena.bytes.set(set.alive.subarray(from, to), this.at.alive + from);
-    if (this.product) machine.kernels.encodeRows(this.at.filter, from, to);
+    arena.bytes.set(set.alive.subarray(from, to), this.at.alive + from);
+    if (this.filter) kernels.encodeRows(this.filter.address, from, to, 0);
   }
 }

@@ -28,9 +28,9 @@ export function syncIndex(machine: Machine, set: RowSet): ResidentIndex {
   return index;
 }
 
-const MAX_BATCH = 128;
+const MAX_BATCH = 256;
 /** A batch's codes and heaps should stay in the second-level cache while the rows stream past. */
-const BATCH_BYTES = 2 ** 18;
+const BATCH_BYTES = 2 ** 19;
 const ENTRY_BYTES = 12;
 
 function batchSize(queryCount: number, stride: number, k: number): number {
@@ -47,7 +47,11 @@ export function search(machine: Machine, set: RowSet, table: Table, { k, radius,
   const points = machine.scratch(8 * batch * index.stride);
   const distancesAt = machine.scratch(8 * batch * k) / 8;
   const slotsAt = machine.scratch(4 * batch * k) / 4;
-  const offerRows = index.searcher(machine, batch, allowed ? machine.upload(allowed) : 0);
+  const offerRows = index.searcher(machine, {
+    queryCount: table.rows,
+    batch,
+    allowed: allowed ? machine.upload(allowed) : 0,
+  });
 
   const searchBatch = (from: number): number => {
     const count = Math.min(batch, table.rows - from);
