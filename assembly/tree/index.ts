@@ -15,7 +15,15 @@ export {
 } from './grower';
 export { fillBins, listUncommon } from './histogram';
 export { applyThreshold, partitionColumns, partitionInTwo } from './partition';
-export { addLeaves, advanceAny, advancePlainDoubles, advancePlainFloats, mayHaveMissing } from './predict';
+export {
+  addLeaves,
+  advanceDoubles,
+  advanceFloats,
+  dropFinished,
+  MAX_WALKS,
+  mayHaveMissing,
+  WALK_TABLE_BYTES,
+} from './predict';
 export { copyRanks, RANK_TABLE_BYTES, rankColumn } from './rank';
 export { scanClasses, scanResiduals, scanSignedWeights, scanUnitResiduals } from './scan';
 export { searchColumn, searchNode, sortNode } from './search';

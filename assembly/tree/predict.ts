@@ -7,17 +7,32 @@
 // branch for any other value, then ascending (code, branch) pairs. Two high bits of the column mark a categorical node
 // and a threshold that sends missing values right.
 //
-// Walks advance together, a few steps a pass, and finished ones are then dropped from the list. Eight at a time, their
-// cache misses overlap, and no step has a branch that depends on the data.
+// Walks advance together, a few steps a pass, and finished ones are then dropped from the list. Their cache misses
+// overlap, no step has a branch that depends on the data, and four steps share their arithmetic.
 
 import { At } from '../core/memory';
 
 const NODE_BYTES: u32 = 16;
-/** A walk is three addresses: its node, its row, and where the address of its leaf's values goes. */
-const WALK_BYTES: usize = 12;
-const STEPS_PER_PASS: i32 = 4;
-const MISSING_RIGHT_BIT: u32 = 30;
+const MISSING_RIGHT_BIT: i32 = 30;
 const CATEGORICAL: u32 = 0x80000000;
+
+/** The most that a walk may meet. */
+const enum Terrain {
+  Plain = 0,
+  Missing = 1,
+  Categories = 2,
+}
+
+/** The most walks in one call. From 512 to 2,048, more was quicker: each tree is fetched less often. */
+export const MAX_WALKS: i32 = 2048;
+// A walk is three addresses, each in an array of its own: its node, its row, and where the address of its leaf's values
+// goes. The arrays are not a multiple of 4 KiB apart, which would make the processor take loads for recent stores.
+const ROWS: usize = 4 * MAX_WALKS + 1344;
+const RESULTS: usize = 2 * ROWS;
+const LEAVES: usize = 3 * ROWS;
+export const WALK_TABLE_BYTES: usize = 4 * ROWS;
+/** Walks that take all the steps of a pass together, while their rows are in the first-level cache. */
+const GROUP_BYTES: usize = 4 * 64;
 
 function branchOfCode(routes: usize, value: f64): u32 {
   let low = 0;
@@ -33,83 +48,85 @@ function branchOfCode(routes: usize, value: f64): u32 {
 }
 
 class Walks {
-  /** The column word is shifted to an offset, which drops its two flags. */
-  @inline static step<T>(plain: bool, node: u32, row: u32): u32 {
+  /** The cells at two of four addresses, as float64. */
+  @inline static cells<T>(first: usize, second: usize): v128 {
+    if (sizeof<T>() === 8) return v128.load64_lane(second, v128.load64_zero(first), 1);
+    return f64x2.promote_low_f32x4(v128.load32_lane(second, v128.load32_zero(first), 1));
+  }
+
+  /** One step of the four walks at `at`, through thresholds. Shifting a column to an offset drops its two flags. */
+  @inline static stepFour<T>(mayBeMissing: bool, at: usize): void {
+    const a = v128.load(load<usize>(at));
+    const b = v128.load(load<usize>(at, 4));
+    const c = v128.load(load<usize>(at, 8));
+    const d = v128.load(load<usize>(at, 12));
+    const front = v128.shuffle<u32>(a, b, 2, 6, 3, 7);
+    const back = v128.shuffle<u32>(c, d, 2, 6, 3, 7);
+    const columns = v128.shuffle<u64>(front, back, 0, 2);
+    const places = i32x4.add(i32x4.shl(columns, <i32>alignof<T>()), v128.load(at, ROWS));
+    const low = Walks.cells<T>(i32x4.extract_lane(places, 0), i32x4.extract_lane(places, 1));
+    const high = Walks.cells<T>(i32x4.extract_lane(places, 2), i32x4.extract_lane(places, 3));
+    const lowRight = f64x2.gt(low, v128.shuffle<u64>(a, b, 0, 2));
+    let right = v128.shuffle<u32>(lowRight, f64x2.gt(high, v128.shuffle<u64>(c, d, 0, 2)), 0, 2, 4, 6);
+    if (mayBeMissing) {
+      const missing = v128.shuffle<u32>(f64x2.ne(low, low), f64x2.ne(high, high), 0, 2, 4, 6);
+      right = v128.or(right, v128.and(missing, i32x4.shr_s(i32x4.shl(columns, 31 - MISSING_RIGHT_BIT), 31)));
+    }
+    v128.store(at, i32x4.sub(v128.shuffle<u64>(front, back, 1, 3), i32x4.shl(right, 4)));
+  }
+
+  /** One step of one walk, through any kind of node. */
+  @inline static stepOne<T>(at: usize): void {
+    const node = load<usize>(at);
     const word = load<u32>(node, 8);
-    const value = <f64>load<T>(row + (word << (<u32>alignof<T>())));
-    let branch = u32(value > load<f64>(node));
-    if (!plain) {
-      if (word & CATEGORICAL) branch = branchOfCode(load<usize>(node), value);
-      else branch |= u32(isNaN(value)) & (word >> MISSING_RIGHT_BIT);
-    }
-    return load<u32>(node, 12) + branch * NODE_BYTES;
+    const value = <f64>load<T>(load<usize>(at, ROWS) + (word << (<u32>alignof<T>())));
+    let branch = u32(value > load<f64>(node)) | (u32(isNaN(value)) & (word >> MISSING_RIGHT_BIT));
+    if (word & CATEGORICAL) branch = branchOfCode(load<usize>(node), value);
+    store<u32>(at, load<u32>(node, 12) + branch * NODE_BYTES);
   }
 
-  @inline static next<T>(plain: bool, node: u32, walks: usize, index: usize): u32 {
-    return Walks.step<T>(plain, node, load<u32>(walks + index * WALK_BYTES, 4));
-  }
-
-  /** There is room after `end` for the copies that fill the last group. */
-  @inline static advance<T>(plain: bool, walks: usize, end: usize): void {
-    for (let at = end; at < end + 7 * WALK_BYTES; at += WALK_BYTES) store<u64>(at, load<u64>(end - WALK_BYTES));
-    for (let at = walks; at < end; at += 8 * WALK_BYTES) {
-      let a = load<u32>(at, 0 * WALK_BYTES);
-      let b = load<u32>(at, 1 * WALK_BYTES);
-      let c = load<u32>(at, 2 * WALK_BYTES);
-      let d = load<u32>(at, 3 * WALK_BYTES);
-      let e = load<u32>(at, 4 * WALK_BYTES);
-      let f = load<u32>(at, 5 * WALK_BYTES);
-      let g = load<u32>(at, 6 * WALK_BYTES);
-      let h = load<u32>(at, 7 * WALK_BYTES);
-      for (let step = 0; step < STEPS_PER_PASS; step++) {
-        a = Walks.next<T>(plain, a, at, 0);
-        b = Walks.next<T>(plain, b, at, 1);
-        c = Walks.next<T>(plain, c, at, 2);
-        d = Walks.next<T>(plain, d, at, 3);
-        e = Walks.next<T>(plain, e, at, 4);
-        f = Walks.next<T>(plain, f, at, 5);
-        g = Walks.next<T>(plain, g, at, 6);
-        h = Walks.next<T>(plain, h, at, 7);
-      }
-      store<u32>(at, a, 0 * WALK_BYTES);
-      store<u32>(at, b, 1 * WALK_BYTES);
-      store<u32>(at, c, 2 * WALK_BYTES);
-      store<u32>(at, d, 3 * WALK_BYTES);
-      store<u32>(at, e, 4 * WALK_BYTES);
-      store<u32>(at, f, 5 * WALK_BYTES);
-      store<u32>(at, g, 6 * WALK_BYTES);
-      store<u32>(at, h, 7 * WALK_BYTES);
+  @inline static advance<T>(terrain: Terrain, group: usize, end: usize, steps: i32): void {
+    for (; steps > 0; steps--) {
+      if (terrain === Terrain.Categories) for (let at = group; at < end; at += 4) Walks.stepOne<T>(at);
+      else if (terrain === Terrain.Missing) for (let at = group; at < end; at += 16) Walks.stepFour<T>(true, at);
+      else for (let at = group; at < end; at += 16) Walks.stepFour<T>(false, at);
     }
   }
 }
 
-export function advancePlainFloats(walks: usize, end: usize): void {
-  Walks.advance<f32>(true, walks, end);
+export function advanceFloats(terrain: Terrain, group: usize, end: usize, steps: i32): void {
+  Walks.advance<f32>(terrain, group, end, steps);
 }
 
-export function advancePlainDoubles(walks: usize, end: usize): void {
-  Walks.advance<f64>(true, walks, end);
+export function advanceDoubles(terrain: Terrain, group: usize, end: usize, steps: i32): void {
+  Walks.advance<f64>(terrain, group, end, steps);
 }
 
-export function advanceAny(doubles: bool, walks: usize, end: usize): void {
-  if (doubles) Walks.advance<f64>(false, walks, end);
-  else Walks.advance<f32>(false, walks, end);
+/** Records where the walks from `group` to `end` stand, and moves the unfinished ones to `kept`. Gives their end. */
+export function dropFinished(group: usize, end: usize, kept: usize): usize {
+  for (let at = group; at < end; at += 4) {
+    const node = load<usize>(at);
+    const result = load<usize>(at, RESULTS);
+    store<u32>(result, load<u32>(node));
+    store<usize>(kept, node);
+    store<usize>(kept, load<usize>(at, ROWS), ROWS);
+    store<usize>(kept, result, RESULTS);
+    kept += usize(load<usize>(node, 12) !== node) << 2;
+  }
+  return kept;
 }
 
-function runWalks(doubles: bool, plain: bool, walks: usize, end: usize): void {
-  while (end > walks) {
-    if (!plain) advanceAny(doubles, walks, end);
-    else if (doubles) advancePlainDoubles(walks, end);
-    else advancePlainFloats(walks, end);
+function runWalks(doubles: bool, terrain: Terrain, walks: usize, end: usize, depth: i32): void {
+  for (let steps = depth; end > walks; steps = max(depth >> 2, 2)) {
+    // Copies of the last walk fill its vector.
+    v128.store(end, v128.load32_splat(end - 4));
+    v128.store(end, v128.load32_splat(end - 4, ROWS), ROWS);
     let kept = walks;
-    for (let at = walks; at < end; at += WALK_BYTES) {
-      const walk = load<u64>(at);
-      const result = load<usize>(at, 8);
-      const node = <u32>walk;
-      store<u32>(result, load<u32>(node));
-      store<u64>(kept, walk);
-      store<usize>(kept, result, 8);
-      kept += usize(load<u32>(node, 12) !== node) * WALK_BYTES;
+    for (let group = walks; group < end; group += GROUP_BYTES) {
+      const groupEnd = min(end, group + GROUP_BYTES);
+      if (doubles) advanceDoubles(terrain, group, groupEnd, steps);
+      else advanceFloats(terrain, group, groupEnd, steps);
+      kept = dropFinished(group, groupEnd, kept);
     }
     end = kept;
   }
@@ -128,37 +145,32 @@ export function mayHaveMissing(values: usize, bytes: usize, doubles: bool): bool
 
 /**
  * Adds the leaves that `rowCount` rows reach in `treeCount` trees to `sums` (f64, `outputs` to a row), tree by tree.
- * `roots` lists the trees' addresses, and `work` has 16 bytes for each pair of a row and a tree, and for 8 more. `plain` promises that
- * there are no categorical nodes and no missing values.
+ * `roots` lists the trees' addresses, `depth` ≥ 1 is a number of steps that most walks need, and `walks` has
+ * WALK_TABLE_BYTES.
  */
 export function addLeaves(
   roots: usize,
   treeCount: i32,
+  depth: i32,
   rows: usize,
   rowCount: i32,
   rowBytes: usize,
   doubles: bool,
-  plain: bool,
+  terrain: Terrain,
   sums: usize,
   outputs: i32,
-  work: usize,
+  walks: usize,
 ): void {
-  const walks = work + ((<usize>(treeCount * rowCount)) << 2);
-  let result = work;
   let end = walks;
   for (let tree = 0; tree < treeCount; tree++) {
-    for (
-      let i = 0, root = At.int(roots, tree), row = rows;
-      i < rowCount;
-      i++, row += rowBytes, result += 4, end += WALK_BYTES
-    ) {
+    for (let i = 0, root = At.int(roots, tree), row = rows; i < rowCount; i++, row += rowBytes, end += 4) {
       store<i32>(end, root);
-      store<usize>(end, row, 4);
-      store<usize>(end, result, 8);
+      store<usize>(end, row, ROWS);
+      store<usize>(end, end + LEAVES, RESULTS);
     }
   }
-  runWalks(doubles, plain, walks, end);
-  for (result = work; result < walks; ) {
+  runWalks(doubles, terrain, walks, end, depth);
+  for (let result = walks + LEAVES; result < end + LEAVES; ) {
     for (let i = 0, sum = sums; i < rowCount; i++, sum += (<usize>outputs) << 3, result += 4) {
       let pair = load<usize>(result);
       for (let count = load<i32>(pair, 12); count > 0; count--, pair += 16) {

@@ -76,10 +76,11 @@ export class TreeModel implements Domain {
   likeliest<Name>(backend: TreeBackend, table: Table, name: (code: number) => Name): Name[] {
     const { classCount } = this.forest;
     const blockRows = Math.ceil(VALUES_PER_BLOCK / classCount);
-    const names: Name[] = [];
+    const names = new Array<Name>(table.rows);
     for (let first = 0; first < table.rows; first += blockRows) {
       const means = this.means(backend, sliceRows(table, first, first + blockRows));
-      for (let at = 0; at < means.length; at += classCount) names.push(name(firstLargest(means, at, classCount)));
+      for (let at = 0, row = first; at < means.length; at += classCount)
+        names[row++] = name(firstLargest(means, at, classCount));
     }
     return names;
   }

@@ -54,17 +54,20 @@ export interface TreeKernels {
   grownRows(grower: Pointer): Pointer;
   grownNodes(grower: Pointer): Pointer;
 
+  MAX_WALKS: Constant;
+  WALK_TABLE_BYTES: Constant;
   mayHaveMissing(values: Pointer, bytes: number, doubles: boolean): number;
   addLeaves(
     roots: Pointer,
     treeCount: number,
+    depth: number,
     rows: Pointer,
     rowCount: number,
     rowBytes: number,
     doubles: boolean,
-    plain: boolean,
+    terrain: number,
     sums: Pointer,
     outputs: number,
-    work: Pointer,
+    walks: Pointer,
   ): void;
 }

@@ -7,12 +7,16 @@ import type { Machine } from '../machine.js';
 
 export interface PackedForest {
   readonly roots: Pointer;
+  /** A number of steps that most walks need. */
+  readonly depth: number;
   readonly hasCategories: boolean;
 }
 
 const NODE_BYTES = 16;
 /** A leaf's value takes this much. So do a route and, at most, its share of the routes' header. */
 const ENTRY_BYTES = 16;
+/** A first pass takes as many steps as bring this share of the training rows to a leaf. From 0.3 to 0.6 were alike. */
+const ARRIVED_SHARE = 0.4;
 const QUIET_NAN = 0x7ff80000;
 const MISSING_RIGHT = 1 << 30;
 const CATEGORICAL = 1 << 31;
@@ -76,6 +80,17 @@ function packTree(arena: Arena, tree: Tree, root: Pointer, weight: number, class
   return hasCategories;
 }
 
+/** The least depth by which that share has arrived. */
+function shallowDepth({ childStart, feature, samples }: Tree): number {
+  let depth = 0;
+  for (let node = 0, levelEnd = 1, arrived = 0; node < feature.length; node++) {
+    if (node === levelEnd) [depth, levelEnd] = [depth + 1, childStart[node]];
+    if (feature[node] < 0) arrived += samples[node];
+    if (arrived >= ARRIVED_SHARE * samples[0]) break;
+  }
+  return depth;
+}
+
 function packedBytes(tree: Tree): number {
   return NODE_BYTES * tree.feature.length + ENTRY_BYTES * tree.entryKey.length;
 }
@@ -91,6 +106,7 @@ export function packForest(machine: Machine, forest: Forest): PackedForest {
       if (packTree(machine.arena, tree, root, weights[t], classCount)) hasCategories = true;
       root += packedBytes(tree);
     }
-    return { roots, hasCategories };
+    const depth = trees.reduce((sum, tree) => sum + shallowDepth(tree), 0) / trees.length;
+    return { roots, depth: Math.max(1, Math.round(depth)), hasCategories };
   });
 }
