@@ -1,6 +1,7 @@
 export { MARK_BYTES, markRows, scoreMarks } from './bound';
 export { describeSpace, normalizePoints } from './distance';
 export { encodeQueries, encodeRows } from './encode';
+export { partitionFound } from './found';
 export {
   buildKdTree,
   describeEntries,
@@ -13,7 +14,7 @@ export { dropDeadEntries, removeEntry } from './kd-remove';
 export { KD_STACK_BYTES, searchKdTree } from './kd-search';
 export { multiplyDot16, multiplyEqual, multiplyMinimum } from './multiply';
 export { describeFilter } from './quantize';
-export { closeQueries, openQueries, QUERY_BYTES } from './query';
+export { closeQueries, foundBytes, openQueries, QUERY_BYTES } from './query';
 export { describeRows, measureRows, scanRows } from './rows';
 export { describeBasis, multiplyRows, orthonormalize, sketchQueries, sketchRows } from './sketch';
 export { panelBytes, queryPairBytes } from './tiles';

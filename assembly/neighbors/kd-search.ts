@@ -5,6 +5,7 @@
 
 import { Lanes } from '../core/lanes';
 import { Distance, isZeroPoint, Metric } from './distance';
+import { Found } from './found';
 import { Entries, NODE_HEADER, Node, nodeBytes } from './kd-build';
 import { Query } from './query';
 
@@ -62,7 +63,7 @@ class Walk {
         const right = node.right;
         const toLeft = Walk.boxDistance(metric, stride, left, point);
         const toRight = Walk.boxDistance(metric, stride, right, point);
-        const leftFirst = Query.precedes(
+        const leftFirst = Found.precedes(
           toLeft,
           changetype<Node>(left).lowestSlot,
           toRight,

@@ -1,23 +1,34 @@
-// One query's state: its point, and a max-heap of the best rows so far, ordered by (distance, slot).
-// Every search method offers rows to it, so none of them collects or orders results itself.
+// One query's state: its point, and the best rows so far by (distance, slot). Every search method offers rows to it, so
+// none of them collects or orders results itself.
+//
+// A few rows are kept in order. Many are heaped up unordered, and cut back to the nearest k whenever their room is full.
 
+import { At } from '../core/memory';
 import { Distance, isZeroPoint, Metric, normalizePoints, Space } from './distance';
+import { FOUND_BYTES, Found, insertFound, selectFound, sortFound } from './found';
 
 export const QUERY_BYTES: usize = 128;
 /** The rest of a query's bytes belong to the integer filters; see Terms in bound.ts. */
 export const QUERY_OWN_BYTES: usize = 64;
 
+/** Up to this k, keeping the rows in order is the quicker way. */
+const MOST_IN_ORDER: i32 = 20;
+
+/** The room that a query needs for the rows that it finds. */
+export function foundBytes(k: i32): usize {
+  return <usize>(k > MOST_IN_ORDER ? k + (k >> 1) : k) * FOUND_BYTES;
+}
+
 @unmanaged
 export class Query {
-  /** A row enters only if it comes before (worst, worstSlot): the radius until the heap is full, then its top. */
+  /** A row enters only if it comes before (worst, worstSlot): the radius at first, and then the k-th of some earlier time. */
   worst!: f64;
   rawLimit!: f64;
   worstSlot!: i32;
   point!: usize;
-  distances!: usize;
-  slots!: usize;
+  found!: usize;
   size!: i32;
-  capacity!: i32;
+  k!: i32;
   /** A zero vector under cosine. */
   isZero!: bool;
 
@@ -26,70 +37,38 @@ export class Query {
   }
 
   @inline admits(distance: f64, slot: i32): bool {
-    return Query.precedes(distance, slot, this.worst, this.worstSlot);
-  }
-
-  @inline static precedes(distance: f64, slot: i32, otherDistance: f64, otherSlot: i32): bool {
-    return distance < otherDistance || (distance === otherDistance && slot < otherSlot);
-  }
-
-  @inline distanceAt(i: i32): f64 {
-    return load<f64>(this.distances + ((<usize>i) << 3));
-  }
-
-  @inline slotAt(i: i32): i32 {
-    return load<i32>(this.slots + ((<usize>i) << 2));
-  }
-
-  @inline put(i: i32, distance: f64, slot: i32): void {
-    store<f64>(this.distances + ((<usize>i) << 3), distance);
-    store<i32>(this.slots + ((<usize>i) << 2), slot);
-  }
-
-  /** Puts an entry at `hole` of the heap's first `size` entries, and lets it sink to its place. */
-  sink(hole: i32, size: i32, distance: f64, slot: i32): void {
-    for (let child = 2 * hole + 1; child < size; child = 2 * hole + 1) {
-      if (child + 1 < size) {
-        const left = this.distanceAt(child);
-        const right = this.distanceAt(child + 1);
-        child += left === right ? i32(this.slotAt(child) < this.slotAt(child + 1)) : i32(left < right);
-      }
-      if (Query.precedes(this.distanceAt(child), this.slotAt(child), distance, slot)) break;
-      this.put(hole, this.distanceAt(child), this.slotAt(child));
-      hole = child;
-    }
-    this.put(hole, distance, slot);
-  }
-
-  heapify(): void {
-    for (let i = (this.size >> 1) - 1; i >= 0; i--) this.sink(i, this.size, this.distanceAt(i), this.slotAt(i));
+    return Found.precedes(distance, slot, this.worst, this.worstSlot);
   }
 
   /** Takes the row if it is among the best so far, and tells whether that tightened the limit. */
   offer(space: Space, distance: f64, slot: i32): bool {
     if (!this.admits(distance, slot)) return false;
-    if (this.size < this.capacity) {
-      this.put(this.size++, distance, slot);
-      if (this.size < this.capacity) return false;
-      this.heapify();
+    const found = this.found;
+    const last = Found.at(found, this.k - 1);
+    if (this.k <= MOST_IN_ORDER) {
+      if (this.size < this.k) this.size++;
+      insertFound(found, Found.at(found, this.size - 1), distance, slot);
+      if (this.size < this.k) return false;
     } else {
-      this.sink(0, this.size, distance, slot);
+      Found.put(Found.at(found, this.size++), distance, slot);
+      if (<usize>this.size * FOUND_BYTES < foundBytes(this.k)) return false;
+      selectFound(found, Found.at(found, this.size), last);
+      this.size = this.k;
     }
-    this.worst = this.distanceAt(0);
-    this.worstSlot = this.slotAt(0);
+    this.worst = Found.distance(last);
+    this.worstSlot = Found.slot(last);
     this.rawLimit = Distance.rawLimit(space, this.worst);
     return true;
   }
 }
 
-/** Starts `count` queries on float64 `points`. Each gets `k` ≥ 1 entries of `distances` and of `slots`. */
+/** Starts `count` queries on float64 `points`. Each gets foundBytes(k) of `found`, for k ≥ 1. */
 export function openQueries(
   space: Space,
   queries: usize,
   count: i32,
   points: usize,
-  distances: usize,
-  slots: usize,
+  found: usize,
   k: i32,
   radius: f64,
 ): void {
@@ -98,10 +77,9 @@ export function openQueries(
   for (let i = 0; i < count; i++) {
     const query = Query.at(queries, i);
     query.point = points + ((<usize>i * space.stride) << 3);
-    query.distances = distances + ((<usize>i * <usize>k) << 3);
-    query.slots = slots + ((<usize>i * <usize>k) << 2);
+    query.found = found + <usize>i * foundBytes(k);
     query.size = 0;
-    query.capacity = k;
+    query.k = k;
     query.worst = radius;
     query.worstSlot = i32.MAX_VALUE;
     query.rawLimit = Distance.rawLimit(space, radius);
@@ -109,19 +87,18 @@ export function openQueries(
   }
 }
 
-/** Sorts each query's entries, nearest first, and returns how many there are in all. */
-export function closeQueries(queries: usize, count: i32): i32 {
-  let found = 0;
+/** Writes each query's nearest rows in order, one query after another, and gives their number. */
+export function closeQueries(queries: usize, count: i32, distances: usize, slots: usize): i32 {
+  let written = 0;
   for (let i = 0; i < count; i++) {
     const query = Query.at(queries, i);
-    if (query.size < query.capacity) query.heapify();
-    for (let last = query.size - 1; last > 0; last--) {
-      const distance = query.distanceAt(last);
-      const slot = query.slotAt(last);
-      query.put(last, query.distanceAt(0), query.slotAt(0));
-      query.sink(0, last, distance, slot);
+    const end = Found.at(query.found, min(query.size, query.k));
+    if (query.size > query.k) selectFound(query.found, Found.at(query.found, query.size), end);
+    if (query.k > MOST_IN_ORDER) sortFound(query.found, end);
+    for (let at = query.found; at < end; at += FOUND_BYTES, written++) {
+      At.setDouble(distances, written, Found.distance(at));
+      At.setInt(slots, written, Found.slot(at));
     }
-    found += query.size;
   }
-  return found;
+  return written;
 }

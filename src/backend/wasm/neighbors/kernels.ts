@@ -16,17 +16,17 @@ export interface NeighborKernels {
   QUERY_BYTES: Constant;
   describeSpace(space: Pointer, metric: number, cols: number, stride: number, doubles: boolean): void;
   normalizePoints(points: Pointer, count: number, stride: number): void;
+  foundBytes(k: number): number;
   openQueries(
     space: Pointer,
     queries: Pointer,
     count: number,
     points: Pointer,
-    distances: Pointer,
-    slots: Pointer,
+    found: Pointer,
     k: number,
     radius: number,
   ): void;
-  closeQueries(queries: Pointer, count: number): number;
+  closeQueries(queries: Pointer, count: number, distances: Pointer, slots: Pointer): number;
 
   describeRows(rows: Pointer, space: Pointer, values: Pointer, scales: Pointer): void;
   measureRows(rows: Pointer, from: number, to: number): void;

@@ -29,12 +29,11 @@ export function syncIndex(machine: Machine, set: RowSet): ResidentIndex {
 }
 
 const MAX_BATCH = 256;
-/** A batch's codes and heaps should stay in the second-level cache while the rows stream past. */
+/** A batch's codes and finds should stay in the second-level cache while the rows stream past. */
 const BATCH_BYTES = 2 ** 19;
-const ENTRY_BYTES = 12;
 
-function batchSize(queryCount: number, stride: number, k: number): number {
-  const pairs = Math.ceil(BATCH_BYTES / (2 * (2 * stride + ENTRY_BYTES * k)));
+function batchSize(queryCount: number, stride: number, foundBytes: number): number {
+  const pairs = Math.ceil(BATCH_BYTES / (2 * (2 * stride + foundBytes)));
   return Math.min(queryCount, MAX_BATCH, 2 * pairs);
 }
 
@@ -42,7 +41,9 @@ function batchSize(queryCount: number, stride: number, k: number): number {
 export function search(machine: Machine, set: RowSet, table: Table, { k, radius, allowed }: Reach): SlotList {
   const { arena, kernels } = machine;
   const index = syncIndex(machine, set);
-  const batch = batchSize(table.rows, index.stride, k);
+  const foundBytes = kernels.foundBytes(k);
+  const batch = batchSize(table.rows, index.stride, foundBytes);
+  const found = machine.scratch(batch * foundBytes);
   const queries = machine.scratch(batch * kernels.QUERY_BYTES.value);
   const points = machine.scratch(8 * batch * index.stride);
   const distancesAt = machine.scratch(8 * batch * k) / 8;
@@ -56,24 +57,24 @@ export function search(machine: Machine, set: RowSet, table: Table, { k, radius,
   const searchBatch = (from: number): number => {
     const count = Math.min(batch, table.rows - from);
     copyRows(table, from, from + count, arena.doubles, points / 8, index.stride);
-    kernels.openQueries(index.space, queries, count, points, 8 * distancesAt, 4 * slotsAt, k, radius);
+    kernels.openQueries(index.space, queries, count, points, found, k, radius);
     offerRows(queries, count);
-    return kernels.closeQueries(queries, count);
+    return kernels.closeQueries(queries, count, 8 * distancesAt, 4 * slotsAt);
   };
 
   if (table.rows === batch) {
-    const found = searchBatch(0);
+    const total = searchBatch(0);
     return {
-      slots: arena.ints.slice(slotsAt, slotsAt + found),
-      distances: arena.doubles.slice(distancesAt, distancesAt + found),
+      slots: arena.ints.slice(slotsAt, slotsAt + total),
+      distances: arena.doubles.slice(distancesAt, distancesAt + total),
     };
   }
   const slots = new Int32Array(table.rows * k);
   const distances = new Float64Array(table.rows * k);
   for (let from = 0; from < table.rows; from += batch) {
-    const found = searchBatch(from);
-    slots.set(arena.ints.subarray(slotsAt, slotsAt + found), from * k);
-    distances.set(arena.doubles.subarray(distancesAt, distancesAt + found), from * k);
+    const total = searchBatch(from);
+    slots.set(arena.ints.subarray(slotsAt, slotsAt + total), from * k);
+    distances.set(arena.doubles.subarray(distancesAt, distancesAt + total), from * k);
   }
   return { slots, distances };
 }
