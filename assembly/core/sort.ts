@@ -2,6 +2,7 @@
 
 import { At } from './memory';
 
+const MIN_DIGIT_BITS: i32 = 4;
 const MAX_DIGIT_BITS: i32 = 11;
 export const SORT_COUNTER_BYTES: usize = 4 << MAX_DIGIT_BITS;
 /** Up to here one pass on the leading bits leaves so little disorder that insertion finishes it. */
@@ -9,7 +10,7 @@ const ONE_PASS_RECORDS: i32 = 192;
 const INSERTION_RECORDS: i32 = 8;
 
 /** Payloads must ascend among equal keys, since whole records are compared. */
-function insertionSort(records: usize, count: i32): void {
+export function insertionSort(records: usize, count: i32): void {
   for (let next = records + 8, end = records + ((<usize>count) << 3); next < end; next += 8) {
     const record = load<u64>(next);
     let at = next;
@@ -48,7 +49,9 @@ export function countingPass(
 /** Radix sort of keys from `least` to `most`. Gives whichever of `records` and `spare` holds the result. */
 export function radixSort(records: usize, spare: usize, count: i32, least: u32, most: u32, counters: usize): usize {
   const keyBits = 32 - <i32>clz(most - least);
-  const passes = (keyBits + MAX_DIGIT_BITS - 1) / MAX_DIGIT_BITS;
+  // More counters than records would cost more than the passes that they save.
+  const digitBits = max(MIN_DIGIT_BITS, min(MAX_DIGIT_BITS, 32 - clz(count)));
+  const passes = (keyBits + digitBits - 1) / digitBits;
   for (let shift = 0; shift < keyBits; ) {
     const bits = (keyBits + passes - 1) / passes;
     if (countingPass(records, spare, count, least, shift, bits, counters)) {

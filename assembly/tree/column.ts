@@ -19,7 +19,8 @@ export class Column {
   distinct!: i32;
   /** -1 if no cell is missing. */
   missingRank!: i32;
-  /** In a narrow column, the rank that seems commonest. */
+  /** A bit for each row whose rank is not `commonRank`; or 0. Narrow columns have it, and mostly constant ones with no `order`. */
+  uncommon!: usize;
   commonRank!: i32;
   /** Ranks are bytes, not i32. */
   narrow!: bool;

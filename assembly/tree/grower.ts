@@ -86,7 +86,7 @@ export class Grower {
   /** For each class, its slot in the node or -1; and for each slot, its class. */
   slotOfClass!: usize;
   classOfSlot!: usize;
-  /** f64 for each slot: the node's weight, a candidate's left side, and the scan's coefficients. */
+  /** f64 for each slot: the node's weight, a candidate's left side, and two of working space. */
   totals!: usize;
   left!: usize;
   emphasis!: usize;

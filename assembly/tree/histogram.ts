@@ -5,6 +5,7 @@ import { At } from '../core/memory';
 import { Column } from './column';
 import { clearLeft, considerLeft, Gain } from './gain';
 import { Grower, MAX_BINNED_CLASSES } from './grower';
+import { listUncommon } from './sparse';
 
 /** Whether there are enough rows to pay for clearing and reading the bins. */
 export function suitsHistogram(g: Grower, column: Column): bool {
@@ -13,19 +14,6 @@ export function suitsHistogram(g: Grower, column: Column): bool {
 
 function binBytes(g: Grower): usize {
   return ((<usize>g.slots + 1) & ~1) << 3;
-}
-
-/** Lists the node's entries whose rank is not the common one, without a branch, so that the cache misses overlap. */
-export function listUncommon(g: Grower, column: Column): usize {
-  const ranks = column.ranks;
-  const common = <u32>column.commonRank;
-  let to = g.entries;
-  for (let at = g.nodeRows, end = at + ((<usize>g.size) << 2); at < end; at += 4) {
-    const entry = load<u32>(at);
-    store<u32>(to, entry);
-    to += usize(<u32>load<u8>(ranks + (entry >> 3)) !== common) << 2;
-  }
-  return to;
 }
 
 /** In sparse data most rows are in this bin, and it is what the others leave of the node. */

@@ -13,7 +13,7 @@ export {
   layOutGrower,
   NODE_INTS,
 } from './grower';
-export { fillBins, listUncommon } from './histogram';
+export { fillBins } from './histogram';
 export { applyThreshold, partitionColumns, partitionInTwo } from './partition';
 export {
   addLeaves,
@@ -24,6 +24,7 @@ export {
   mayHaveMissing,
   WALK_TABLE_BYTES,
 } from './predict';
-export { copyRanks, RANK_TABLE_BYTES, rankColumn } from './rank';
+export { copyRanks, RANK_TABLE_BYTES, rankColumn, rankedBytes } from './rank';
 export { scanClasses, scanResiduals, scanSignedWeights, scanUnitResiduals } from './scan';
 export { searchColumn, searchNode, sortNode } from './search';
+export { listUncommon, sweepUncommon } from './sparse';

@@ -1,10 +1,11 @@
 // Ranks a column's values: by hashing if they are few, and otherwise by sorting.
 
 import { At } from '../core/memory';
-import { radixSort } from '../core/sort';
+import { insertionSort, radixSort } from '../core/sort';
 import { Column, ROW_BITS, TIED } from './column';
 
 const NARROW_RANKS: i32 = 256;
+const INSERTED_TIES: i32 = 32;
 const MISSING_KEY: u32 = 0xffffffff;
 
 /** An integer that orders as the value does, left-aligned in 64 bits. */
@@ -19,17 +20,39 @@ function keyOf<T>(values: usize, entry: u32): u64 {
   return isNaN(value) ? (<u64>MISSING_KEY) << 32 : <u64>(bits ^ ((bits >> 63) | i64.MIN_VALUE));
 }
 
+/** Orders records that have the same high half of a float64 key by its low half. */
+function sortLowHalves(values: usize, records: usize, count: i32, spare: usize, counters: usize): void {
+  const bytes = (<usize>count) << 3;
+  const high = load<u32>(records, 4);
+  let least = u32.MAX_VALUE;
+  let most: u32 = 0;
+  for (let at = records; at < records + bytes; at += 8) {
+    const low = <u32>keyOf<f64>(values, load<u32>(at));
+    store<u32>(at, low, 4);
+    least = min(least, low);
+    most = max(most, low);
+  }
+  let sorted = records;
+  if (count <= INSERTED_TIES) insertionSort(records, count);
+  else sorted = radixSort(records, spare, count, least, most, counters);
+  for (let at: usize = 0; at < bytes; at += 8) store<u64>(records + at, ((<u64>high) << 32) | load<u32>(sorted + at));
+}
+
 /** Records of (high half of the key, entry), ordered by the whole key and then by row. */
 function sortValues<T>(values: usize, rows: i32, records: usize, spare: usize, counters: usize): usize {
   const bytes = (<usize>rows) << 3;
   for (let entry: u32 = 0; entry < <u32>bytes; entry += 8) {
-    const key = keyOf<T>(values, entry);
-    store<u64>(records + entry, (sizeof<T>() === 4 ? key : key << 32) | entry);
+    store<u64>(records + entry, ((keyOf<T>(values, entry) >> 32) << 32) | entry);
   }
   const sorted = radixSort(records, spare, rows, 0, MISSING_KEY, counters);
   if (sizeof<T>() === 4) return sorted;
-  for (let at = sorted; at < sorted + bytes; at += 8) store<u32>(at, <u32>(keyOf<T>(values, load<u32>(at)) >> 32), 4);
-  return radixSort(sorted, sorted === records ? spare : records, rows, 0, MISSING_KEY, counters);
+  if (sorted !== records) spare = records;
+  for (let at = sorted, end = sorted + bytes; at < end; ) {
+    const first = at;
+    for (at += 8; at < end && load<u32>(at, 4) === load<u32>(first, 4); ) at += 8;
+    if (at > first + 8) sortLowHalves(values, first, <i32>((at - first) >> 3), spare, counters);
+  }
+  return sorted;
 }
 
 /** Replaces each record's key with its rank and marks ties. Gives the number of ranks. */
@@ -109,7 +132,8 @@ function rankFew<T>(column: Column, values: usize, rows: i32, table: usize): boo
   return true;
 }
 
-function rankMany<T>(column: Column, values: usize, rows: i32, work: usize, counters: usize): void {
+/** Tells whether a quarter of the rows, or nearly, share the rank in the middle, which becomes the common one. */
+function rankMany<T>(column: Column, values: usize, rows: i32, work: usize, counters: usize): bool {
   const records = sortValues<T>(values, rows, work, work + ((<usize>rows) << 3), counters);
   const hasMissing = At.int(records, 2 * rows - 1) === <i32>MISSING_KEY;
   column.distinct = numberRanks<T>(values, records, rows);
@@ -123,10 +147,34 @@ function rankMany<T>(column: Column, values: usize, rows: i32, work: usize, coun
     if ((entry | always) & TIED) At.setInt(ranks, entry >>> 3, At.int(records, 2 * i + 1));
     if (order) At.setInt(order, i, entry);
   }
+  const middle = records + ((<usize>(rows >> 1)) << 3);
+  const quarter = (<usize>(rows >> 2)) << 3;
+  column.commonRank = load<i32>(middle, 4);
+  return column.commonRank === load<i32>(middle - quarter, 4) || column.commonRank === load<i32>(middle + quarter, 4);
+}
+
+/** Gives the address after the bits. */
+function markUncommon(column: Column, rows: i32, out: usize): usize {
+  const ranks = column.ranks;
+  const common = column.narrow ? i8x16.splat(<i8>column.commonRank) : i32x4.splat(column.commonRank);
+  column.uncommon = out;
+  for (let row: usize = 0; row < <usize>rows; row += 16) {
+    let same = 0;
+    if (column.narrow) same = i8x16.bitmask(i8x16.eq(v128.load(ranks + row), common));
+    else
+      for (let i = 0; i < 16; i += 4) same |= i32x4.bitmask(i32x4.eq(v128.load(ranks + ((row + i) << 2)), common)) << i;
+    store<u16>(out + (row >> 3), ~same);
+  }
+  return out + (((<usize>rows + 31) >> 5) << 2);
+}
+
+/** The bits of `uncommon` are made from whole vectors of ranks, so it includes some to spare. */
+export function rankedBytes(rows: i32, presort: bool): i32 {
+  return (presort ? 8 * rows : 4 * rows + 4 * (rows >> 5)) + 64;
 }
 
 /**
- * Ranks `rows` values, writing up to 8 bytes a row at `out` (4 without `presort`), and gives the address after them.
+ * Ranks `rows` values, writing up to rankedBytes(rows, presort) at `out`, and gives the address after them.
  * `work` has 16 bytes a row, and `table` has RANK_TABLE_BYTES, which is also enough for a sort's counters.
  */
 export function rankColumn(
@@ -146,10 +194,13 @@ export function rankColumn(
   column.narrow = doubles ? rankFew<f64>(column, values, rows, table) : rankFew<f32>(column, values, rows, table);
   // Counting is as quick for few distinct values, and needs no upkeep.
   column.order = presort && !column.narrow && !categorical ? out + bytes : 0;
-  if (column.narrow) return out + ((<usize>rows + 3) & ~3);
-  if (doubles) rankMany<f64>(column, values, rows, work, table);
-  else rankMany<f32>(column, values, rows, work, table);
-  return out + (column.order ? 2 * bytes : bytes);
+  column.uncommon = 0;
+  if (column.narrow) return markUncommon(column, rows, out + ((<usize>rows + 3) & ~3));
+  const hasCommon = doubles
+    ? rankMany<f64>(column, values, rows, work, table)
+    : rankMany<f32>(column, values, rows, work, table);
+  if (column.order) return out + 2 * bytes;
+  return hasCommon ? markUncommon(column, rows, out + bytes) : out + bytes;
 }
 
 /** Writes each row's rank as an i32, and gives the number of ranks. */

@@ -7,16 +7,15 @@ import { splitCategories } from './categories';
 import { Column, TIED } from './column';
 import { Gain } from './gain';
 import { Criterion, Grower, SPLIT_MARGIN } from './grower';
-import { countThresholds, listUncommon, suitsHistogram } from './histogram';
+import { countThresholds, suitsHistogram } from './histogram';
 import { scanThresholds } from './scan';
+import { listUncommon, suitsSweep, sweepUncommon } from './sparse';
 
 /** The node's entries in the order of a column that is not presorted; 0 if they all have one value. */
 export function sortNode(g: Grower, column: Column): usize {
   const rows = g.nodeRows;
   const size = g.size;
   const records = g.records;
-  // In sparse data most columns are constant in a small node, and this is the quickest way to learn it.
-  if (column.narrow && listUncommon(g, column) === g.entries) return 0;
   let least = u32.MAX_VALUE;
   let most: u32 = 0;
   for (let i = 0; i < size; i++) {
@@ -40,6 +39,11 @@ export function sortNode(g: Grower, column: Column): usize {
 export function searchColumn(g: Grower, column: Column): bool {
   if (column.sorted) return scanThresholds(g, column, column.sorted + ((<usize>g.start) << 2));
   if (!column.categorical && suitsHistogram(g, column)) return countThresholds(g, column);
+  if (column.uncommon) {
+    const count = <i32>((listUncommon(g, column) - g.entries) >> 2);
+    if (count === 0) return false;
+    if (!column.categorical && suitsSweep(g, column, count)) return sweepUncommon(g, column, count);
+  }
   const entries = sortNode(g, column);
   if (entries === 0) return false;
   return column.categorical ? splitCategories(g, column, entries) : scanThresholds(g, column, entries);

@@ -11,6 +11,7 @@ const COLUMNS = {
   'few values': (random, signal) => Math.round(signal + 2 * random.normal()),
   'a byte': (random) => random.below(256),
   'mostly zero': (random) => (random.below(6) ? [0, -0][random.below(2)] : random.below(200)),
+  'a common middle': (random, signal) => (random.below(9) < 4 ? signal + random.normal() : 0.25),
   'last bits': (random, signal) => 1 + Math.round(200 * (signal + random.normal())) * 2 ** -50,
   constant: () => 3,
   'few categories': (random, signal) => `c${Math.abs(Math.round(signal + random.normal())) % 5}`,
@@ -36,7 +37,7 @@ const VALUES = {
 export const CRITERIA = ['gini', 'entropy', 'gain_ratio', 'squared_error'];
 
 const scenarios = fc.record({
-  rows: fc.constantFrom(2, 9, 40, 150, 420, 700),
+  rows: fc.constantFrom(2, 9, 40, 150, 420, 700, 700),
   columns: fc.array(fc.constantFrom(...Object.keys(COLUMNS)), { minLength: 1, maxLength: 5 }),
   missing: fc.constantFrom(0, 0, 0.05, 0.5),
   single: fc.boolean(),
@@ -44,6 +45,8 @@ const scenarios = fc.record({
   values: fc.constantFrom(...Object.keys(VALUES)),
   weights: fc.constantFrom('none', ...Object.keys(WEIGHTS)),
   forest: fc.constantFrom(false, false, true),
+  // With so many more columns than a split tries, none is kept sorted.
+  repeats: fc.constantFrom(1, 11, 11),
   options: fc.record({
     categoricalSplit: fc.constantFrom('binary', 'multiway'),
     maxDepth: fc.constantFrom(null, null, 3),
@@ -56,8 +59,9 @@ const scenarios = fc.record({
   }),
 });
 
-function makeData({ rows, columns, missing, single, classes, values, weights, options }, criterion) {
+function makeData({ rows, columns: kinds, repeats, missing, single, classes, values, weights, options }, criterion) {
   const random = new Random(options.randomState);
+  const columns = options.maxFeatures === 1 ? Array(repeats).fill(kinds).flat() : kinds;
   const signals = Array.from({ length: rows }, () => random.normal());
   const cell = (name, signal) => (random.uniform() < missing ? Number.NaN : COLUMNS[name](random, signal));
   const cells = signals.map((signal) => columns.map((name) => cell(name, signal)));

@@ -65,7 +65,10 @@ export function residentColumns(machine: Machine, set: ColumnSet, plan?: TreePla
   if (known !== undefined) return known;
   const { rows, cols } = set.table;
   const presort = plan !== undefined && plan.features.length <= PRESORT_RATIO * plan.maxFeatures;
-  const sizes = { columns: cols * machine.kernels.COLUMN_BYTES.value, ranks: rows * cols * (presort ? 8 : 4) };
+  const sizes = {
+    columns: cols * machine.kernels.COLUMN_BYTES.value,
+    ranks: cols * machine.kernels.rankedBytes(rows, presort),
+  };
   return machine.settle(set, sizes, ({ columns, ranks }) => {
     machine.borrowScratch(() => rankColumns(machine, set, presort, columns, ranks));
     return columns;

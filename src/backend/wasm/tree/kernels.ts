@@ -5,6 +5,7 @@ import type { Constant, Pointer } from '../kernels.js';
 export interface TreeKernels {
   COLUMN_BYTES: Constant;
   RANK_TABLE_BYTES: Constant;
+  rankedBytes(rows: number, presort: boolean): number;
   rankColumn(
     column: Pointer,
     values: Pointer,
