@@ -4,10 +4,11 @@ import type { Hyperplanes, LinearBackend } from '../backend/linear.js';
 import type { FitOptions } from '../core/types.js';
 import { checkTableSize } from '../data/limits.js';
 import { isSparse } from '../data/sparse-matrix.js';
+import type { Table } from '../data/table.js';
 import { weightedMean } from '../numeric/centring.js';
 import { type Descent, descendAtRate, type Method, minimize } from '../numeric/minimize.js';
 import { checkFactorable } from '../numeric/rank.js';
-import { newtonPreconditioner, sampleRows } from './hessian.js';
+import { newtonPreconditioner, type Sample, sampleRows } from './hessian.js';
 import { Objective, type Problem } from './objective.js';
 
 export interface SolverOptions extends Pick<FitOptions, 'onProgress'> {
@@ -27,14 +28,45 @@ export interface Course {
 const LBFGS: Method = { memory: 10 };
 /** Up to this many parameters a Hessian pays for itself. */
 const HESSIAN_PARAMETERS = 400;
-/** Rows × parameters² up to which every row goes into every Hessian. */
-const FULL_HESSIAN_WORK = 1e8;
+/** Rows × parameters² up to which every step takes the Hessian of every row: a few milliseconds' work. */
+const FULL_HESSIAN_WORK = 4e6;
 const SAMPLE_ROWS_PER_PARAMETER = 100;
+/** Curvature changes most in the first steps. After this many Hessians, they come less often. */
+const EARLY_HESSIANS = 4;
+const LATER_INTERVAL = 10;
+
+/** The time of a sample's Hessian over that of a gradient, from their measured nanoseconds for each cell. */
+function hessianCost(sampledShare: number, width: number, outputs: number): number {
+  const blocks = (outputs * (outputs + 1)) / 2;
+  return (sampledShare * blocks * (2 + 0.06 * width)) / (1.5 + 0.5 * outputs);
+}
+
+/**
+ * The sample's Hessian takes out the correlations, and L-BFGS learns what it gets wrong. Each comes only when the steps
+ * since the last have cost as much, so a problem that is easy without them takes at most twice as long.
+ */
+function withSampledHessians(objective: Objective, design: Table): Method {
+  const { rows, outputs } = objective.problem;
+  const size = Math.min(design.rows, SAMPLE_ROWS_PER_PARAMETER * objective.width);
+  const cost = hessianCost(size / design.rows, objective.width, outputs);
+  let sample: Sample | undefined;
+  let due = Math.floor(cost);
+  let taken = 0;
+  return {
+    ...LBFGS,
+    precondition(point, iteration) {
+      if (iteration < due) return undefined;
+      due = iteration + Math.max(Math.ceil(cost), ++taken < EARLY_HESSIANS ? 1 : LATER_INTERVAL);
+      sample ??= sampleRows(design, rows.weights, size);
+      return newtonPreconditioner(objective, point, sample, 0.1 / sample.design.rows);
+    },
+  };
+}
 
 function chooseMethod(objective: Objective, solver: SolverOptions['solver']): Method {
   if (solver === 'gd') return { memory: 0 };
   const { rows, outputs } = objective.problem;
-  const { design, weights } = rows;
+  const { design } = rows;
   const size = outputs * objective.width;
   const newton: Method = { memory: 0, precondition: (point) => newtonPreconditioner(objective, point, rows) };
   if (solver === 'newton') {
@@ -42,16 +74,7 @@ function chooseMethod(objective: Objective, solver: SolverOptions['solver']): Me
     return newton;
   }
   if (solver === 'lbfgs' || isSparse(design) || size > HESSIAN_PARAMETERS) return LBFGS;
-  if (design.rows * size * size <= FULL_HESSIAN_WORK) return newton;
-  // The sample's Hessian takes out the correlations, and L-BFGS learns what it gets wrong. Curvature changes most in
-  // the first steps, so that is when it is taken again.
-  const sample = sampleRows(design, weights, SAMPLE_ROWS_PER_PARAMETER * objective.width);
-  const isDue = (iteration: number): boolean => iteration < 4 || iteration % 10 === 0;
-  const damping = 0.1 / sample.design.rows;
-  return {
-    ...LBFGS,
-    precondition: (point, i) => (isDue(i) ? newtonPreconditioner(objective, point, sample, damping) : undefined),
-  };
+  return design.rows * size * size <= FULL_HESSIAN_WORK ? newton : withSampledHessians(objective, design);
 }
 
 /** The standard deviation of a regression's targets, which `tol` is relative to, and their mean. */
