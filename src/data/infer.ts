@@ -23,7 +23,12 @@ export function badCell(names: Names, row: number, column: number, value: unknow
 /** Every key of every record, in order of first appearance. */
 export function keysOf(records: readonly RecordRow[]): string[] {
   const keys = new Set<string>();
-  for (const record of records) for (const key of Object.keys(record)) keys.add(key);
+  let previous: string[] = [];
+  for (const record of records) {
+    const own = Object.keys(record);
+    for (let j = 0; j < own.length; j++) if (own[j] !== previous[j]) keys.add(own[j]);
+    previous = own;
+  }
   return Array.from(keys);
 }
 

@@ -96,7 +96,13 @@ export function rowReader(source: Source, names: readonly string[] | undefined):
   const cells: unknown[] = names.map(() => undefined);
   return (row) => {
     const record = source.records[row];
-    for (let j = 0; j < names.length; j++) cells[j] = cellOf(record, names[j]);
+    let j = 0;
+    // Most records have the columns' keys in order, and engines read those several times faster in a loop over them.
+    for (const key in record) {
+      if (key !== names[j]) break;
+      cells[j++] = record[key];
+    }
+    for (; j < names.length; j++) cells[j] = cellOf(record, names[j]);
     return cells;
   };
 }
