@@ -7,6 +7,16 @@ import { build } from 'esbuild';
 // Not the `binary` loader, which decodes at import.
 const common = { bundle: true, target: 'es2022', loader: { '.wasm': 'base64', '.stamp': 'text' } };
 
+/** Makes every entry point reach all of the main one, which then stays one chunk: each file slows an import by 1 ms. */
+const oneSharedChunk = {
+  name: 'one-shared-chunk',
+  setup: ({ onLoad }) =>
+    onLoad({ filter: /src.(datasets|stats|parallel|csv|cli).index\.ts$/ }, ({ path }) => ({
+      contents: `${readFileSync(path, 'utf8')}export {} from '../index.js';`,
+      loader: 'ts',
+    })),
+};
+
 await build({ ...common, entryPoints: ['src/parallel/worker.ts'], outfile: 'build/worker.txt', minify: true });
 rmSync('dist', { recursive: true, force: true });
 await build({
@@ -15,6 +25,7 @@ await build({
   outbase: 'src',
   outdir: 'dist',
   splitting: true,
+  plugins: [oneSharedChunk],
   format: 'esm',
   external: ['node:*'],
   define: { LANEWISE_VERSION: JSON.stringify(JSON.parse(readFileSync('package.json', 'utf8')).version) },
