@@ -92,6 +92,20 @@ it('stops uploading a live model that large temporary fits keep displacing', () 
   settle.mockRestore();
 });
 
+it('takes back the budget of models that were used again, and then dropped', () => {
+  const X = { data: new Float32Array(2e6), rows: 2000, cols: 1000 };
+  const sizes = Array.from({ length: 12 }, () => {
+    const briefly = new NearestNeighbors().fit(X);
+    withMachine(NEIGHBORS, ({ residents }) => {
+      while (residents.evictOldest());
+    });
+    briefly.search(X.data.subarray(0, 1000));
+    for (let i = 0; i < 12; i++) new NearestNeighbors().fit(X);
+    return withMachine(NEIGHBORS, ({ residents }) => residents.bytes);
+  });
+  expect(Math.max(...sizes)).toBeLessThan(80 * MIB);
+});
+
 it('refuses scratch that cannot fit, and works afterwards', () => {
   const index = new NearestNeighbors().fit([[1], [2]]);
   expectError(() => withMachine(NEIGHBORS, (machine) => machine.scratch(2 ** 32)), 'LIMIT_EXCEEDED', /4096 MiB/);

@@ -2,7 +2,7 @@
 //
 // Nothing says in time that a model was dropped: finalizers and weak references wait for the event loop. So the cache
 // has a budget, and evicts the least recently used. The budget starts small, and grows by the size of each model that
-// is used again after its eviction, which proves it alive. Dropped models never return, so they cannot raise it.
+// is used again after its eviction, which proves it alive. It gives that back if it is evicted again and stays away.
 
 import type { Arena, Block } from './arena.js';
 
@@ -31,10 +31,14 @@ export class Residents {
   private readonly entries = new WeakMap<object, Entry>();
   /** Least recently used first. */
   private readonly inMemory = new Set<Entry>();
+  /** Evicted entries that have credit, each with the value of `placed` at which that lapses. Oldest first. */
+  private readonly absent = new Map<Entry, number>();
   private readonly watcher: FinalizationRegistry<Entry> | undefined;
   private newest: Entry | undefined;
   private budget = FIRST_BUDGET;
   private operation = 0;
+  /** The charges of all that has ever been put in memory: a clock that runs as the cache turns over. */
+  private placed = 0;
 
   constructor(arena: Arena, onDropped: () => void) {
     this.arena = arena;
@@ -67,11 +71,14 @@ export class Residents {
       known.credit = charge;
     }
     this.evict(entry);
+    this.absent.delete(entry);
+    this.lapseCredits();
     // A large newcomer may overrun the budget, or else each one would push out the models that have proved alive.
     while (this.bytes + Math.min(charge, FIRST_BUDGET) > this.budget && this.evictOldest());
     entry.block = allocate();
     entry.charge = charge;
     this.bytes += charge;
+    this.placed += charge;
     this.entries.set(key, entry);
     this.touch(entry);
     if (!entry.watched && (bytes >= WATCHED_BYTES || entry.credit > 0)) {
@@ -95,11 +102,20 @@ export class Residents {
     const [oldest] = this.inMemory;
     if (!oldest || oldest.lastOperation === this.operation) return false;
     this.evict(oldest);
+    if (oldest.credit > 0) this.absent.set(oldest, this.placed + 2 * this.budget);
     return true;
+  }
+
+  private lapseCredits(): void {
+    for (const [entry, lapsesAt] of this.absent) {
+      if (lapsesAt > this.placed) return;
+      this.forget(entry);
+    }
   }
 
   private forget(entry: Entry): void {
     this.evict(entry);
+    this.absent.delete(entry);
     this.budget -= entry.credit;
     entry.credit = 0;
   }
