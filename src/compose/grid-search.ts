@@ -15,7 +15,7 @@ import { checkedScore, namedScorer, readTruth, type Scoring, scoringCheck, sprea
 import { countRows, KFold, LeaveOneOut, StratifiedKFold } from '../selection/splitters.js';
 import { foldScorer, inFold, progressCounter, readTrial, type Trial } from '../selection/trial.js';
 import { Composite } from './composite.js';
-import { candidatesOf, gridCheck, type ParamGrid, type Params } from './grid.js';
+import { candidatesOf, gridCheck, makeCandidates, type ParamGrid, type Params } from './grid.js';
 
 /** Options of `GridSearchCV`. Those that every estimator has go to the candidates, unless they are the defaults. */
 export interface GridSearchCVOptions<E = Predictor> extends EstimatorOptions {
@@ -89,10 +89,9 @@ export class GridSearchCV<E extends Predictor = Predictor, L extends Label = Lab
       randomState: randomState || undefined,
       categoricalFeatures: categoricalFeatures.length > 0 ? categoricalFeatures : undefined,
     };
-    const prototype = estimator.clone(shared);
     this.task = estimator.task;
     this.params = candidatesOf(paramGrid);
-    this.candidates = this.params.map((params) => prototype.clone(params));
+    this.candidates = makeCandidates(estimator, shared, this.params);
   }
 
   /** @internal */

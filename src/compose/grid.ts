@@ -1,5 +1,6 @@
 // The candidates of a grid search.
 
+import type { Configured } from '../core/configured.js';
 import { limitExceeded } from '../core/errors.js';
 import { type Check, isPlainRecord } from '../core/options.js';
 
@@ -37,4 +38,36 @@ export function candidatesOf(paramGrid: ParamGrid | readonly ParamGrid[]): Param
     }
     return candidates;
   });
+}
+
+/** A few seconds' work. An option counts as OPTION_VALUES, and each entry of a list as one more. */
+const MAX_VALUES = 10_000_000;
+const OPTION_VALUES = 16;
+/** What the search that is being made has copied so far, with the searches inside it. */
+let copied: number | undefined;
+
+function valuesIn(value: unknown): number {
+  if (value instanceof Map) return value.size;
+  const items = Array.isArray(value) ? value : isPlainRecord(value) ? Object.values(value) : [];
+  return items.reduce((sum, item) => sum + valuesIn(item), 1);
+}
+
+/** Copies of `estimator`. Searches within searches multiply, so a few bytes of a saved model could ask for billions. */
+export function makeCandidates<E extends Configured>(estimator: E, shared: object, list: readonly Params[]): E[] {
+  const isOutermost = copied === undefined;
+  copied ??= 0;
+  const copy = (original: E, changes: object): E => {
+    const made = original.clone(changes);
+    copied = (copied as number) + OPTION_VALUES * Object.keys(made.options).length + valuesIn(made.options);
+    if (copied <= MAX_VALUES) return made;
+    throw limitExceeded(
+      'The candidates of this search, with those of searches inside it, have too many options in all. Use a smaller grid.',
+    );
+  };
+  try {
+    const prototype = copy(estimator, shared);
+    return list.map((params) => copy(prototype, params));
+  } finally {
+    if (isOutermost) copied = undefined;
+  }
 }

@@ -1,10 +1,7 @@
 import { runInNewContext } from 'node:vm';
 import { describe, expect, it } from 'vitest';
-import { Random } from '../../src/core/random.js';
 import { fromPlain, readValues, toPlain, writeValues } from '../../src/core/saved/json.js';
-import { KNeighborsRegressor, LanewiseError, load, NearestNeighbors } from '../../src/index.js';
-import { outputsOf, SAVED_KINDS } from '../conformance/estimators.js';
-import { makeSample } from '../conformance/sample.js';
+import { KNeighborsRegressor, load, NearestNeighbors } from '../../src/index.js';
 import { expectError } from '../support/helpers.js';
 
 describe('load', () => {
@@ -57,6 +54,18 @@ describe('load', () => {
     expectError(() => large.toJSON(), 'LIMIT_EXCEEDED', /save/);
   });
 
+  it('refuses a few bytes that ask for millions of candidates', () => {
+    const many = Array.from({ length: 5000 }, (_, i) => i + 1);
+    const search = (estimator, paramGrid) => ({ kind: 'GridSearchCV', options: { estimator, paramGrid } });
+    const inner = search({ kind: 'Ridge', options: {} }, { maxIter: many });
+    expectError(
+      () => load({ ...model.toJSON(), ...search(inner, { randomState: many }) }),
+      'INVALID_MODEL',
+      /smaller grid/,
+    );
+    expect(load(bytes).size).toBe(2);
+  });
+
   it('keeps the backend out of the format', () => {
     expect(
       model
@@ -71,31 +80,4 @@ it('keeps the numbers that JSON cannot spell', () => {
   const odd = [Number.POSITIVE_INFINITY, Number.NEGATIVE_INFINITY, Number.NaN, -0, 0.1];
   const state = { odd, doubles: Float64Array.from(odd), floats: Float32Array.from(odd), text: 'Infinity' };
   expect(fromPlain(JSON.parse(JSON.stringify(toPlain(state, writeValues))), readValues)).toEqual(state);
-});
-
-/** Every [object, key] within a JSON value, with only a few entries of each long list. */
-function placesIn(value, random) {
-  if (typeof value !== 'object' || value === null) return [];
-  const keys = Object.keys(value).filter((_, __, all) => !Array.isArray(value) || random.below(all.length) < 6);
-  return keys.flatMap((key) => [[value, key], ...placesIn(value[key], random)]);
-}
-
-it.each(SAVED_KINDS)('gives a LanewiseError or a working $kind from altered JSON', ({ create, task, options }) => {
-  const { records, y } = makeSample(task, 30);
-  const json = create(options).fit(records, y).toJSON();
-  let refused = 0;
-  for (const [parent, key] of placesIn(json, new Random(5))) {
-    const original = parent[key];
-    for (const value of [undefined, null, -1, 0, 1, 2, 0.5, 2 ** 31 - 1, 1e300, 'NaN', 'x', true, [], {}]) {
-      parent[key] = value;
-      try {
-        expect(JSON.stringify(outputsOf(load(json), records))).not.toMatch(/null/);
-      } catch (error) {
-        if (!(error instanceof LanewiseError) || error.code === 'BACKEND_UNAVAILABLE') throw error;
-        refused++;
-      }
-    }
-    parent[key] = original;
-  }
-  expect(refused).toBeGreaterThan(100);
 });

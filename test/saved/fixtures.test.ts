@@ -3,7 +3,8 @@
 
 import { existsSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { describe, expect, it } from 'vitest';
-import { load } from '../../src/index.js';
+import { Learner } from '../../src/core/learner.js';
+import * as lanewise from '../../src/index.js';
 import { outputsOf, SAVED_KINDS } from '../conformance/estimators.js';
 import { makeSample } from '../conformance/sample.js';
 import { BACKENDS } from '../support/helpers.js';
@@ -35,7 +36,9 @@ const kinds = readdirSync(file(''))
   .map((name) => name.slice(0, -4));
 
 it('has a fixture of format version 1 for every estimator and transformer', () => {
-  expect(kinds.sort()).toEqual(SAVED_KINDS.map(({ kind }) => kind).sort());
+  const exported = Object.keys(lanewise).filter((name) => lanewise[name].prototype instanceof Learner);
+  expect(kinds.sort()).toEqual([...exported, 'Pipeline'].sort());
+  expect(kinds).toEqual(SAVED_KINDS.map(({ kind }) => kind).sort());
 });
 
 describe.each(kinds)('a %s in format version 1', (kind) => {
@@ -43,7 +46,7 @@ describe.each(kinds)('a %s in format version 1', (kind) => {
 
   it.each(BACKENDS)('loads whole on %s, and gives the answers it gave when saved', (backend) => {
     for (const saved of [readFileSync(file(`${kind}.bin`)), json]) {
-      const model = load(saved, { backend });
+      const model = lanewise.load(saved, { backend });
       expect(outputsOf(model, X)).toEqual(model.coef || model.classCount ? toRounding(outputs) : outputs);
       expect(model.toJSON()).toMatchObject(json);
     }
