@@ -18,9 +18,13 @@ export default defineConfig({
     testTimeout: 120_000,
     hookTimeout: 120_000,
     projects: [
-      { extends: true, test: { name: 'node', include: ['test/**/*.test.ts'], exclude: ['test/{browser,install}/**'] } },
+      {
+        extends: true,
+        test: { name: 'node', include: ['test/**/*.test.ts'], exclude: ['test/{browser,install,large}/**'] },
+      },
       { extends: true, test: { name: 'browser', include: ['test/browser/**/*.test.ts'] } },
       { extends: true, test: { name: 'install', include: ['test/install/**/*.test.ts'] } },
+      { extends: true, test: { name: 'large', include: ['test/large/**/*.test.ts'], testTimeout: 600_000 } },
     ],
   },
 });

@@ -7,10 +7,13 @@ import { KdIndex } from './kd-index.js';
 import { copyRows, type ResidentIndex } from './resident.js';
 import { ScanIndex } from './scan-index.js';
 
+/** A tree keeps its points as float64, and more than this might not fit where a scan would. */
+const MOST_TREE_VALUES = 2 ** 28;
+
 /** The crossover for k = 10 on Gaussian data, which has no structure for a tree to use. */
 function prefersKdTree({ algorithm, metric, cols, count }: RowSet): boolean {
   if (algorithm !== 'auto') return algorithm === 'kd_tree';
-  if (metric === 'hamming') return false;
+  if (metric === 'hamming' || count * cols > MOST_TREE_VALUES) return false;
   return cols <= 4 || count >= (metric === 'manhattan' ? 40 : 4) * 3 ** cols;
 }
 

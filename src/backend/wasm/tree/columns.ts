@@ -7,6 +7,10 @@ import type { Machine } from '../machine.js';
 
 /** Keeping a column sorted costs each node about a tenth of what sorting it there does. */
 const PRESORT_RATIO = 10;
+/** Sorted columns take 12 bytes a cell, and past this many would leave too little memory for the rest. */
+const MOST_PRESORTED_CELLS = 2 ** 27;
+/** About what growing a tree takes for each row that it uses, beside the columns. */
+const GROWTH_BYTES = 128;
 /** Columns taken from the rows in one pass: a cache line of each row. */
 const COLUMNS_PER_PASS = 16;
 const PASS_BYTES = 2 ** 26;
@@ -60,16 +64,21 @@ function rankColumns(machine: Machine, set: ColumnSet, presort: boolean, columns
 }
 
 /** Makes the set resident, in the way that suits `plan` if there is one, and gives the address of its columns. */
-export function residentColumns(machine: Machine, set: ColumnSet, plan?: TreePlan): Pointer {
+export function residentColumns(machine: Machine, set: ColumnSet, plan?: TreePlan, usedRows = 0): Pointer {
   const known = machine.residents.get<Pointer>(set);
   if (known !== undefined) return known;
   const { rows, cols } = set.table;
-  const presort = plan !== undefined && plan.features.length <= PRESORT_RATIO * plan.maxFeatures;
+  const presort =
+    plan !== undefined &&
+    plan.features.length <= PRESORT_RATIO * plan.maxFeatures &&
+    rows * cols <= MOST_PRESORTED_CELLS;
   const sizes = {
     columns: cols * machine.kernels.COLUMN_BYTES.value,
     ranks: cols * machine.kernels.rankedBytes(rows, presort),
   };
   return machine.settle(set, sizes, ({ columns, ranks }) => {
+    // A job that cannot fit is refused now, and not after the ranking.
+    machine.borrowScratch(() => machine.scratch(GROWTH_BYTES * usedRows));
     machine.borrowScratch(() => rankColumns(machine, set, presort, columns, ranks));
     return columns;
   });

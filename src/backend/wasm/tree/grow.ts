@@ -50,8 +50,8 @@ function readTree({ arena: { ints }, kernels }: Machine, grower: Pointer, used: 
 
 export function growTree(machine: Machine, set: ColumnSet, plan: TreePlan): GrownTree {
   const { kernels } = machine;
-  const columns = residentColumns(machine, set, plan);
   const { used, total } = surveyWeights(plan.weights);
+  const columns = residentColumns(machine, set, plan, used);
   const grower = machine.scratch(kernels.GROWER_BYTES.value);
   kernels.describeTargets(
     grower,
