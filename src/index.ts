@@ -35,7 +35,7 @@ export type {
 export { Matrix } from './data/matrix.js';
 export type { PartialFitOptions } from './data/partial-fit.js';
 export { SparseMatrix, type SparseMatrixParts } from './data/sparse-matrix.js';
-export type { RandomForestClassifierOptions, RandomForestRegressorOptions } from './ensemble/forest-options.js';
+export type { RandomForestClassifierOptions, RandomForestRegressorOptions } from './ensemble/options.js';
 export { RandomForestClassifier } from './ensemble/random-forest-classifier.js';
 export { RandomForestRegressor } from './ensemble/random-forest-regressor.js';
 export { LinearRegression, Ridge } from './linear/linear-regression.js';

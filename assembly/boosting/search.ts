@@ -14,7 +14,7 @@ export const SEARCH_BYTES: usize = 128 + 256 + 256 + 8 * 256;
 export const BRANCHES_AT: usize = 128;
 
 @unmanaged
-export class Search {
+class Search {
   // src/backend/wasm/boosting/grow.ts reads these five by position.
   merit!: f64;
   leftGradient!: f64;

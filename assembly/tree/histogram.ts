@@ -67,7 +67,7 @@ function addBin(g: Grower, rank: i32): f64 {
   return f64x2.extract_lane(weights, 0) + f64x2.extract_lane(weights, 1);
 }
 
-export function sweepBins(g: Grower, column: Column, missingLeft: bool): bool {
+function sweepBins(g: Grower, column: Column, missingLeft: bool): bool {
   clearLeft(g);
   let leftWeight = missingLeft ? addBin(g, column.missingRank) : 0;
   let leftRows = missingLeft ? At.int(g.counters, column.missingRank) : 0;

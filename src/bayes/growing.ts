@@ -1,10 +1,9 @@
 // A later piece of a partial fit may bring new categories. They take the places that one fit would have given them.
 
-import { describe, invalidData } from '../core/errors.js';
 import type { Label } from '../core/types.js';
 import { Levels } from '../data/levels.js';
 import { ANY_CELLS, readTable } from '../data/read.js';
-import { cellLabel, Schema } from '../data/schema.js';
+import { Schema, strangeCategory } from '../data/schema.js';
 import { isSparse } from '../data/sparse-matrix.js';
 import { UNSEEN } from '../data/table.js';
 
@@ -16,7 +15,7 @@ export function grownSchema(schema: Schema, X: unknown, listed: ReadonlySet<numb
   const onUnseen = (levels: Levels, value: Label, row: number, column: number): number => {
     const type = typeof (levels.values[0] ?? value);
     if (typeof value !== type && !listed.has(column)) {
-      throw invalidData(`${cellLabel(names, row, column)} is ${describe(value)}, but the column holds ${type}s.`);
+      throw strangeCategory(schema, row, column, value, type);
     }
     arrivals.get(column)?.add(value);
     return UNSEEN;

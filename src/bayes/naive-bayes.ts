@@ -1,24 +1,22 @@
 import type { LabelledRows } from '../backend/bayes.js';
 import { fromSavedOptions } from '../core/configured.js';
 import { invalidData, invalidOption } from '../core/errors.js';
-import { Estimator } from '../core/estimator.js';
 import { resolveFitOptions } from '../core/options.js';
 import type { Fields } from '../core/saved/fields.js';
-import type { EstimatorOptions, Features, FitOptions, Label, Row } from '../core/types.js';
+import type { EstimatorOptions, Features, FitOptions, Label } from '../core/types.js';
 import { Encoding, type EncodingOptions } from '../data/encoding.js';
 import { listedColumns } from '../data/infer.js';
 import type { Levels } from '../data/levels.js';
 import { checkTableSize } from '../data/limits.js';
 import { asMatrix, Matrix } from '../data/matrix.js';
 import { type PartialFitOptions, readLabels, resolvePartialFit } from '../data/partial-fit.js';
-import { singleRow } from '../data/read.js';
 import { Schema } from '../data/schema.js';
 import type { Design } from '../data/sparse-matrix.js';
 import { checkClassCount, loadClasses } from '../data/targets.js';
 import { readWeights } from '../data/weights.js';
-import { accuracy } from '../metrics/scores.js';
 import { sum } from '../numeric/dense.js';
 import { likeliestClasses, logSoftmaxRows, softmaxRows } from '../numeric/links.js';
+import { Supervised } from '../supervised.js';
 import { grownSchema, widened } from './growing.js';
 
 /** From a user's X to numeric columns. */
@@ -56,7 +54,7 @@ export abstract class NaiveBayes<
   L extends Label,
   Name extends string = string,
   Parameters = unknown,
-> extends Estimator<Options> {
+> extends Supervised<Options, L> {
   /** @internal */
   readonly task = 'classify';
   private model: (Tally<Name> & { readonly parameters: Parameters }) | undefined;
@@ -83,11 +81,6 @@ export abstract class NaiveBayes<
     return likeliestClasses(this.logJoint(X), this.classes);
   }
 
-  /** The prediction for one row. */
-  predictOne(row: Row): L {
-    return this.predict(singleRow(row))[0];
-  }
-
   /** Each class's posterior probability, with columns in the order of `classes`. */
   predictProba(X: Features): Matrix {
     return asMatrix(softmaxRows(this.logJoint(X), this.classes.length), this.classes.length);
@@ -96,11 +89,6 @@ export abstract class NaiveBayes<
   /** The natural logarithms of `predictProba`, exact where the probabilities round to 0. */
   predictLogProba(X: Features): Matrix {
     return asMatrix(logSoftmaxRows(this.logJoint(X), this.classes.length), this.classes.length);
-  }
-
-  /** The share of rows of `X` that are predicted right. */
-  score(X: Features, y: ArrayLike<L>): number {
-    return accuracy(y, this.predict(X));
   }
 
   /** @internal */

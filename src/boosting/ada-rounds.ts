@@ -5,11 +5,11 @@ import { Random } from '../core/random.js';
 import type { FitOptions } from '../core/types.js';
 import { warn } from '../core/warnings.js';
 import { sum } from '../numeric/dense.js';
-import { allFeatures, growTree } from '../tree/grow.js';
-import { featureCount, type GrowthOptions } from '../tree/options.js';
+import { drawColumns, growTree } from '../tree/grow.js';
+import type { GrowthOptions } from '../tree/options.js';
 import { summarize } from '../tree/summary.js';
 import type { TrainingSet } from '../tree/training-set.js';
-import { sumOnce } from './additive-model.js';
+import { walkOnce, withLeaves } from '../tree/walk.js';
 import type { AdaBoostClassifierOptions } from './options.js';
 
 export type StopReason = 'perfect' | 'chance' | null;
@@ -28,26 +28,6 @@ type Options = Required<AdaBoostClassifierOptions>;
 const MAX_DRAWS = 10;
 /** After a round, its own learner is exactly at chance, and rounding must not make it seem better. */
 const CHANCE_MARGIN = 1e-12;
-
-/** The tree with one entry in each leaf, for the prediction kernel. */
-export function withLeaves(tree: Tree, entryOf: (leaf: number) => readonly [key: number, value: number]): Tree {
-  const entryStart = new Int32Array(tree.entryStart.length);
-  const keys: number[] = [];
-  const values: number[] = [];
-  for (const [node, feature] of tree.feature.entries()) {
-    for (
-      let at = tree.entryStart[node];
-      at < (feature < 0 ? tree.entryStart[node] + 1 : tree.entryStart[node + 1]);
-      at++
-    ) {
-      const [key, value] = feature < 0 ? entryOf(node) : [tree.entryKey[at], tree.entryValue[at]];
-      keys.push(key);
-      values.push(value);
-    }
-    entryStart[node + 1] = keys.length;
-  }
-  return { ...tree, entryStart, entryKey: Int32Array.from(keys), entryValue: Float64Array.from(values) };
-}
 
 /** How often each row comes up in `draws` draws with chances in proportion to `weights`. */
 function drawCounts(weights: Float64Array, draws: number, random: Random): Float64Array {
@@ -152,14 +132,13 @@ export class AdaBooster {
 
   private tryLearner(random: Random): Omit<Round, 'weight'> & { leaves: Int32Array } {
     const { backend, set, growth, weights } = this;
-    const features = allFeatures(set);
-    const seed = featureCount(growth.maxFeatures, features.length) < features.length ? random.uint32() : undefined;
+    const columns = drawColumns(set, growth, random);
     const drawn = this.options.resample ? drawCounts(weights, this.used, random) : weights;
     const leaves = new Int32Array(weights.length);
-    const tree = growTree(backend, set, growth, { weights: drawn, features, seed, leafOfRow: leaves });
+    const tree = growTree(backend, set, growth, { ...columns, weights: drawn, leafOfRow: leaves });
     if (this.options.resample || growth.ccpAlpha > 0 || growth.pruningConfidence) {
-      const numbered = { trees: [withLeaves(tree, (leaf) => [0, leaf])], weights: Float64Array.of(1), classCount: 0 };
-      leaves.set(sumOnce(backend, numbered, set.columns.table));
+      const numbered = withLeaves(tree, (leaf) => [0, leaf]);
+      leaves.set(walkOnce(backend, numbered, set.columns.table));
     }
     const votes = this.isReal ? this.confidences(tree, leaves) : summarize(tree).prediction;
     const guesses = new Int32Array(this.isReal ? votes.map((confidence) => Number(confidence > 0)) : votes);

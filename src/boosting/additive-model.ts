@@ -5,13 +5,7 @@ import { ANY_CELLS, readTable } from '../data/read.js';
 import type { Schema } from '../data/schema.js';
 import type { Table } from '../data/table.js';
 import type { Domain } from '../tree/tree-model.js';
-
-/** Walks a forest once, without leaving it in the backend's cache. */
-export function sumOnce(backend: TreeBackend, forest: Forest, table: Table): Float64Array {
-  const sums = backend.sumLeaves(forest, table);
-  backend.release(forest);
-  return sums;
-}
+import { walkOnce } from '../tree/walk.js';
 
 /** Sums of trees, one to a round in each forest. The forests' outputs stand side by side, in a row for each row. */
 export class AdditiveModel implements Domain {
@@ -45,7 +39,7 @@ export class AdditiveModel implements Domain {
     let sums: Float64Array | undefined;
     for (let t = 0; t < this.rounds; t++) {
       sums = this.added(sums, table, ({ trees, weights, classCount }) =>
-        sumOnce(backend, { trees: [trees[t]], weights: weights.slice(t, t + 1), classCount }, table),
+        walkOnce(backend, trees[t], table, classCount, weights[t]),
       );
       yield sums.slice();
     }

@@ -1,13 +1,11 @@
 import { treeBackend } from '../backend/select.js';
-import { Estimator } from '../core/estimator.js';
-import type { EstimatorOptions, Features, Label, Row } from '../core/types.js';
+import type { EstimatorOptions, Features, Label } from '../core/types.js';
 import type { Levels } from '../data/levels.js';
 import { asMatrix, type Matrix } from '../data/matrix.js';
-import { singleRow } from '../data/read.js';
 import type { Schema } from '../data/schema.js';
 import { outputsFor } from '../data/targets.js';
-import { accuracy } from '../metrics/scores.js';
 import { likeliestClasses, softmaxRows } from '../numeric/links.js';
+import { Supervised } from '../supervised.js';
 import type { AdditiveModel } from './additive-model.js';
 
 /** The fitted state of a boosted model. It never changes. */
@@ -21,7 +19,11 @@ export interface Ensemble {
 }
 
 /** What every boosted model has. */
-export abstract class Boosted<Options extends EstimatorOptions, State = unknown> extends Estimator<Options> {
+export abstract class Boosted<
+  Options extends EstimatorOptions,
+  Target extends Label,
+  State = unknown,
+> extends Supervised<Options, Target> {
   /** @internal */
   protected state: (State & Ensemble) | undefined;
 
@@ -86,7 +88,7 @@ export abstract class BoostedClassifier<
   Options extends EstimatorOptions,
   L extends Label,
   State = unknown,
-> extends Boosted<Options, State> {
+> extends Boosted<Options, L, State> {
   /** @internal */
   readonly task = 'classify';
 
@@ -105,20 +107,10 @@ export abstract class BoostedClassifier<
     return likeliestClasses(logitsOf(this.decisions(X), this.ensemble), this.classes);
   }
 
-  /** The prediction for one row. */
-  predictOne(row: Row): L {
-    return this.predict(singleRow(row))[0];
-  }
-
   /** Each class's probability, with columns in the order of `classes`. */
   predictProba(X: Features): Matrix {
     const { length } = this.classes;
     return asMatrix(softmaxRows(logitsOf(this.decisions(X), this.ensemble), length), length);
-  }
-
-  /** The share of rows of `X` that are predicted right. */
-  score(X: Features, y: ArrayLike<L>): number {
-    return accuracy(y, this.predict(X));
   }
 
   /** What `predict` gives after each round. */

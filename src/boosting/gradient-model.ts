@@ -33,7 +33,6 @@ export function loadGradientModel(saved: Fields, classifies: boolean): Course & 
   const schema = Schema.load(saved.object('schema'), true);
   const classes = classifies ? loadClasses(saved, 'classes') : undefined;
   saved.check('classes', classes?.size !== 1, 'two or more labels');
-  saved.check('converged', typeof saved.values.converged === 'boolean', 'true or false');
   const outputs = outputsFor(classes);
   const [lossCurve, validationLossCurve] = ['lossCurve', 'validationLossCurve'].map((name) =>
     saved.array(name, [Float64Array], { least: 0, most: Number.MAX_VALUE }),
@@ -51,7 +50,7 @@ export function loadGradientModel(saved: Fields, classifies: boolean): Course & 
       }),
       trees: Array.from({ length: outputs }, (_, k) => trees.slice(k * rounds, (k + 1) * rounds)),
       importances: saved.array('importances', [Float64Array], { length: schema.cols, least: 0, most: 1 }),
-      converged: saved.values.converged as boolean,
+      converged: saved.flag('converged'),
       lossCurve,
       validationLossCurve,
     },

@@ -8,13 +8,14 @@ import { Random } from '../core/random.js';
 import type { FitOptions } from '../core/types.js';
 import { checkTableSize } from '../data/limits.js';
 import { takeEvenly } from '../data/stratify.js';
-import { type Table, takeRows } from '../data/table.js';
+import { type Table, takeRows, takeValues } from '../data/table.js';
 import { LARGEST_TARGET, outputsFor } from '../data/targets.js';
+import { weightedRows } from '../data/weights.js';
 import { weightedMean } from '../numeric/centring.js';
 import { addScaled, sum } from '../numeric/dense.js';
 import { normalize } from '../tree/summary.js';
 import type { TrainingSet } from '../tree/training-set.js';
-import { sumOnce } from './additive-model.js';
+import { walkOnce } from '../tree/walk.js';
 import { binColumns } from './binning.js';
 import { NewtonGrower } from './newton-tree.js';
 import type { HistGradientBoostingOptions } from './options.js';
@@ -51,9 +52,7 @@ const ROUNDING = 1e-9;
 function partOf(set: TrainingSet, rows: Int32Array): Part {
   const { table } = set.columns;
   checkTableSize('The table of rows by classes', rows.length, 1, 8 * outputsFor(set.classes));
-  const [targets, weights] = [set.targets, set.weights].map((values) =>
-    new Float64Array(rows.length).map((_, i) => values[rows[i]]),
-  );
+  const [targets, weights] = [set.targets, set.weights].map((values) => takeValues(values, rows));
   const meanWeight = sum(weights) / rows.length;
   return {
     table: rows.length === table.rows ? table : takeRows(table, rows),
@@ -66,7 +65,7 @@ function partOf(set: TrainingSet, rows: Int32Array): Part {
 
 /** Rows without weight are in neither part. Both have the same shares of the classes. */
 function partRows(set: TrainingSet, heldShare: number | null, { randomState }: Options): [Part, Part?] {
-  const rows = new Int32Array(set.weights.length).map((_, row) => row).filter((row) => set.weights[row] > 0);
+  const rows = weightedRows(set.weights);
   if (heldShare === null) return [partOf(set, rows)];
   if (rows.length < 2)
     throw invalidData('Early stopping needs 2 or more rows with weight, or validationFraction: null.');
@@ -143,11 +142,7 @@ export function boostGradients(
           throw diverged(kind, round, options);
         own.push(tree);
         if (!held) continue;
-        addScaled(
-          ofOutput(held.scores, held, k),
-          1,
-          sumOnce(walker, { trees: [tree], weights: Float64Array.of(1), classCount: 0 }, held.table),
-        );
+        addScaled(ofOutput(held.scores, held, k), 1, walkOnce(walker, tree, held.table));
       }
       current = measure(train);
       losses.push(current.loss);

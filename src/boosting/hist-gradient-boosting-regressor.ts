@@ -1,8 +1,6 @@
 import { resolveFitOptions } from '../core/options.js';
 import type { Fields } from '../core/saved/fields.js';
-import type { Features, FitOptions, Row } from '../core/types.js';
-import { singleRow } from '../data/read.js';
-import { rSquared } from '../metrics/scores.js';
+import type { Features, FitOptions } from '../core/types.js';
 import { readTrainingSet } from '../tree/training-set.js';
 import { Boosted } from './boosted.js';
 import { gradientModel, loadGradientModel, saveGradientModel } from './gradient-model.js';
@@ -10,7 +8,7 @@ import { boostGradients, type Course } from './gradient-rounds.js';
 import { type HistGradientBoostingRegressorOptions, histogramRegressorRules } from './options.js';
 
 /** Trees on binned columns, each fitted to the residuals that those before it leave. */
-export class HistGradientBoostingRegressor extends Boosted<HistGradientBoostingRegressorOptions, Course> {
+export class HistGradientBoostingRegressor extends Boosted<HistGradientBoostingRegressorOptions, number, Course> {
   readonly kind = 'HistGradientBoostingRegressor';
   /** @internal */
   readonly task = 'regress';
@@ -49,16 +47,6 @@ export class HistGradientBoostingRegressor extends Boosted<HistGradientBoostingR
   /** The prediction for each row. */
   predict(X: Features): Float64Array {
     return this.decisions(X);
-  }
-
-  /** The prediction for one row. */
-  predictOne(row: Row): number {
-    return this.predict(singleRow(row))[0];
-  }
-
-  /** R² of the predictions for `X`. */
-  score(X: Features, y: ArrayLike<number>): number {
-    return rSquared(y, this.predict(X));
   }
 
   /** What `predict` gives after each round. */

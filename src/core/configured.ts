@@ -10,7 +10,7 @@ export interface Blueprint {
 }
 
 /** An option may hold an estimator or a splitter, alone or in a list or record. */
-export function asBlueprints(value: unknown): unknown {
+function asBlueprints(value: unknown): unknown {
   if (value instanceof Configured) return value.blueprint();
   if (Array.isArray(value)) return value.map(asBlueprints);
   if (!isPlainRecord(value)) return value;

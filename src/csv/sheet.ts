@@ -22,7 +22,7 @@ export interface Sheet {
 }
 
 /** Records take about ten times the room of their text. */
-export const MAX_CSV_BYTES = 2 ** 27;
+const MAX_CSV_BYTES = 2 ** 27;
 /** Of equally good ones the first is taken, since a comma is the likeliest to be part of a cell. */
 export const DELIMITERS: readonly Delimiter[] = ['\t', ';', '|', ','];
 const SAMPLE_CHARACTERS = 2 ** 20;

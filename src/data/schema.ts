@@ -1,3 +1,4 @@
+import { describe, invalidData } from '../core/errors.js';
 import type { Fields } from '../core/saved/fields.js';
 import { Levels } from './levels.js';
 import { MAX_COLUMNS } from './limits.js';
@@ -61,6 +62,11 @@ export function columnLabel(names: readonly string[] | undefined, column: number
 
 export function cellLabel(names: readonly string[] | undefined, row: number, column: number): string {
   return `Row ${row}, ${columnLabel(names, column)}`;
+}
+
+/** For a new category that is not of its column's type. */
+export function strangeCategory({ names }: Schema, row: number, column: number, value: unknown, type: string): Error {
+  return invalidData(`${cellLabel(names, row, column)} is ${describe(value)}, but the column holds ${type}s.`);
 }
 
 export function featureName({ names }: Schema, column: number): string {

@@ -27,6 +27,11 @@ export function takeRows({ data, cols }: Table, rows: Int32Array): Table {
   return { data: taken, rows: rows.length, cols };
 }
 
+/** The values of the listed rows. */
+export function takeValues(values: ArrayLike<number>, rows: Int32Array): Float64Array {
+  return new Float64Array(rows.length).map((_, i) => values[rows[i]]);
+}
+
 /** A copy of the listed columns. */
 export function takeColumns({ data, rows, cols }: Table, columns: readonly number[]): Table {
   const taken = new Float64Array(rows * columns.length);

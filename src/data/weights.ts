@@ -33,6 +33,14 @@ export function readWeights(sampleWeight: ArrayLike<number> | undefined, rows: n
   return weights;
 }
 
+/** The rows whose weight is above 0. */
+export function weightedRows(weights: Float64Array): Int32Array {
+  const rows = new Int32Array(weights.length);
+  let count = 0;
+  for (let row = 0; row < weights.length; row++) if (weights[row] > 0) rows[count++] = row;
+  return rows.subarray(0, count);
+}
+
 export function classWeightCheck(): Check {
   return {
     expected: `null, 'balanced', or a Map or record that gives each label ${WEIGHT_RANGE}`,

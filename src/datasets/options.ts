@@ -1,4 +1,4 @@
-import { type Check, numberWhere, type Rules, wholeNumber } from '../core/options.js';
+import { type Check, estimatorRules, numberWhere, type Rules, wholeNumber } from '../core/options.js';
 import { checkTableSize } from '../data/limits.js';
 import { Matrix } from '../data/matrix.js';
 
@@ -19,7 +19,7 @@ export interface Dataset<Targets> {
 }
 
 export function datasetRules(noise: number, check: Check): Rules<DatasetOptions> {
-  return { nSamples: [100, wholeNumber(1)], noise: [noise, check], randomState: [0, wholeNumber(0)] };
+  return { nSamples: [100, wholeNumber(1)], noise: [noise, check], randomState: estimatorRules().randomState };
 }
 
 export function chance(): Check {

@@ -3,28 +3,13 @@
 import type { Tree, TreeBackend } from '../backend/tree.js';
 import { warn } from '../core/warnings.js';
 import { checkTableSize } from '../data/limits.js';
-import { type Table, takeRows } from '../data/table.js';
+import { takeRows, takeValues } from '../data/table.js';
 import { firstLargest, weightedAccuracy, weightedRSquared } from '../metrics/scores.js';
+import { summarize } from '../tree/summary.js';
 import type { TrainingSet } from '../tree/training-set.js';
-import { TreeModel } from '../tree/tree-model.js';
+import type { TreeModel } from '../tree/tree-model.js';
+import { walkOnce, withLeaves } from '../tree/walk.js';
 import type { ForestSampler } from './sampling.js';
-
-/** Uses a tree once, without leaving it in the backend's cache. */
-function withTree<Result>(
-  backend: TreeBackend,
-  set: TrainingSet,
-  tree: Tree,
-  use: (model: TreeModel) => Result,
-): Result {
-  const model = new TreeModel(set, [tree]);
-  const result = use(model);
-  backend.release(model.forest);
-  return result;
-}
-
-function valuesAt(values: ArrayLike<number>, rows: Int32Array): Float64Array {
-  return Float64Array.from(rows, (row) => values[row]);
-}
 
 /** Each tree's weighted accuracy on the holdout, or its R² there, but not less than 0. */
 export function holdoutWeights(
@@ -33,14 +18,15 @@ export function holdoutWeights(
   trees: readonly Tree[],
   holdout: Int32Array,
 ): Float64Array {
-  const table: Table = takeRows(set.columns.table, holdout);
-  const truth = valuesAt(set.targets, holdout);
-  const rowWeights = valuesAt(set.weights, holdout);
-  const score = (model: TreeModel): number =>
-    set.classes
-      ? weightedAccuracy(truth, model.likeliest(backend, table, Number), rowWeights)
-      : Math.max(0, weightedRSquared(truth, model.means(backend, table), rowWeights));
-  const weights = Float64Array.from(trees, (tree) => withTree(backend, set, tree, score));
+  const table = takeRows(set.columns.table, holdout);
+  const truth = takeValues(set.targets, holdout);
+  const rowWeights = takeValues(set.weights, holdout);
+  const weights = Float64Array.from(trees, (tree) => {
+    if (!set.classes) return Math.max(0, weightedRSquared(truth, walkOnce(backend, tree, table), rowWeights));
+    const { prediction } = summarize(tree);
+    const voting = withLeaves(tree, (leaf) => [0, prediction[leaf]]);
+    return weightedAccuracy(truth, walkOnce(backend, voting, table), rowWeights);
+  });
   if (weights.some((weight) => weight > 0)) return weights;
   warn(`No tree scored above 0 on the ${holdout.length} held-out rows, so all trees have the same weight.`);
   return weights.fill(1);
@@ -62,7 +48,7 @@ export function outOfBagScore(
   for (const [t, tree] of trees.entries()) {
     const drawn = sampler.drawFor(t).weights;
     const rows = sampler.training.filter((row) => drawn[row] === 0);
-    const means = withTree(backend, set, tree, (single) => single.means(backend, takeRows(table, rows)));
+    const means = walkOnce(backend, tree, takeRows(table, rows), classCount);
     for (let i = 0; i < rows.length; i++) {
       votes[rows[i]] += weights[t];
       for (let k = 0; k < outputs; k++) sums[rows[i] * outputs + k] += weights[t] * means[i * outputs + k];
@@ -79,7 +65,7 @@ export function outOfBagScore(
   const predict = (row: number): number =>
     classCount ? firstLargest(sums, row * outputs, outputs) : sums[row] / votes[row];
   return (classCount ? weightedAccuracy : weightedRSquared)(
-    valuesAt(set.targets, scored),
+    takeValues(set.targets, scored),
     Float64Array.from(scored, predict),
   );
 }

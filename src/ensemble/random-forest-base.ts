@@ -9,7 +9,7 @@ import { readTrainingSet } from '../tree/training-set.js';
 import { TreeEstimator } from '../tree/tree-estimator.js';
 import { type Domain, TreeModel } from '../tree/tree-model.js';
 import { holdoutWeights, outOfBagScore } from './evaluation.js';
-import type { ForestOptions } from './forest-options.js';
+import type { ForestOptions } from './options.js';
 import { ForestSampler } from './sampling.js';
 
 export interface Evaluation {
@@ -26,7 +26,10 @@ export interface ForestGrowth {
 }
 
 /** What both kinds of forest have. */
-export abstract class RandomForestBase<Options extends TreeOptions & ForestOptions> extends TreeEstimator<Options> {
+export abstract class RandomForestBase<
+  Options extends TreeOptions & ForestOptions,
+  Target extends Label = Label,
+> extends TreeEstimator<Options, Target> {
   private outOfBag: number | undefined;
   private members: readonly unknown[] | undefined;
 

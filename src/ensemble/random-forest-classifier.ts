@@ -1,14 +1,15 @@
-import type { Features, FitOptions, Label, Row } from '../core/types.js';
+import type { Features, FitOptions, Label } from '../core/types.js';
 import type { Levels } from '../data/levels.js';
 import type { Matrix } from '../data/matrix.js';
-import { singleRow } from '../data/read.js';
-import { accuracy } from '../metrics/scores.js';
 import { DecisionTreeClassifier } from '../tree/decision-tree-classifier.js';
-import { forestClassifierRules, type RandomForestClassifierOptions } from './forest-options.js';
+import { forestClassifierRules, type RandomForestClassifierOptions } from './options.js';
 import { RandomForestBase } from './random-forest-base.js';
 
 /** Classification trees grown on random rows and columns, whose probabilities are averaged. */
-export class RandomForestClassifier<L extends Label = Label> extends RandomForestBase<RandomForestClassifierOptions> {
+export class RandomForestClassifier<L extends Label = Label> extends RandomForestBase<
+  RandomForestClassifierOptions,
+  L
+> {
   readonly kind = 'RandomForestClassifier';
   /** @internal */
   readonly task = 'classify';
@@ -38,18 +39,8 @@ export class RandomForestClassifier<L extends Label = Label> extends RandomFores
     return this.fittedModel.labels(this.backend, X) as L[];
   }
 
-  /** The prediction for one row. */
-  predictOne(row: Row): L {
-    return this.predict(singleRow(row))[0];
-  }
-
   /** The weighted mean of the trees' probabilities, with columns in the order of `classes`. */
   predictProba(X: Features): Matrix {
     return this.fittedModel.probabilities(this.backend, X);
-  }
-
-  /** The share of rows of `X` that are predicted right. */
-  score(X: Features, y: ArrayLike<L>): number {
-    return accuracy(y, this.predict(X));
   }
 }

@@ -1,12 +1,10 @@
-import type { Features, FitOptions, Row } from '../core/types.js';
-import { singleRow } from '../data/read.js';
-import { rSquared } from '../metrics/scores.js';
+import type { Features, FitOptions } from '../core/types.js';
 import { DecisionTreeRegressor } from '../tree/decision-tree-regressor.js';
-import { forestRegressorRules, type RandomForestRegressorOptions } from './forest-options.js';
+import { forestRegressorRules, type RandomForestRegressorOptions } from './options.js';
 import { RandomForestBase } from './random-forest-base.js';
 
 /** Regression trees grown on random rows and columns, whose predictions are averaged. */
-export class RandomForestRegressor extends RandomForestBase<RandomForestRegressorOptions> {
+export class RandomForestRegressor extends RandomForestBase<RandomForestRegressorOptions, number> {
   readonly kind = 'RandomForestRegressor';
   /** @internal */
   readonly task = 'regress';
@@ -29,15 +27,5 @@ export class RandomForestRegressor extends RandomForestBase<RandomForestRegresso
   /** The weighted mean of the trees' predictions. */
   predict(X: Features): Float64Array {
     return this.means(X);
-  }
-
-  /** The prediction for one row. */
-  predictOne(row: Row): number {
-    return this.predict(singleRow(row))[0];
-  }
-
-  /** R² of the predictions for `X`. */
-  score(X: Features, y: ArrayLike<number>): number {
-    return rSquared(y, this.predict(X));
   }
 }

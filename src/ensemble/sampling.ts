@@ -2,10 +2,11 @@
 
 import { invalidData } from '../core/errors.js';
 import { drawBelow, Random } from '../core/random.js';
+import { weightedRows } from '../data/weights.js';
 import { allFeatures, type Draw } from '../tree/grow.js';
 import { featureCount } from '../tree/options.js';
 import type { TrainingSet } from '../tree/training-set.js';
-import type { ForestOptions } from './forest-options.js';
+import type { ForestOptions } from './options.js';
 
 type Options = Required<ForestOptions> & { randomState: number };
 
@@ -20,7 +21,7 @@ export class ForestSampler {
   constructor(set: TrainingSet, options: Options) {
     this.set = set;
     this.options = options;
-    const rows = new Int32Array(set.weights.length).map((_, row) => row).filter((row) => set.weights[row] > 0);
+    const rows = weightedRows(set.weights);
     if (options.treeWeights === 'uniform') {
       this.training = rows;
       this.holdout = new Int32Array(0);

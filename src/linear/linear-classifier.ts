@@ -1,17 +1,16 @@
-import type { Features, Label, Row } from '../core/types.js';
+import type { Features, Label } from '../core/types.js';
 import type { Levels } from '../data/levels.js';
 import { asMatrix, Matrix } from '../data/matrix.js';
-import { singleRow } from '../data/read.js';
-import { accuracy, firstLargest } from '../metrics/scores.js';
+import { firstLargest } from '../metrics/scores.js';
 import { logistic } from '../numeric/links.js';
 import { LinearEstimator } from './linear-estimator.js';
 import type { LinearOptions } from './options.js';
 
 /** A classifier that has a linear score for each class or, with two classes, for the second. */
-export abstract class LinearClassifier<
-  Options extends LinearOptions,
-  L extends Label,
-> extends LinearEstimator<Options> {
+export abstract class LinearClassifier<Options extends LinearOptions, L extends Label> extends LinearEstimator<
+  Options,
+  L
+> {
   /** @internal */
   readonly task = 'classify';
 
@@ -44,16 +43,6 @@ export abstract class LinearClassifier<
       { length: merits.length / classes.length },
       (_, row) => classes[firstLargest(merits, row * classes.length, classes.length)],
     );
-  }
-
-  /** The prediction for one row. */
-  predictOne(row: Row): L {
-    return this.predict(singleRow(row))[0];
-  }
-
-  /** The share of rows of `X` that are predicted right. */
-  score(X: Features, y: ArrayLike<L>): number {
-    return accuracy(y, this.predict(X));
   }
 
   /** @internal Turns the scores of three or more classes into probabilities, in place, if the model has any. */

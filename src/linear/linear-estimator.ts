@@ -1,10 +1,9 @@
 import type { Hyperplanes, LinearBackend } from '../backend/linear.js';
 import { linearBackend } from '../backend/select.js';
 import { invalidData, limitExceeded } from '../core/errors.js';
-import { Estimator } from '../core/estimator.js';
 import type { OwnRules } from '../core/options.js';
 import type { Fields } from '../core/saved/fields.js';
-import type { Features, FitOptions } from '../core/types.js';
+import type { Features, FitOptions, Label } from '../core/types.js';
 import { warn } from '../core/warnings.js';
 import { Encoding, type EncodingOptions } from '../data/encoding.js';
 import type { Levels } from '../data/levels.js';
@@ -12,6 +11,7 @@ import { checkTableSize } from '../data/limits.js';
 import type { Schema } from '../data/schema.js';
 import type { Design } from '../data/sparse-matrix.js';
 import { loadClasses, outputsFor } from '../data/targets.js';
+import { Supervised } from '../supervised.js';
 import { checkRate, type LinearOptions } from './options.js';
 import type { Course } from './solvers.js';
 
@@ -26,7 +26,7 @@ export interface LinearModel extends Course {
 }
 
 /** With values up to 1e75 in the most columns allowed, scores stay finite. */
-export const LARGEST_COEFFICIENT = 1e200;
+const LARGEST_COEFFICIENT = 1e200;
 
 export function isBounded(values: Float64Array): boolean {
   return values.every((value) => Math.abs(value) <= LARGEST_COEFFICIENT);
@@ -36,7 +36,10 @@ export function isBounded(values: Float64Array): boolean {
 export type Traits = Pick<EncodingOptions, 'penalised' | 'takesSparse'> & { classifies: boolean };
 
 /** What every linear model has. */
-export abstract class LinearEstimator<Options extends LinearOptions> extends Estimator<Options> {
+export abstract class LinearEstimator<Options extends LinearOptions, Target extends Label> extends Supervised<
+  Options,
+  Target
+> {
   /** @internal */
   model: LinearModel | undefined;
 
@@ -154,7 +157,6 @@ export abstract class LinearEstimator<Options extends LinearOptions> extends Est
     const encoding = Encoding.load(saved, this.encodingOptions);
     const classes = this.traits.classifies ? loadClasses(saved, 'classes') : undefined;
     saved.check('classes', classes?.size !== 1, 'two or more labels');
-    saved.check('converged', typeof saved.values.converged === 'boolean', 'true or false');
     const numbers = (name: string, length: number): Float64Array =>
       saved.array(name, [Float64Array], { length, least: -LARGEST_COEFFICIENT, most: LARGEST_COEFFICIENT });
     if (classes) Object.freeze(classes.values);
@@ -165,7 +167,7 @@ export abstract class LinearEstimator<Options extends LinearOptions> extends Est
         coef: numbers('coef', outputsFor(classes) * encoding.width),
         intercept: numbers('intercept', outputsFor(classes)),
       },
-      converged: saved.values.converged as boolean,
+      converged: saved.flag('converged'),
       lossCurve: saved.array('lossCurve', [Float64Array], { least: 0, most: Number.MAX_VALUE }),
       steps: saved.integer('steps', 0, Number.MAX_SAFE_INTEGER),
     };

@@ -1,11 +1,9 @@
-import type { Features, Row } from '../core/types.js';
-import { singleRow } from '../data/read.js';
-import { rSquared } from '../metrics/scores.js';
+import type { Features } from '../core/types.js';
 import { LinearEstimator } from './linear-estimator.js';
 import type { LinearOptions } from './options.js';
 
 /** A model that predicts intercept + coef·x. */
-export abstract class LinearRegressor<Options extends LinearOptions> extends LinearEstimator<Options> {
+export abstract class LinearRegressor<Options extends LinearOptions> extends LinearEstimator<Options, number> {
   /** @internal */
   readonly task = 'regress';
 
@@ -22,15 +20,5 @@ export abstract class LinearRegressor<Options extends LinearOptions> extends Lin
   /** The prediction for each row. */
   predict(X: Features): Float64Array {
     return this.scores(X);
-  }
-
-  /** The prediction for one row. */
-  predictOne(row: Row): number {
-    return this.predict(singleRow(row))[0];
-  }
-
-  /** R² of the predictions for `X`. */
-  score(X: Features, y: ArrayLike<number>): number {
-    return rSquared(y, this.predict(X));
   }
 }

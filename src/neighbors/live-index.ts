@@ -1,12 +1,11 @@
 // Users' rows in, stored rows out: the schema, the encoding of categories, and changes that happen whole or not at all.
 
-import { describe, invalidData } from '../core/errors.js';
 import type { Fields } from '../core/saved/fields.js';
 import { listedColumns } from '../data/infer.js';
 import { MAX_ROWS } from '../data/limits.js';
 import { movedColumns, oneHot, oneHotWidth } from '../data/one-hot.js';
 import { type CellPolicy, learnTable, readTable } from '../data/read.js';
-import { cellLabel, Schema } from '../data/schema.js';
+import { Schema, strangeCategory } from '../data/schema.js';
 import type { Table } from '../data/table.js';
 import type { NearestNeighborsOptions } from './options.js';
 import { MAX_IDS, ownValues, RowStore } from './row-store.js';
@@ -113,7 +112,7 @@ export class LiveIndex {
         if (typeof value === type || listedColumns(this.options.categoricalFeatures, names, cols).has(column)) {
           return levels.add(value);
         }
-        throw invalidData(`${cellLabel(names, row, column)} is ${describe(value)}, but the column holds ${type}s.`);
+        throw strangeCategory(this.schema, row, column, value, type);
       },
     };
   }

@@ -9,7 +9,7 @@ import type { EstimatorOptions, Features, Label, Progress } from '../core/types.
 import { Levels } from '../data/levels.js';
 import { UNCHECKED } from '../data/read.js';
 import { readWeights } from '../data/weights.js';
-import type { ForestOptions } from '../ensemble/forest-options.js';
+import type { ForestOptions } from '../ensemble/options.js';
 import { RandomForestBase } from '../ensemble/random-forest-base.js';
 import type { CrossValidateOptions, CrossValidation } from '../selection/cross-validate.js';
 import { type CrossValidator, type FoldPlan, planFolds } from '../selection/folds.js';

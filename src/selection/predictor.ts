@@ -3,7 +3,6 @@
 import { invalidOption } from '../core/errors.js';
 import type { Estimator } from '../core/estimator.js';
 import type { Features, Label } from '../core/types.js';
-import type { Samples } from '../data/encoded.js';
 import type { Levels } from '../data/levels.js';
 import { checkTableSize } from '../data/limits.js';
 import { Matrix } from '../data/matrix.js';
@@ -22,7 +21,7 @@ export type Predictions<E, L> = E extends { predict(X: never): infer P } ? (P ex
 export type MatrixMethod = 'predictProba' | 'predictLogProba' | 'decisionFunction';
 
 /** Checked rows go where a user's would. */
-export function asFeatures(samples: Samples | unknown): Features {
+export function asFeatures(samples: unknown): Features {
   return samples as Features;
 }
 

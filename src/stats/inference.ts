@@ -1,6 +1,6 @@
 // What `ols` and `logit` share: their options, and the terms and covariance that follow from a triangular factor.
 
-import { estimatorRules, fitRules, flag, numberWhere, resolveOptions } from '../core/options.js';
+import { estimatorRules, fitRules, flag, resolveOptions, share } from '../core/options.js';
 import type { EstimatorOptions } from '../core/types.js';
 import { Encoding } from '../data/encoding.js';
 import { Matrix } from '../data/matrix.js';
@@ -46,7 +46,7 @@ export function readInput(
   const options = resolveOptions<InferenceOptions>(owner, given, {
     fitIntercept: [true, flag()],
     sampleWeight: fitRules().sampleWeight,
-    level: [0.95, numberWhere('a share between 0 and 1', (value) => value > 0 && value < 1)],
+    level: [0.95, share()],
     backend,
     categoricalFeatures,
   });

@@ -3,9 +3,9 @@ import { invalidData } from '../core/errors.js';
 import type { Features } from '../core/types.js';
 import { LARGEST_VALUE } from '../data/encoding.js';
 import type { Matrix } from '../data/matrix.js';
-import { type Table, takeRows } from '../data/table.js';
+import { type Table, takeRows, takeValues } from '../data/table.js';
 import { readTargets } from '../data/targets.js';
-import { readWeights } from '../data/weights.js';
+import { readWeights, weightedRows } from '../data/weights.js';
 import { exactModel, LinearRegression } from '../linear/linear-regression.js';
 import { checkScales } from '../linear/scale-limits.js';
 import { type Observations, weightedMean } from '../numeric/centring.js';
@@ -68,8 +68,8 @@ const ROUNDING = 1e-14;
 
 function withWeight({ design, targets, weights }: Observations<Table>): Observations<Table> {
   if (!weights.includes(0)) return { design, targets, weights };
-  const rows = Int32Array.from(weights.keys()).filter((row) => weights[row] > 0);
-  const [keptTargets, keptWeights] = [targets, weights].map((values) => Float64Array.from(rows, (row) => values[row]));
+  const rows = weightedRows(weights);
+  const [keptTargets, keptWeights] = [targets, weights].map((values) => takeValues(values, rows));
   return { design: takeRows(design, rows), targets: keptTargets, weights: keptWeights };
 }
 

@@ -8,8 +8,8 @@ import { singleRow } from '../data/read.js';
 import { openSource, rowReader } from '../data/source.js';
 import { checkLabels, readTargets } from '../data/targets.js';
 import { type PruningPath, pruningPathOf } from './cost-complexity.js';
-import { allFeatures, growTree, usingColumns } from './grow.js';
-import { featureCount, type GrowthOptions, type TreeOptions } from './options.js';
+import { drawColumns, growTree, usingColumns } from './grow.js';
+import type { GrowthOptions, TreeOptions } from './options.js';
 import { treeToDot, treeToText } from './print.js';
 import { pruneByValidation } from './pruning.js';
 import { type ExplanationStep, explainRow } from './rules.js';
@@ -42,13 +42,10 @@ function printDepth(owner: string, options: PrintOptions | undefined): number {
 }
 
 /** What both kinds of single tree have. */
-export abstract class DecisionTreeBase<
-  Options extends TreeOptions,
-  Target extends Label,
-> extends TreeEstimator<Options> {
-  /** The prediction for one row. */
-  abstract predictOne(row: Row): Target;
-
+export abstract class DecisionTreeBase<Options extends TreeOptions, Target extends Label> extends TreeEstimator<
+  Options,
+  Target
+> {
   /** The number of splits on the longest path. */
   get depth(): number {
     return depthOf(this.tree);
@@ -108,12 +105,8 @@ export abstract class DecisionTreeBase<
     const { sampleWeight, onProgress } = resolveFitOptions(this.kind, fitOptions);
     const { backend } = this;
     const set = readTrainingSet(X, y, sampleWeight, options);
-    const features = allFeatures(set);
-    const drawsFeatures = featureCount(options.maxFeatures, features.length) < features.length;
-    const seed = drawsFeatures ? new Random(options.randomState).uint32() : undefined;
-    const tree = usingColumns(backend, set, () =>
-      growTree(backend, set, options, { weights: set.weights, features, seed }),
-    );
+    const draw = { ...drawColumns(set, options, new Random(options.randomState)), weights: set.weights };
+    const tree = usingColumns(backend, set, () => growTree(backend, set, options, draw));
     onProgress?.({ done: 1, total: 1 });
     return new TreeModel(set, [tree]);
   }

@@ -1,8 +1,6 @@
-import type { Features, FitOptions, Label, Row } from '../core/types.js';
+import type { Features, FitOptions, Label } from '../core/types.js';
 import type { Levels } from '../data/levels.js';
 import type { Matrix } from '../data/matrix.js';
-import { singleRow } from '../data/read.js';
-import { accuracy } from '../metrics/scores.js';
 import { DecisionTreeBase } from './decision-tree-base.js';
 import { type DecisionTreeClassifierOptions, treeClassifierRules } from './options.js';
 
@@ -35,18 +33,8 @@ export class DecisionTreeClassifier<L extends Label = Label> extends DecisionTre
     return this.fittedModel.labels(this.backend, X) as L[];
   }
 
-  /** The prediction for one row. */
-  predictOne(row: Row): L {
-    return this.predict(singleRow(row))[0];
-  }
-
   /** Each class's share of the weight in each row's leaf, with columns in the order of `classes`. */
   predictProba(X: Features): Matrix {
     return this.fittedModel.probabilities(this.backend, X);
-  }
-
-  /** The share of rows of `X` that are predicted right. */
-  score(X: Features, y: ArrayLike<L>): number {
-    return accuracy(y, this.predict(X));
   }
 }

@@ -1,6 +1,4 @@
-import type { Features, FitOptions, Row } from '../core/types.js';
-import { singleRow } from '../data/read.js';
-import { rSquared } from '../metrics/scores.js';
+import type { Features, FitOptions } from '../core/types.js';
 import { DecisionTreeBase } from './decision-tree-base.js';
 import { type DecisionTreeRegressorOptions, treeRegressorRules } from './options.js';
 
@@ -23,15 +21,5 @@ export class DecisionTreeRegressor extends DecisionTreeBase<DecisionTreeRegresso
   /** The mean target of each row's leaf. */
   predict(X: Features): Float64Array {
     return this.means(X);
-  }
-
-  /** The prediction for one row. */
-  predictOne(row: Row): number {
-    return this.predict(singleRow(row))[0];
-  }
-
-  /** R² of the predictions for `X`. */
-  score(X: Features, y: ArrayLike<number>): number {
-    return rSquared(y, this.predict(X));
   }
 }

@@ -1,6 +1,7 @@
 // One tree from a training set: options become a plan, the backend places the rows, and pruning follows.
 
 import type { Tree, TreeBackend } from '../backend/tree.js';
+import type { Random } from '../core/random.js';
 import { assembleTree } from './assemble.js';
 import { pruneByConfidence } from './confidence-pruning.js';
 import { pruneByCostComplexity } from './cost-complexity.js';
@@ -69,6 +70,16 @@ export function growTree(backend: TreeBackend, set: TrainingSet, options: Growth
 
 export function allFeatures(set: TrainingSet): Int32Array {
   return Int32Array.from(set.columns.categorical.keys());
+}
+
+/** For a tree that may use every column: it takes a seed only if its splits try fewer. */
+export function drawColumns(
+  set: TrainingSet,
+  { maxFeatures }: GrowthOptions,
+  random: Random,
+): Pick<Draw, 'features' | 'seed'> {
+  const features = allFeatures(set);
+  return { features, seed: featureCount(maxFeatures, features.length) < features.length ? random.uint32() : undefined };
 }
 
 /** Runs `work`, and then lets the backend free what it derived from the set's columns. */

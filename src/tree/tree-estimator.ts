@@ -1,13 +1,16 @@
 import { treeBackend } from '../backend/select.js';
 import type { TreeBackend } from '../backend/tree.js';
-import { Estimator } from '../core/estimator.js';
-import type { Features } from '../core/types.js';
+import type { Features, Label } from '../core/types.js';
 import type { Schema } from '../data/schema.js';
+import { Supervised } from '../supervised.js';
 import type { GrowthOptions, TreeOptions } from './options.js';
 import type { TreeModel } from './tree-model.js';
 
 /** What single trees and forests both have. */
-export abstract class TreeEstimator<Options extends TreeOptions> extends Estimator<Options> {
+export abstract class TreeEstimator<Options extends TreeOptions, Target extends Label = Label> extends Supervised<
+  Options,
+  Target
+> {
   /** @internal */
   model: TreeModel | undefined;
 

@@ -3,7 +3,7 @@ import type { Fields } from '../core/saved/fields.js';
 import type { Label } from '../core/types.js';
 import type { Levels } from '../data/levels.js';
 import { checkTableSize } from '../data/limits.js';
-import { Matrix } from '../data/matrix.js';
+import { asMatrix, type Matrix } from '../data/matrix.js';
 import { ANY_CELLS, readTable } from '../data/read.js';
 import { Schema } from '../data/schema.js';
 import { sliceRows, type Table } from '../data/table.js';
@@ -68,26 +68,21 @@ export class TreeModel implements Domain {
   }
 
   probabilities(backend: TreeBackend, X: unknown): Matrix {
-    const table = this.read(X);
-    return new Matrix({ data: this.means(backend, table), rows: table.rows, cols: this.forest.classCount });
+    return asMatrix(this.means(backend, this.read(X)), this.forest.classCount);
   }
 
-  /** Each row's likeliest class, as what `name` makes of its code. */
-  likeliest<Name>(backend: TreeBackend, table: Table, name: (code: number) => Name): Name[] {
-    const { classCount } = this.forest;
-    const blockRows = Math.ceil(VALUES_PER_BLOCK / classCount);
-    const names = new Array<Name>(table.rows);
+  /** Each row's likeliest class. */
+  labels(backend: TreeBackend, X: unknown): Label[] {
+    const { values, size } = this.classes as Levels;
+    const table = this.read(X);
+    const blockRows = Math.ceil(VALUES_PER_BLOCK / size);
+    const labels = new Array<Label>(table.rows);
     for (let first = 0; first < table.rows; first += blockRows) {
       const means = this.means(backend, sliceRows(table, first, first + blockRows));
-      for (let at = 0, row = first; at < means.length; at += classCount)
-        names[row++] = name(firstLargest(means, at, classCount));
+      for (let at = 0, row = first; at < means.length; at += size)
+        labels[row++] = values[firstLargest(means, at, size)];
     }
-    return names;
-  }
-
-  labels(backend: TreeBackend, X: unknown): Label[] {
-    const { values } = this.classes as Levels;
-    return this.likeliest(backend, this.read(X), (code) => values[code]);
+    return labels;
   }
 
   /** The weighted mean of the trees' importances. */

@@ -18,7 +18,7 @@ const LAYERS = [
     'src/backend/boosting.ts',
   ],
   ['src/backend/wasm/', 'src/backend/reference/'],
-  ['src/backend/select.ts', 'src/numeric/'],
+  ['src/backend/select.ts', 'src/numeric/', 'src/supervised.ts'],
   ['src/neighbors/', 'src/tree/', 'src/linear/', 'src/bayes/', 'src/text/', 'src/preprocessing/'],
   ['src/ensemble/', 'src/boosting/'],
   ['src/selection/'],

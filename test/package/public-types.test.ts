@@ -57,6 +57,15 @@ it('matches the snapshot of the public types', async () => {
   await expect(`${[...lists, ...declarations].join('\n\n')}\n`).toMatchFileSnapshot('public-types.txt');
 });
 
+it.each(entries)('has a type for every value that $name exports, and no other', async ({ name, file }) => {
+  const typed = checker
+    .getExportsOfModule(checker.getSymbolAtLocation(program.getSourceFile(file)))
+    .filter((symbol) => resolve(symbol).flags & ts.SymbolFlags.Value)
+    .filter((symbol) => !symbol.declarations.some(ts.isTypeOnlyExportDeclaration));
+  const values = await import(`${ROOT}/dist${name.slice('lanewise'.length)}/index.js`);
+  expect(Object.keys(values).sort()).toEqual(typed.map((symbol) => symbol.name).sort());
+});
+
 it('type-checks a strict program that has neither DOM nor Node types', () => {
   const problems = ts.getPreEmitDiagnostics(program).map(({ file, start, messageText }) => {
     const line = file?.getLineAndCharacterOfPosition(start).line;

@@ -37,6 +37,11 @@ export class Fields {
     return this.list(name).map((item, i) => new Fields(item, `${this.path}.${name}[${i}]`));
   }
 
+  flag(name: string): boolean {
+    this.check(name, typeof this.values[name] === 'boolean', 'true or false');
+    return this.values[name] as boolean;
+  }
+
   number(name: string, least: number, most: number): number {
     const value = this.values[name] as number;
     this.check(name, typeof value === 'number' && value >= least && value <= most, `from ${least} to ${most}`);

@@ -9,7 +9,7 @@ export interface ArrayType {
   new (length: number): StoredArray;
 }
 
-export function arrayType(name: unknown): ArrayType {
+function arrayType(name: unknown): ArrayType {
   if (name === 'float64') return Float64Array;
   if (name === 'float32') return Float32Array;
   if (name === 'int32') return Int32Array;

@@ -1,0 +1,23 @@
+import { Estimator } from './core/estimator.js';
+import type { EstimatorOptions, Features, Label, Row } from './core/types.js';
+import { singleRow } from './data/read.js';
+import { accuracy, rSquared } from './metrics/scores.js';
+
+/** A classifier whose labels are of type `Target`, or a regressor, for which that is `number`. */
+export abstract class Supervised<Options extends EstimatorOptions, Target extends Label> extends Estimator<Options> {
+  /** The prediction for each row. */
+  abstract predict(X: Features): ArrayLike<Target>;
+
+  /** The prediction for one row. */
+  predictOne(row: Row): Target {
+    return this.predict(singleRow(row))[0];
+  }
+
+  /** The share of rows of `X` that a classifier predicts right, or a regressor's R². */
+  score(X: Features, y: ArrayLike<Target>): number {
+    const predicted: unknown = this.predict(X);
+    return predicted instanceof Float64Array
+      ? rSquared(y as ArrayLike<number>, predicted)
+      : accuracy(y, predicted as Target[]);
+  }
+}

@@ -1,0 +1,30 @@
+import type { Tree, TreeBackend } from '../backend/tree.js';
+import { checkTableSize } from '../data/limits.js';
+import type { Table } from '../data/table.js';
+
+/** Each row's leaf, as its class shares or its value, times `weight`. The tree is not left in the backend's cache. */
+export function walkOnce(backend: TreeBackend, tree: Tree, table: Table, classCount = 0, weight = 1): Float64Array {
+  if (table.rows === 0) return new Float64Array(0);
+  checkTableSize('The result', table.rows, 1, 8 * classCount);
+  const forest = { trees: [tree], weights: Float64Array.of(weight), classCount };
+  const sums = backend.sumLeaves(forest, table);
+  backend.release(forest);
+  return sums;
+}
+
+/** The tree with one entry in each leaf, for the prediction kernel. */
+export function withLeaves(tree: Tree, entryOf: (leaf: number) => readonly [key: number, value: number]): Tree {
+  const entryStart = new Int32Array(tree.entryStart.length);
+  const keys: number[] = [];
+  const values: number[] = [];
+  for (const [node, feature] of tree.feature.entries()) {
+    const end = feature < 0 ? tree.entryStart[node] + 1 : tree.entryStart[node + 1];
+    for (let at = tree.entryStart[node]; at < end; at++) {
+      const [key, value] = feature < 0 ? entryOf(node) : [tree.entryKey[at], tree.entryValue[at]];
+      keys.push(key);
+      values.push(value);
+    }
+    entryStart[node + 1] = keys.length;
+  }
+  return { ...tree, entryStart, entryKey: Int32Array.from(keys), entryValue: Float64Array.from(values) };
+}
