@@ -23,16 +23,3 @@ export function loadDataset(name) {
   });
   return Object.fromEntries(parts);
 }
-
-/** The first `rows` rows. */
-export function head({ data, cols }, rows) {
-  return { data: data.subarray(0, rows * cols), rows, cols };
-}
-
-export function rowsOf({ data, rows, cols }) {
-  return Array.from({ length: rows }, (_, i) => data.subarray(i * cols, (i + 1) * cols));
-}
-
-export function toArrays(matrix) {
-  return rowsOf(matrix).map((row) => Array.from(row));
-}

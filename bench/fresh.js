@@ -1,8 +1,9 @@
 // One row, fitted and used in a process that has done nothing else: node bench/fresh.js ROW [SHARE OF THE ROWS]
 
 import * as lanewise from '../dist/index.js';
-import { head, loadDataset } from './datasets.js';
+import { loadDataset } from './datasets.js';
 import { findRow } from './rows/index.js';
+import { head } from './tables.js';
 import { median, millisecondsOf } from './timing.js';
 
 const [name, share = 1] = process.argv.slice(2);

@@ -24,7 +24,7 @@ function column(values) {
 
 /** Training rows, and as many again to test on. `value` is a numeric target that depends on the informative columns. */
 function classification(Type, rows, nFeatures, nClasses = 2) {
-  const nInformative = nFeatures / 2;
+  const nInformative = Math.min(nFeatures / 2, 32);
   const { X, y } = makeClassification({ nSamples: 2 * rows, nFeatures, nInformative, nClasses, noise: 0.04 });
   const noise = gaussian(Float64Array, X.rows, 1, 5).data;
   const value = noise.map((error, i) =>
@@ -39,7 +39,35 @@ function classification(Type, rows, nFeatures, nClasses = 2) {
   return { X: half(0), y: column(y.slice(0, rows)), Q: half(1), truth: column(y.slice(rows)), ...targets };
 }
 
+function withCells(data, change) {
+  const changed = (matrix) => ({ ...matrix, data: matrix.data.map(change) });
+  return { ...data, X: changed(data.X), Q: changed(data.Q) };
+}
+
+/** The training rows by class, and then by their first column. */
+function sorted({ X, y, value, ...rest }) {
+  const order = Array.from(y.data.keys()).sort(
+    (a, b) => y.data[a] - y.data[b] || X.data[a * X.cols] - X.data[b * X.cols],
+  );
+  const reordered = ({ data, rows, cols }) => ({
+    data: data.map((_, at) => data[order[Math.floor(at / cols)] * cols + (at % cols)]),
+    rows,
+    cols,
+  });
+  return { ...rest, X: reordered(X), y: reordered(y), value: reordered(value) };
+}
+
+const plain = () => classification(Float64Array, 20_000, 32);
+
 const RECIPES = {
+  plain,
+  wide: () => classification(Float64Array, 1000, 4000),
+  tiny: () => classification(Float64Array, 150, 4),
+  'many-classes': () => classification(Float64Array, 20_000, 32, 100),
+  'mostly-zeros': () =>
+    withCells(classification(Float64Array, 20_000, 200), (x) => (Math.abs(1e4 * x) % 1 < 0.05 ? x : 0)),
+  'few-values': () => withCells(plain(), (x) => Math.max(-2, Math.min(1, Math.floor(x)))),
+  sorted: () => sorted(plain()),
   'table-a': () => classification(Float32Array, 100_000, 32),
   'table-b': () => classification(Float64Array, 200_000, 64),
   'five-classes': () => classification(Float64Array, 100_000, 32, 5),

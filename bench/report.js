@@ -53,6 +53,15 @@ export function poolCells(result) {
   ];
 }
 
+export function shapeHolds({ cells }) {
+  return cells.every(({ ok }) => ok);
+}
+
+export function shapeCells({ name, cells }) {
+  const figure = (ratio) => ratio.toLocaleString('en-US', { maximumSignificantDigits: 2 });
+  return [name, ...cells.map(({ ratio, ok }) => `${figure(ratio)}×${ok ? '' : ' (answers differ)'}`)];
+}
+
 export function tableLine(cells) {
   return `| ${cells.join(' | ')} |`;
 }

@@ -1,4 +1,4 @@
-// npm run bench -- [--python PATH] [--filter TEXT] [--no-write]
+// npm run bench -- [--python PATH] [--filter TEXT] [--chromium] [--no-write]
 
 import { cpus } from 'node:os';
 import { parseArgs } from 'node:util';
@@ -13,69 +13,75 @@ import {
   poolCells,
   poolHolds,
   rewriteSection,
+  shapeCells,
+  shapeHolds,
   tableLine,
 } from './report.js';
-import { ROWS } from './rows/index.js';
+import { findRow, ROWS } from './rows/index.js';
 import { inFreshProcess } from './timing.js';
 
 const { values } = parseArgs({
   options: {
     python: { type: 'string', default: process.env.LANEWISE_PYTHON ?? '' },
     filter: { type: 'string', default: '' },
+    chromium: { type: 'boolean', default: false },
     'no-write': { type: 'boolean', default: false },
   },
 });
-const rows = ROWS.filter(({ name }) => name.includes(values.filter));
-const general = Object.keys(GENERAL_BUDGETS).filter((name) => name.includes(values.filter));
-const timesPool = 'pool'.includes(values.filter);
-if (rows.length + general.length === 0 && !timesPool) {
-  const names = [...ROWS.map(({ name }) => name), ...Object.keys(GENERAL_BUDGETS), 'pool'];
-  console.error(`No row matches "${values.filter}". The rows are: ${names.join(', ')}.`);
+const { python, chromium } = values;
+const OTHERS = chromium ? [] : [...Object.keys(GENERAL_BUDGETS), 'pool', 'shapes'];
+const names = [...ROWS.map(({ name }) => name).filter((name) => !chromium || /^(knn|forest)/.test(name)), ...OTHERS];
+const chosen = names.filter((name) => name.includes(values.filter));
+if (chosen.length === 0 || (chromium && !python)) {
+  console.error(
+    chosen.length
+      ? '--chromium needs --python.'
+      : `No row matches "${values.filter}". The rows are: ${names.join(', ')}.`,
+  );
   process.exit(2);
 }
-if (!values.python) console.log('Native peers are left out: pass --python (see bench/environment.yml).');
+if (!python) console.log('Native peers are left out: pass --python (see bench/environment.yml).');
 
-const comparisons = [];
-const budgets = [];
-const pooled = [];
-let peerVersions;
+/** For each table of the page: how a result is shown and judged, and how many cells tell its line from others. */
+const TABLES = {
+  peers: { cellsOf: comparisonCells, holds: comparisonHolds, keyCells: 2 },
+  budgets: { cellsOf: budgetCells, holds: budgetHolds, keyCells: 1 },
+  pool: { cellsOf: poolCells, holds: poolHolds, keyCells: 1 },
+  shapes: { cellsOf: shapeCells, holds: shapeHolds, keyCells: 1 },
+};
+const section = chromium ? 'Chromium' : `Node ${Number.parseInt(process.versions.node, 10)}`;
+let missed = 0;
 
-function record(list, results, cellsOf) {
-  list.push(...results);
+function record(table, results) {
+  const { cellsOf, holds, keyCells } = TABLES[table];
   for (const result of results) console.log(tableLine(cellsOf(result)));
+  missed += results.filter((result) => !holds(result)).length;
+  if (!values['no-write']) mergeTable(`${section} ${table}`, keyCells, results.map(cellsOf));
 }
 
-for (const row of rows) {
+function runRow(row) {
   ensureDataset(row.dataset);
-  const { results, versions } = inFreshProcess('compare.js', row.name, values.python);
-  peerVersions = versions;
-  record(comparisons, results, comparisonCells);
-  record(budgets, rowBudgets(row), budgetCells);
-}
-for (const name of general) record(budgets, GENERAL_BUDGETS[name](), budgetCells);
-if (timesPool) {
-  const { rows: results, stall } = inFreshProcess('parallel.js', values.python);
-  record(pooled, results, poolCells);
-  record(
-    budgets,
-    [{ what: 'Longest stall of the event loop in a pooled forest fit', value: stall, most: 50, unit: ' ms' }],
-    budgetCells,
-  );
+  const outcome = inFreshProcess(chromium ? 'chromium.js' : 'compare.js', row.name, python);
+  const { results, versions, runtime = `Node ${process.versions.node}` } = outcome;
+  record('peers', results);
+  if (!chromium) record('budgets', rowBudgets(row));
+  const setting = `${runtime} on ${cpus()[0].model.trim()}, against ${versions}.`;
+  if (versions && !values['no-write']) rewriteSection(`${section} setting`, () => [setting]);
 }
 
-const node = `Node ${Number.parseInt(process.versions.node, 10)}`;
-if (!values['no-write'] && mergeTable(`${node} peers`, 2, comparisons.map(comparisonCells))) {
-  mergeTable(`${node} budgets`, 1, budgets.map(budgetCells));
-  mergeTable(`${node} pool`, 1, pooled.map(poolCells));
-  const setting = `Node ${process.versions.node} on ${cpus()[0].model.trim()}, against ${peerVersions}.`;
-  if (peerVersions) rewriteSection(`${node} setting`, () => [setting]);
-  console.log(`Updated the ${node} tables of docs/performance.md.`);
+function runPool() {
+  const { rows, stall } = inFreshProcess('parallel.js', python);
+  record('pool', rows);
+  record('budgets', [
+    { what: 'Longest stall of the event loop in a pooled forest fit', value: stall, most: 50, unit: ' ms' },
+  ]);
 }
-const missed = comparisons
-  .filter((result) => !comparisonHolds(result))
-  .concat(
-    budgets.filter((b) => !budgetHolds(b)),
-    pooled.filter((result) => !poolHolds(result)),
-  );
-console.log(missed.length === 0 ? 'Every target is met.' : `Targets missed: ${missed.length}.`);
-process.exitCode = missed.length === 0 ? 0 : 1;
+
+for (const name of chosen) {
+  if (findRow(name)) runRow(findRow(name));
+  else if (name === 'pool') runPool();
+  else if (name !== 'shapes') record('budgets', GENERAL_BUDGETS[name]());
+  else if (python) record('shapes', inFreshProcess('shapes.js', python));
+}
+console.log(missed === 0 ? 'Every target is met.' : `Targets missed: ${missed}.`);
+process.exitCode = missed === 0 ? 0 : 1;

@@ -1,9 +1,10 @@
 // Every family on tables of other shapes, against scikit-learn, printed as JSON: node bench/shapes.js PYTHON
 
 import * as lanewise from '../dist/index.js';
-import { head, loadDataset, toArrays } from './datasets.js';
+import { loadDataset } from './datasets.js';
 import { startNative } from './native.js';
-import { errorRate, squaredError } from './rows/trees.js';
+import { errorRate } from './rows/trees.js';
+import { head, toArrays } from './tables.js';
 import { median, millisecondsOf } from './timing.js';
 
 const QUERIES = 2000;
@@ -44,7 +45,6 @@ async function takeTurn(times, measure) {
 const [python] = process.argv.slice(2);
 const results = [];
 for (const { name, dataset, form = (matrix) => matrix } of SHAPES) {
-  if (process.env.ONLY && !process.env.ONLY.includes(dataset)) continue;
   const data = loadDataset(dataset);
   const size = Math.min(QUERIES, data.Q.rows);
   const [X, Q] = [data.X, head(data.Q, size)].map(form);
@@ -65,9 +65,10 @@ for (const { name, dataset, form = (matrix) => matrix } of SHAPES) {
         return ms;
       });
     }
-    const { ok } = (isRidge ? squaredError('trueValue') : errorRate)(...answers, data);
+    const ok = isRidge
+      ? answers[0].every((value, i) => Math.abs(value - answers[1][i]) < 1e-6)
+      : errorRate(...answers, data).ok;
     cells.push({ ratio: median(theirs) / median(ours), ok });
-    if (process.env.ONLY) console.log(name, peer, median(ours).toFixed(1), median(theirs).toFixed(1), cells.at(-1).ratio.toFixed(2), ok);
   }
   natives.stop();
   results.push({ name, cells });

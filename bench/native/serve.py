@@ -16,18 +16,19 @@ import neighbors
 import numpy as np
 import parallel
 import scipy
+import shapes
 import sklearn
 import trees
 from threadpoolctl import threadpool_info, threadpool_limits
 
-ROWS = {**neighbors.ROWS, **trees.ROWS, **linear.ROWS, **bayes.ROWS, **parallel.ROWS}
+ROWS = {**neighbors.ROWS, **trees.ROWS, **linear.ROWS, **bayes.ROWS, **parallel.ROWS, **shapes.ROWS}
 
 
 def load(cache, dataset):
     with open(f"{cache}/{dataset}.json") as file:
-        shapes = json.load(file)
+        layout = json.load(file)
     parts = {}
-    for part, shape in shapes.items():
+    for part, shape in layout.items():
         values = np.fromfile(f"{cache}/{dataset}.{part}", dtype=shape["type"])
         parts[part] = values if shape["cols"] == 1 else values.reshape(shape["rows"], shape["cols"])
     return parts

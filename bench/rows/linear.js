@@ -1,5 +1,5 @@
 import { createRequire } from 'node:module';
-import { head, rowsOf, toArrays } from '../datasets.js';
+import { head, rowsOf, toArrays } from '../tables.js';
 
 const require = createRequire(import.meta.url);
 

@@ -1,5 +1,5 @@
 import { createRequire } from 'node:module';
-import { head, rowsOf, toArrays } from '../datasets.js';
+import { head, rowsOf, toArrays } from '../tables.js';
 
 const require = createRequire(import.meta.url);
 /** JavaScript peers predict slowly too, so their models are judged on this many test rows. */
@@ -25,7 +25,7 @@ function noWorse(name, lossOf, truthName) {
   };
 }
 
-const errorRate = noWorse('error rate', (predicted, truth) => Number(predicted !== truth), 'truth');
+export const errorRate = noWorse('error rate', (predicted, truth) => Number(predicted !== truth), 'truth');
 const squaredError = (truthName) => noWorse('squared error', (predicted, truth) => (predicted - truth) ** 2, truthName);
 
 function fitting(kind, rowOptions, target = 'y') {

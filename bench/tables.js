@@ -1,0 +1,14 @@
+// Views and copies of a table that is `{ data, rows, cols }`.
+
+/** The first `rows` rows. */
+export function head({ data, cols }, rows) {
+  return { data: data.subarray(0, rows * cols), rows, cols };
+}
+
+export function rowsOf({ data, rows, cols }) {
+  return Array.from({ length: rows }, (_, i) => data.subarray(i * cols, (i + 1) * cols));
+}
+
+export function toArrays(matrix) {
+  return rowsOf(matrix).map((row) => Array.from(row));
+}
