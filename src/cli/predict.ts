@@ -1,7 +1,7 @@
 import Papa from 'papaparse';
-import { describe, invalidData, invalidOption } from '../core/errors.js';
+import { describe, invalidData, invalidOption, messageOf } from '../core/errors.js';
 import { predictorCheck } from '../core/estimator.js';
-import type { Label } from '../core/types.js';
+import type { Features, Label } from '../core/types.js';
 import { type Column, columnNamed, nameFinder, readColumns, recordsOf } from '../csv/columns.js';
 import { type Decimal, decimalShownBy, numberOf } from '../csv/numerals.js';
 import { readSheet, type Sheet } from '../csv/sheet.js';
@@ -71,12 +71,30 @@ function toCsv(
   return Papa.unparse([names, ...lines], { delimiter, newline: '\n', quotes, escapeFormulae: FORMULA });
 }
 
-function scoreOf(model: Predictor, features: readonly Column[], truth: Column): { scoring: string; score: number } {
+function scoreOf(
+  model: Predictor,
+  features: readonly Column[],
+  truth: Column,
+): { scoring: string; score: number } | undefined {
   const rows = Array.from(truth.values.keys()).filter((row) => truth.values[row] !== null);
+  if (rows.length === 0) {
+    note('No row has a target, so there is no score.');
+    return undefined;
+  }
   const scoring = ownScoringName(model) ?? (model.task === 'classify' ? 'accuracy' : 'r2');
   const score = model.score(recordsOf(features, rows), rows.map((row) => truth.values[row]) as never[]);
   note(`Score (${scoring}) on ${counted(rows.length, 'row')}: ${score.toFixed(4)}`);
   return { scoring, score };
+}
+
+function probabilitiesOf(model: Predictor, X: Features): number[][] {
+  try {
+    return callFor(model, 'predictProba', X).toArray();
+  } catch (error) {
+    // The library's advice is to call a method, which the command cannot follow.
+    if (!messageOf(error).includes("loss: 'log_loss'")) throw error;
+    throw invalidOption(`--proba needs an sgd model that was trained with --options '{"loss":"log_loss"}'.`);
+  }
 }
 
 export async function predict(request: Request): Promise<Report | undefined> {
@@ -105,7 +123,7 @@ export async function predict(request: Request): Promise<Report | undefined> {
 
   const X = recordsOf(features, Array.from(sheet.rows.keys()));
   const predictions = Array.from<Label>(model.predict(X));
-  const probabilities = request.proba ? callFor(model, 'predictProba', X).toArray() : undefined;
+  const probabilities = request.proba ? probabilitiesOf(model, X) : undefined;
   const shares =
     (probabilities &&
       classes?.map((label, k) => ({ name: `p(${label})`, values: probabilities.map((row) => row[k]) }))) ??

@@ -59,6 +59,20 @@ describe('a trained model', () => {
     expect(statSync(join(folder, 'private.csv')).mode & 0o777).toBe(0o600);
   });
 
+  it('predicts without a score if no row has a target', () => {
+    writeFileSync(join(folder, 'unknown.csv'), 'height,soil,kind\n0,sand,\n');
+    const { stdout, stderr, status } = lanewise('predict unknown.csv --model plants.model --target kind');
+    expect([status, stdout]).toEqual([0, 'height,soil,kind,prediction\n0,sand,,short\n']);
+    expect(stderr).toMatch(/no score/);
+  });
+
+  it('says how to train an sgd model that has probabilities', () => {
+    lanewise('train plants.csv --target kind --model sgd --out sgd.model');
+    expect(lanewise('predict plants.csv --model sgd.model --proba').stderr).toMatch(
+      /--options '\{"loss":"log_loss"\}'/,
+    );
+  });
+
   it('gives probabilities and a score, and writes to a file', () => {
     const { predictions, classes, probabilities, score } = jsonOf(
       'predict plants.csv --model plants.model --proba --target kind',
