@@ -55,7 +55,7 @@ export class BernoulliNB<L extends Label = Label> extends DiscreteNB<BernoulliNB
   }
 
   /** @internal The intercept is the score of a row in which nothing is present. */
-  protected derive(tally: Tally<'counts'>): Hyperplanes {
+  derive(tally: Tally<'counts'>): Hyperplanes {
     const { tables, classCount, reader } = tally;
     const { alpha } = this;
     const coef = new Float64Array(tables.counts.length);

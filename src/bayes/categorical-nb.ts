@@ -94,7 +94,7 @@ export class CategoricalNB<L extends Label = Label> extends DiscreteNB<DiscreteN
   }
 
   /** @internal */
-  protected derive(tally: Tally<'counts'>): Hyperplanes {
+  derive(tally: Tally<'counts'>): Hyperplanes {
     const coef = this.smoothedLogs(tally.tables.counts, levelCounts(tally.reader.schema));
     return { coef, intercept: this.logPriors(tally) };
   }

@@ -26,13 +26,15 @@ export function badValue(X: unknown, schema: Schema, design: Design, at: number,
 export abstract class DiscreteNB<Options extends DiscreteNBOptions, L extends Label> extends NaiveBayes<
   Options,
   L,
-  'counts',
-  Hyperplanes
+  'counts'
 > {
   /** The logarithm of each class's prior probability. */
   get classLogPrior(): Float64Array {
     return this.logPriors(this.tally);
   }
+
+  /** @internal */
+  abstract override derive(tally: Tally<'counts'>): Hyperplanes;
 
   /** @internal What is counted of a design, or an error. */
   protected abstract events(design: Design, schema: Schema, X: unknown): Design;

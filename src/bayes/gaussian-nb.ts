@@ -45,7 +45,7 @@ function largestVariance({
 }
 
 /** Naive Bayes for measurements: within a class, each column is normal. */
-export class GaussianNB<L extends Label = Label> extends NaiveBayes<GaussianNBOptions, L, Tables, Parameters> {
+export class GaussianNB<L extends Label = Label> extends NaiveBayes<GaussianNBOptions, L, 'means' | 'variances'> {
   readonly kind = 'GaussianNB';
 
   constructor(options?: GaussianNBOptions) {
@@ -119,7 +119,7 @@ export class GaussianNB<L extends Label = Label> extends NaiveBayes<GaussianNBOp
   }
 
   /** @internal */
-  protected derive(tally: Tally<Tables>): Parameters {
+  derive(tally: Tally<Tables>): Parameters {
     const { means, variances } = tally.tables;
     const priors = priorsOf(`${this.kind}: priors`, this.options.priors, tally.classCount);
     const largest = largestVariance(tally);

@@ -41,7 +41,7 @@ export class MultinomialNB<L extends Label = Label> extends DiscreteNB<DiscreteN
   }
 
   /** @internal */
-  protected derive(tally: Tally<'counts'>): Hyperplanes {
+  derive(tally: Tally<'counts'>): Hyperplanes {
     return { coef: this.smoothedLogs(tally.tables.counts, [tally.reader.width]), intercept: this.logPriors(tally) };
   }
 }

@@ -53,11 +53,10 @@ export abstract class NaiveBayes<
   Options extends EstimatorOptions,
   L extends Label,
   Name extends string = string,
-  Parameters = unknown,
 > extends Supervised<Options, L> {
   /** @internal */
   readonly task = 'classify';
-  private model: (Tally<Name> & { readonly parameters: Parameters }) | undefined;
+  private model: (Tally<Name> & { readonly parameters: object }) | undefined;
 
   /** The labels seen in training, sorted. */
   get classes(): readonly L[] {
@@ -102,8 +101,8 @@ export abstract class NaiveBayes<
   }
 
   /** @internal */
-  get parameters(): Parameters {
-    return this.fitted(this.model).parameters;
+  get parameters(): ReturnType<this['derive']> {
+    return this.fitted(this.model).parameters as ReturnType<this['derive']>;
   }
 
   /** @internal */
@@ -118,7 +117,7 @@ export abstract class NaiveBayes<
   protected abstract absorb(rows: LabelledRows, earlier: Tally<Name>, X: unknown): Record<Name, Float64Array>;
 
   /** @internal What scoring needs. It throws if the options do not suit the tally. */
-  protected abstract derive(tally: Tally<Name>): Parameters;
+  abstract derive(tally: Tally<Name>): object;
 
   /** @internal log P(class) + log P(row | class), for one or more rows. */
   protected abstract scoreRows(design: Design, X: unknown): Float64Array;

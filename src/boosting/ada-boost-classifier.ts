@@ -17,7 +17,7 @@ import { type Domain, TreeModel } from '../tree/tree-model.js';
 import { withLeaves } from '../tree/walk.js';
 import { AdaBooster, type Round, type StopReason } from './ada-rounds.js';
 import { AdditiveModel } from './additive-model.js';
-import { BoostedClassifier } from './boosted.js';
+import { BoostedClassifier, type Ensemble } from './boosted.js';
 import { type AdaBoostClassifierOptions, adaBoostRules } from './options.js';
 
 interface History {
@@ -35,12 +35,10 @@ function sammeDecisions(votes: Float64Array, classCount: number, total: number):
 }
 
 /** Trees grown one after another, each on weights that stress the rows that those before it got wrong. */
-export class AdaBoostClassifier<L extends Label = Label> extends BoostedClassifier<
-  AdaBoostClassifierOptions,
-  L,
-  History
-> {
+export class AdaBoostClassifier<L extends Label = Label> extends BoostedClassifier<AdaBoostClassifierOptions, L> {
   readonly kind = 'AdaBoostClassifier';
+  /** @internal */
+  declare state: (History & Ensemble) | undefined;
 
   constructor(options?: AdaBoostClassifierOptions) {
     super('AdaBoostClassifier', options, adaBoostRules());

@@ -19,13 +19,12 @@ export interface Ensemble {
 }
 
 /** What every boosted model has. */
-export abstract class Boosted<
-  Options extends EstimatorOptions,
-  Target extends Label,
-  State = unknown,
-> extends Supervised<Options, Target> {
-  /** @internal */
-  protected state: (State & Ensemble) | undefined;
+export abstract class Boosted<Options extends EstimatorOptions, Target extends Label> extends Supervised<
+  Options,
+  Target
+> {
+  /** @internal Each kind declares what it adds. As a type parameter, that would become part of the public types. */
+  state: Ensemble | undefined;
 
   /** The number of rounds that the model has. */
   get nIter(): number {
@@ -54,8 +53,8 @@ export abstract class Boosted<
   }
 
   /** @internal */
-  protected get ensemble(): State & Ensemble {
-    return this.fitted(this.state);
+  protected get ensemble(): NonNullable<this['state']> {
+    return this.fitted(this.state) as NonNullable<this['state']>;
   }
 
   /** @internal */
@@ -84,11 +83,7 @@ function logitsOf(decisions: Float64Array, { model, logitScale }: Ensemble): Flo
 }
 
 /** A boosted model of two or more classes. */
-export abstract class BoostedClassifier<
-  Options extends EstimatorOptions,
-  L extends Label,
-  State = unknown,
-> extends Boosted<Options, L, State> {
+export abstract class BoostedClassifier<Options extends EstimatorOptions, L extends Label> extends Boosted<Options, L> {
   /** @internal */
   readonly task = 'classify';
 

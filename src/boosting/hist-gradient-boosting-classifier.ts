@@ -4,7 +4,7 @@ import type { Features, FitOptions, Label } from '../core/types.js';
 import type { Levels } from '../data/levels.js';
 import { checkSeveralClasses } from '../data/targets.js';
 import { readTrainingSet } from '../tree/training-set.js';
-import { BoostedClassifier } from './boosted.js';
+import { BoostedClassifier, type Ensemble } from './boosted.js';
 import { gradientModel, loadGradientModel, saveGradientModel } from './gradient-model.js';
 import { boostGradients, type Course } from './gradient-rounds.js';
 import { type HistGradientBoostingClassifierOptions, histogramClassifierRules } from './options.js';
@@ -12,10 +12,11 @@ import { type HistGradientBoostingClassifierOptions, histogramClassifierRules } 
 /** Trees on binned columns, each fitted to the gradient of the log loss that those before it leave. */
 export class HistGradientBoostingClassifier<L extends Label = Label> extends BoostedClassifier<
   HistGradientBoostingClassifierOptions,
-  L,
-  Course
+  L
 > {
   readonly kind = 'HistGradientBoostingClassifier';
+  /** @internal */
+  declare state: (Course & Ensemble) | undefined;
 
   constructor(options?: HistGradientBoostingClassifierOptions) {
     super('HistGradientBoostingClassifier', options, histogramClassifierRules());

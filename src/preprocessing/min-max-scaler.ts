@@ -20,7 +20,7 @@ function isRange(value: unknown): boolean {
 }
 
 /** Maps each numeric column's range onto `featureRange`. */
-export class MinMaxScaler extends Scaler<MinMaxScalerOptions, Extremes> {
+export class MinMaxScaler extends Scaler<MinMaxScalerOptions> {
   readonly kind = 'MinMaxScaler';
 
   constructor(options?: MinMaxScalerOptions) {
@@ -50,7 +50,7 @@ export class MinMaxScaler extends Scaler<MinMaxScalerOptions, Extremes> {
   }
 
   /** @internal */
-  protected learn(table: Table, schema: Schema): Extremes {
+  learn(table: Table, schema: Schema): Extremes {
     return columnExtremes(table, schema);
   }
 

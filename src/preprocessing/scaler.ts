@@ -24,10 +24,7 @@ export function unitOf(spread: number, typical: number): number {
 }
 
 /** Shifts and stretches numeric columns. Categories and missing cells pass through. */
-export abstract class Scaler<Options extends TableTransformerOptions, State = unknown> extends TableTransformer<
-  Options,
-  State
-> {
+export abstract class Scaler<Options extends TableTransformerOptions> extends TableTransformer<Options> {
   /** Undoes `transform`. */
   inverseTransform<X extends Features>(X: X): Transformed<X> {
     const { from, unit, span, to } = this.scaling;

@@ -48,7 +48,7 @@ function mostFrequent(sorted: Float64Array): number {
 }
 
 /** Fills each column's missing cells with one value, learnt in training. */
-export class SimpleImputer extends TableTransformer<SimpleImputerOptions, Fills> {
+export class SimpleImputer extends TableTransformer<SimpleImputerOptions> {
   readonly kind = 'SimpleImputer';
 
   constructor(options?: SimpleImputerOptions) {
@@ -70,7 +70,7 @@ export class SimpleImputer extends TableTransformer<SimpleImputerOptions, Fills>
   }
 
   /** @internal */
-  protected learn(table: Table, schema: Schema): Fills {
+  learn(table: Table, schema: Schema): Fills {
     const { strategy, fillValue } = this.options;
     const means = strategy === 'mean' ? columnMoments(table, schema).means : undefined;
     const fills = new Float64Array(schema.cols).map((_, j) => {

@@ -17,7 +17,7 @@ export interface StandardScalerOptions extends TableTransformerOptions {
 type Moments = { readonly means: Float64Array; readonly deviations: Float64Array };
 
 /** Gives each numeric column a mean of 0 and a variance of 1. */
-export class StandardScaler extends Scaler<StandardScalerOptions, Moments> {
+export class StandardScaler extends Scaler<StandardScalerOptions> {
   readonly kind = 'StandardScaler';
 
   constructor(options?: StandardScalerOptions) {
@@ -47,7 +47,7 @@ export class StandardScaler extends Scaler<StandardScalerOptions, Moments> {
   }
 
   /** @internal */
-  protected learn(table: Table, schema: Schema): Moments {
+  learn(table: Table, schema: Schema): Moments {
     return columnMoments(table, schema);
   }
 

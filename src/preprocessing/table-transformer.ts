@@ -30,11 +30,8 @@ const CELLS: CellPolicy = { allowMissing: true, largestMagnitude: LARGEST_CELL }
 type Read = { readonly table: Table; readonly schema: Schema };
 
 /** A transformer that gives each cell of a table a new value. */
-export abstract class TableTransformer<
-  Options extends TableTransformerOptions,
-  State = unknown,
-> extends Transformer<Options> {
-  private model: { readonly schema: Schema; readonly state: State } | undefined;
+export abstract class TableTransformer<Options extends TableTransformerOptions> extends Transformer<Options> {
+  private model: { readonly schema: Schema; readonly state: object } | undefined;
 
   /** @internal */
   constructor(kind: string, options: Options | undefined, rules: Rules<Omit<Options, 'categoricalFeatures'>>) {
@@ -109,17 +106,17 @@ export abstract class TableTransformer<
   }
 
   /** @internal It may add to the levels of `schema`, which is its own. */
-  protected abstract learn(table: Table, schema: Schema): State;
+  abstract learn(table: Table, schema: Schema): object;
 
   /** @internal In place. `X` is for messages. */
   protected abstract apply(table: OwnTable, X: unknown): void;
 
   /** @internal */
-  protected abstract loadLearnt(saved: Fields, schema: Schema): State;
+  protected abstract loadLearnt(saved: Fields, schema: Schema): object;
 
   /** @internal */
-  protected get state(): State {
-    return this.fitted(this.model).state;
+  protected get state(): ReturnType<this['learn']> {
+    return this.fitted(this.model).state as ReturnType<this['learn']>;
   }
 
   /** @internal Runs `change` on a copy of X's cells. */
@@ -136,7 +133,7 @@ export abstract class TableTransformer<
 
   /** @internal */
   protected saveState(): object {
-    return { schema: this.schema.save(), ...this.state };
+    return { schema: this.schema.save(), ...(this.state as object) };
   }
 
   /** @internal */
