@@ -35,7 +35,7 @@ const modelsFor = (rows) => ({
   Boosting: new lanewise.HistGradientBoostingClassifier({ maxIter: 10, earlyStopping: false }),
   Logistic: new lanewise.LogisticRegression(),
   Ridge: new lanewise.Ridge(),
-  Bayes: new lanewise.GaussianNB(),
+  GaussianNB: new lanewise.GaussianNB(),
 });
 
 async function takeTurn(times, measure) {

@@ -20,7 +20,7 @@ def models(size, X, y, Q, value, **_):
         "Boosting": peer(HistGradientBoostingClassifier(max_iter=10, early_stopping=False)),
         "Logistic": peer(LogisticRegression(tol=1e-6, max_iter=1000)),
         "Ridge": peer(Ridge(), value),
-        "Bayes": peer(GaussianNB()),
+        "GaussianNB": peer(GaussianNB()),
     }
 
 
