@@ -99,7 +99,7 @@ export function rowReader(source: Source, names: readonly string[] | undefined):
     let j = 0;
     // Most records have the columns' keys in order, and engines read those several times faster in a loop over them.
     for (const key in record) {
-      if (key !== names[j]) break;
+      if (key !== names[j] || typeof record[key] === 'function') break;
       cells[j++] = record[key];
     }
     for (; j < names.length; j++) cells[j] = cellOf(record, names[j]);

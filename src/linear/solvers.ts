@@ -31,9 +31,11 @@ const HESSIAN_PARAMETERS = 400;
 /** Rows × parameters² up to which every step takes the Hessian of every row: a few milliseconds' work. */
 const FULL_HESSIAN_WORK = 4e6;
 const SAMPLE_ROWS_PER_PARAMETER = 100;
-/** Curvature changes most in the first steps. After this many Hessians, they come less often. */
+/** Curvature changes most in the first steps, and most fits end within a few more. */
 const EARLY_HESSIANS = 4;
-const LATER_INTERVAL = 10;
+const EASY_STEPS = 6;
+/** A fit that goes on needs more than the sample shows, so each later Hessian has this many times the rows. */
+const SAMPLE_GROWTH = 4;
 
 /** The time of a sample's Hessian over that of a gradient, from their measured nanoseconds for each cell. */
 function hessianCost(sampledShare: number, width: number, outputs: number): number {
@@ -47,18 +49,22 @@ function hessianCost(sampledShare: number, width: number, outputs: number): numb
  */
 function withSampledHessians(objective: Objective, design: Table): Method {
   const { rows, outputs } = objective.problem;
-  const size = Math.min(design.rows, SAMPLE_ROWS_PER_PARAMETER * objective.width);
-  const cost = hessianCost(size / design.rows, objective.width, outputs);
+  const orAll = (wanted: number): number => (2 * wanted > design.rows ? design.rows : wanted);
+  let size = orAll(SAMPLE_ROWS_PER_PARAMETER * objective.width);
+  const cost = (): number => hessianCost(size / design.rows, objective.width, outputs);
   let sample: Sample | undefined;
-  let due = Math.floor(cost);
+  let due = Math.floor(cost());
   let taken = 0;
   return {
     ...LBFGS,
     precondition(point, iteration) {
       if (iteration < due) return undefined;
-      due = iteration + Math.max(Math.ceil(cost), ++taken < EARLY_HESSIANS ? 1 : LATER_INTERVAL);
-      sample ??= sampleRows(design, rows.weights, size);
-      return newtonPreconditioner(objective, point, sample, 0.1 / sample.design.rows);
+      const isWhole = size === design.rows;
+      sample ??= isWhole ? rows : sampleRows(design, rows.weights, size);
+      const preconditioner = newtonPreconditioner(objective, point, sample, isWhole ? undefined : 0.1 / size);
+      if (++taken >= EARLY_HESSIANS) [size, sample] = [orAll(SAMPLE_GROWTH * size), undefined];
+      due = iteration + Math.max(Math.ceil(cost()), taken === EARLY_HESSIANS && !isWhole ? EASY_STEPS : 1);
+      return preconditioner;
     },
   };
 }

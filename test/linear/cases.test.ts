@@ -258,3 +258,13 @@ it('refuses a column, a target or weights whose squares would underflow', () => 
   expectError(() => new LogisticRegression().fit(toSparse(X.map(tiny)), y), 'LIMIT_EXCEEDED', /column "x1"/);
   expectError(() => ols(X, tiny(y)), 'LIMIT_EXCEEDED', /of y/);
 });
+
+it.each([2000, 20_000])("reaches Newton's optimum by default on %i rows of nearly collinear powers", (rows) => {
+  const random = new Random(4);
+  const noise = Array.from({ length: rows }, () => Array.from({ length: 30 }, () => random.normal()));
+  const X = noise.map((z) => z.map((own, j) => z[j % 3] ** (1 + (Math.floor(j / 3) % 6)) + 0.001 * own));
+  const y = noise.map((z) => z.reduce((sum, value) => sum + value) > 0);
+  const [auto, newton] = ['auto', 'newton'].map((solver) => new LogisticRegression({ C: 1e6, solver }).fit(X, y));
+  expect(auto.nIter).toBeLessThan(40);
+  expect(auto.lossCurve.at(-1)).toBeCloseTo(newton.lossCurve.at(-1), 6);
+});
