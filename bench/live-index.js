@@ -1,7 +1,8 @@
 // The amortised cost of adding one row, searching and removing one, at each size of index.
 
 import { NearestNeighbors } from '../dist/index.js';
-import { head, loadDataset, rowsOf } from './datasets.js';
+import { loadDataset } from './datasets.js';
+import { head, rowsOf } from './tables.js';
 import { millisecondsOf } from './timing.js';
 
 const { X } = loadDataset('gaussian-3');
