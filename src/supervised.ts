@@ -18,6 +18,6 @@ export abstract class Supervised<Options extends EstimatorOptions, Target extend
     const predicted: unknown = this.predict(X);
     return predicted instanceof Float64Array
       ? rSquared(y as ArrayLike<number>, predicted)
-      : accuracy(y, predicted as Target[]);
+      : accuracy(y, predicted as Target[], (this as { classes?: readonly Target[] }).classes ?? []);
   }
 }

@@ -37,7 +37,7 @@ export function limitExceeded(message: string): LanewiseError {
 }
 
 export function messageOf(thrown: unknown): string {
-  return thrown instanceof Error ? thrown.message : String(thrown);
+  return thrown instanceof Error || typeNameOf(thrown) === 'Error' ? (thrown as Error).message : String(thrown);
 }
 
 /** The name of a built-in type. Unlike `instanceof`, it holds for values from another realm. */

@@ -15,7 +15,7 @@ export abstract class Estimator<Options extends EstimatorOptions = EstimatorOpti
     super(kind, options, { ...rules, ...estimatorRules() } as Rules<Options>);
   }
 
-  /** The column names, if the model was fitted on records. */
+  /** The column names, if the model was fitted on named columns. */
   get featureNames(): readonly string[] | undefined {
     return this.schema?.names;
   }

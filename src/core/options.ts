@@ -1,4 +1,4 @@
-import { describe, invalidOption } from './errors.js';
+import { describe, invalidOption, typeNameOf } from './errors.js';
 import { didYouMean } from './spelling.js';
 import type { EstimatorOptions, FitOptions } from './types.js';
 
@@ -99,13 +99,27 @@ export function resolveOptions<Options extends object>(
 /** Later changes to the caller's array, Map or record must not reach the estimator. */
 function detach(value: unknown): unknown {
   if (Array.isArray(value)) return Object.freeze(value.map(detach));
-  if (value instanceof Map) return new Map(value);
+  if (isMap(value)) return new Map(value);
   if (!isPlainRecord(value)) return value;
   return Object.freeze(Object.fromEntries(Object.entries(value).map(([key, item]) => [key, detach(item)])));
 }
 
+// These three also hold for values from another realm, such as an iframe or a test runner's sandbox.
+
+/** An object literal, or an instance of a user's class. */
+export function isRecord(value: unknown): value is Readonly<Record<string, unknown>> {
+  if (typeof value !== 'object' || value === null) return false;
+  return value.constructor === Object || typeNameOf(value) === 'Object';
+}
+
 export function isPlainRecord(value: unknown): value is Record<string, unknown> {
-  return typeof value === 'object' && value !== null && [Object.prototype, null].includes(Object.getPrototypeOf(value));
+  if (!isRecord(value)) return false;
+  const prototype = Object.getPrototypeOf(value);
+  return prototype === null || Object.getPrototypeOf(prototype) === null;
+}
+
+export function isMap(value: unknown): value is Map<unknown, unknown> {
+  return typeNameOf(value) === 'Map';
 }
 
 export function estimatorRules(): Rules<EstimatorOptions> {

@@ -23,6 +23,8 @@ export interface MatrixLike {
   readonly data: NumericArray;
   readonly rows: number;
   readonly cols: number;
+  /** If this is an array with a distinct string for each column, those are the columns' names. */
+  readonly names?: unknown;
 }
 
 /** One sample: an array or typed array of cells, a record of cells by column name or, for a vectoriser, a string. */

@@ -3,7 +3,7 @@
 import { describe, invalidData, invalidOption } from '../core/errors.js';
 import { didYouMean } from '../core/spelling.js';
 import type { Label } from '../core/types.js';
-import { MISSING_MARK, settleKinds } from '../data/infer.js';
+import { MISSING_MARK, settleKinds } from '../data/column-kinds.js';
 import { type Decimal, decimalShownBy, looksNumeric, numberOf } from './numerals.js';
 import type { Line, Sheet } from './sheet.js';
 

@@ -1,6 +1,6 @@
 // Numbers as people and spreadsheets write them.
 
-import { NUMERAL } from '../data/infer.js';
+import { NUMERAL } from '../data/column-kinds.js';
 
 export type Decimal = '.' | ',';
 

@@ -2,7 +2,7 @@
 
 import { invalidData } from '../core/errors.js';
 import type { Label } from '../core/types.js';
-import { listedColumns } from './infer.js';
+import { listedColumns } from './column-kinds.js';
 import { Levels } from './levels.js';
 import { Schema } from './schema.js';
 import { type FloatArray, type Table, takeRows, UNSEEN } from './table.js';

@@ -1,158 +1,144 @@
-// Settles the names and kinds of the columns of training data.
+// Settles the kinds and categories of the columns of training data, while it is read.
 
-import { describe, invalidData, invalidOption, type LanewiseError } from '../core/errors.js';
-import { didYouMean } from '../core/spelling.js';
+import { describe, invalidData } from '../core/errors.js';
 import type { Label } from '../core/types.js';
+import { warn } from '../core/warnings.js';
+import { COPIES_FORGET, type ColumnKey, isWord, NUMERAL } from './column-kinds.js';
 import { isLabel, isMissing, Levels } from './levels.js';
-import { checkTableSize } from './limits.js';
-import { cellLabel, columnLabel, Schema } from './schema.js';
-import { isRecord, isSinglePrecision, type RecordRow, rowReader, type Source } from './source.js';
+import { badCell, columnLabel, indexByName, Schema } from './schema.js';
+import type { CellWriter, Names } from './sources/types.js';
+import type { FloatArray } from './table.js';
 
-const NUMBER = 1;
-const STRING = 2;
-const BOOLEAN = 4;
-const MISSING = 8;
+/** A column of strings looks like an id if it has this many categories, and this share of its cells are distinct. */
+const ID_LEVELS = 20;
+const ID_SHARE = 0.8;
 
-type Names = readonly string[] | undefined;
-
-export function badCell(names: Names, row: number, column: number, value: unknown): LanewiseError {
-  const allowed = typeof value === 'number' ? 'numbers must be finite' : 'a cell must be a number, string or boolean';
-  return invalidData(`${cellLabel(names, row, column)} is ${describe(value)}; ${allowed}.`);
+interface CategoricalColumn {
+  /** In order of first appearance. */
+  readonly levels: Levels;
+  /** That of all its cells, unless the user listed it. */
+  readonly type: string | undefined;
 }
 
-/** Every key of every record, in order of first appearance. */
-export function keysOf(records: readonly RecordRow[]): string[] {
-  const keys = new Set<string>();
-  let previous: string[] = [];
-  for (const record of records) {
-    const own = Object.keys(record);
-    for (let j = 0; j < own.length; j++) if (own[j] !== previous[j]) keys.add(own[j]);
-    previous = own;
+/** Categories get codes as they arrive, and `finish` puts them in order. */
+export class SchemaLearner implements CellWriter {
+  readonly cols: number;
+  readonly names: Names;
+  readonly data: FloatArray;
+  readonly numeric: Uint8Array;
+  private numericCount = 0;
+  private readonly categorical: (CategoricalColumn | undefined)[];
+  /** The row of each column's first cell that is not missing. */
+  private readonly firstRow: Int32Array;
+  private index: ReadonlyMap<string, number> | undefined;
+
+  constructor(data: FloatArray, cols: number, names: Names, listed: ReadonlySet<number>) {
+    this.cols = cols;
+    this.names = names;
+    this.data = data;
+    this.numeric = new Uint8Array(cols);
+    this.firstRow = new Int32Array(cols);
+    this.categorical = new Array(cols).fill(undefined);
+    for (const j of listed) this.categorical[j] = { levels: new Levels(), type: undefined };
   }
-  return Array.from(keys);
-}
 
-export function listedColumns(listed: readonly (string | number)[], names: Names, cols: number): Set<number> {
-  return new Set(
-    listed.map((entry) => {
-      const column = typeof entry === 'number' ? entry : (names?.indexOf(entry) ?? -1);
-      if (column >= 0 && column < cols) return column;
-      const hint =
-        typeof entry === 'string' && names ? didYouMean(entry, names) : ` Its columns are numbered 0 to ${cols - 1}.`;
-      throw invalidOption(`categoricalFeatures lists ${describe(entry)}, which is not a column of X.${hint}`);
-    }),
-  );
-}
+  get allNumeric(): boolean {
+    return this.numericCount === this.cols;
+  }
 
-/** For each column, the kinds of cell that it holds. */
-function surveyKinds(source: Source, names: Names, cols: number): Uint8Array {
-  const kinds = new Uint8Array(cols);
-  if (source.form === 'matrix') return kinds;
-  const read = rowReader(source, names);
-  for (let i = 0; i < source.rows; i++) {
-    const cells = read(i);
-    if (ArrayBuffer.isView(cells) && i > 0 && ArrayBuffer.isView(read(0))) continue;
+  columnOf(name: string): number {
+    this.index ??= indexByName(this.names);
+    return this.index.get(name) ?? -1;
+  }
+
+  mayLack(): boolean {
+    return true;
+  }
+
+  encode(value: unknown, row: number, column: number): number {
+    const code = this.categorical[column]?.levels.codeOf(value) ?? -1;
+    return code >= 0 ? code : this.encodeNew(value, row, column);
+  }
+
+  /** `settled` are the columns that were categorical in the table that these rows came from. */
+  finish(settled: ReadonlySet<ColumnKey> | undefined): Schema {
+    const { cols, names } = this;
+    const missing = this.countMissing();
+    const categories = new Map<number, Levels>();
     for (let j = 0; j < cols; j++) {
-      const value = cells[j];
-      if (typeof value === 'number') kinds[j] |= Number.isNaN(value) ? MISSING : NUMBER;
-      else if (typeof value === 'string') kinds[j] |= STRING;
-      else if (typeof value === 'boolean') kinds[j] |= BOOLEAN;
-      else if (isMissing(value)) kinds[j] |= MISSING;
-      else if (!ArrayBuffer.isView(cells)) throw badCell(names, i, j, value);
+      if (this.numeric[j] === 1) continue;
+      const column = this.categorical[j];
+      const isSettled = settled?.has(names?.[j] ?? j);
+      if (column?.type === 'string') {
+        if (!isSettled) this.checkParsed(j, column.levels);
+        this.warnOfIds(j, column.levels, missing);
+      }
+      if (column) categories.set(j, this.sortCodes(j, column.levels));
+      else if (isSettled) categories.set(j, new Levels());
     }
+    const optional = names ? Array.from(names.keys()).filter((j) => missing[j] > 0) : [];
+    return new Schema(cols, names?.slice(), categories, new Set(optional));
   }
-  return kinds;
-}
 
-function mixedColumn(source: Source, names: Names, column: number): LanewiseError {
-  const read = rowReader(source, names);
-  const examples = new Map<string, string>();
-  for (let i = 0; i < source.rows && examples.size < 2; i++) {
-    const value = read(i)[column];
-    if (!isMissing(value) && !examples.has(typeof value)) examples.set(typeof value, `${describe(value)} in row ${i}`);
-  }
-  const found = Array.from(examples, ([type, example]) => `${type}s (${example})`).join(' and ');
-  return invalidData(
-    `X's ${columnLabel(names, column)} mixes ${found}. Convert it to one type, with null for missing cells, ` +
-      'or list it in categoricalFeatures.',
-  );
-}
-
-export const NUMERAL = /^[+-]?(\d+(\.\d*)?|\.\d+)(e[+-]?\d+)?$/i;
-export const MISSING_MARK = /^(|\?|na|#?n\/a|nan|null)$/i;
-
-/** Numbers that were read from a file and never parsed would otherwise become thousands of categories. */
-function isUnparsedNumbers(values: readonly Label[]): boolean {
-  const texts = values.map((value) => String(value).trim()).filter((text) => !MISSING_MARK.test(text));
-  return texts.length > 0 && texts.every((text) => NUMERAL.test(text));
-}
-
-function collectLevels(source: Source, names: Names, columns: readonly number[]): Map<number, Levels> {
-  const distinct = columns.map(() => new Set<Label>());
-  const read = rowReader(source, names);
-  for (let i = 0; i < source.rows && columns.length > 0; i++) {
-    const cells = read(i);
-    for (let c = 0; c < columns.length; c++) {
-      const cell = cells[columns[c]];
-      const value = typeof cell === 'bigint' ? Number(cell) : cell;
-      if (isLabel(value)) distinct[c].add(value);
+  private encodeNew(value: unknown, row: number, j: number): number {
+    if (isMissing(value)) return Number.NaN;
+    let column = this.categorical[j];
+    if (!column && typeof value === 'number') {
+      if (this.numeric[j] === 0)
+        [this.numeric[j], this.firstRow[j], this.numericCount] = [1, row, this.numericCount + 1];
+      return value;
     }
-  }
-  return new Map(columns.map((column, c) => [column, Levels.sorted(distinct[c])]));
-}
-
-/** For the rows of a part of a table, the columns that held words or booleans in the whole, by name or index. */
-const settled = new WeakMap<object, ReadonlySet<string | number>>();
-
-/** Keeps columns categorical in `rows`, even if their cells there are all missing or all read as numbers. */
-export function settleKinds<Rows extends object>(rows: Rows, columns: ReadonlySet<string | number>): Rows {
-  settled.set(rows, columns);
-  return rows;
-}
-
-/** The names or indices of the columns that hold a word or a boolean. */
-export function wordedColumns(whole: readonly unknown[]): Set<string | number> {
-  const columns = new Set<string | number>();
-  const isWord = (cell: unknown): boolean =>
-    typeof cell === 'boolean' ||
-    (typeof cell === 'string' && !NUMERAL.test(cell.trim()) && !MISSING_MARK.test(cell.trim()));
-  for (const row of whole) {
-    if (!Array.isArray(row) && !isRecord(row)) continue;
-    for (const [key, cell] of Array.isArray(row) ? row.entries() : Object.entries(row)) {
-      if (typeof cell !== 'number' && !columns.has(key) && isWord(cell)) columns.add(key);
+    if (!isLabel(value)) throw badCell(this.names, row, j, value);
+    if (!column && this.numeric[j] === 0) {
+      column = this.categorical[j] = { levels: new Levels(), type: typeof value };
+      this.firstRow[j] = row;
     }
+    if (!column || (column.type ?? typeof value) !== typeof value) throw this.mixedColumn(j, value, row);
+    return column.levels.add(value === 0 ? 0 : value); // -0 is 0
   }
-  return columns;
-}
 
-export function inferSchema(source: Source, categoricalFeatures: readonly (string | number)[]): Schema {
-  if (source.rows === 0) throw invalidData('X has no rows.');
-  const names = source.form === 'records' ? keysOf(source.records) : undefined;
-  const cols = source.form === 'records' ? (names as string[]).length : source.cols;
-  if (cols === 0) throw invalidData('X has no columns.');
-  checkTableSize('X', source.rows, cols, isSinglePrecision(source) ? 4 : 8);
-
-  const listed = listedColumns(categoricalFeatures, names, cols);
-  const kinds = surveyKinds(source, names, cols);
-  const worded =
-    source.form === 'matrix' ? undefined : settled.get(source.form === 'lists' ? source.lists : source.records);
-  const categorical: number[] = [];
-  const optional = new Set<number>();
-  for (let j = 0; j < cols; j++) {
-    const present = kinds[j] & ~MISSING;
-    if (worded?.has(names?.[j] ?? j) && (present === 0 || present === STRING)) listed.add(j);
-    if (names && kinds[j] & MISSING) optional.add(j);
-    if (listed.has(j) || present === STRING || present === BOOLEAN) categorical.push(j);
-    else if (present > NUMBER) throw mixedColumn(source, names, j);
-  }
-  const categories = collectLevels(source, names, categorical);
-  for (const [column, { values }] of categories) {
-    if (listed.has(column) || !isUnparsedNumbers(values)) continue;
-    throw invalidData(
-      `X's ${columnLabel(names, column)} holds numbers written as strings, such as ` +
-        `${describe(values.find((value) => NUMERAL.test(String(value).trim())))}. Convert them with Number(), ` +
-        'with null for missing cells, or list the column in categoricalFeatures.',
+  private mixedColumn(j: number, value: Label, row: number): Error {
+    const first = this.categorical[j]?.levels.values[0] ?? this.data[this.firstRow[j] * this.cols + j];
+    const example = (cell: Label, at: number): string => `${typeof cell}s (${describe(cell)} in row ${at})`;
+    return invalidData(
+      `X's ${columnLabel(this.names, j)} mixes ${example(first, this.firstRow[j])} and ${example(value, row)}. ` +
+        'Convert it to one type, with null for missing cells, or list it in categoricalFeatures.',
     );
   }
-  return new Schema(cols, names, categories, optional);
+
+  private countMissing(): Int32Array {
+    const { data, cols } = this;
+    const missing = new Int32Array(cols);
+    if (!this.names && this.allNumeric) return missing;
+    for (let at = 0; at < data.length; ) for (let j = 0; j < cols; j++) if (Number.isNaN(data[at++])) missing[j]++;
+    return missing;
+  }
+
+  /** Numbers that were read from a file and never parsed would otherwise become thousands of categories. */
+  private checkParsed(j: number, { values }: Levels): void {
+    const numeral = values.some(isWord) ? undefined : values.find((value) => NUMERAL.test(String(value).trim()));
+    if (numeral === undefined) return;
+    throw invalidData(
+      `X's ${columnLabel(this.names, j)} holds numbers written as strings, such as ${describe(numeral)}. Convert ` +
+        `them with Number(), with null for missing cells, or list the column in categoricalFeatures. ${COPIES_FORGET}`,
+    );
+  }
+
+  private warnOfIds(j: number, { size }: Levels, missing: Int32Array): void {
+    const cells = this.data.length / this.cols - missing[j];
+    if (size < ID_LEVELS || size < ID_SHARE * cells) return;
+    warn(
+      `X's ${columnLabel(this.names, j)} has ${size} distinct strings in ${cells} cells, so a model can only ` +
+        'memorise it. Leave it out if it is an id or free text, convert it to a number if it is a date, or list it ' +
+        'in categoricalFeatures to keep it.',
+    );
+  }
+
+  private sortCodes(j: number, arrived: Levels): Levels {
+    const { data, cols } = this;
+    const sorted = Levels.sorted(arrived.values);
+    const codes = Int32Array.from(arrived.values, (value) => sorted.codeOf(value));
+    for (let at = j; at < data.length; at += cols) if (data[at] >= 0) data[at] = codes[data[at] | 0];
+    return sorted;
+  }
 }

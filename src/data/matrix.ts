@@ -3,6 +3,7 @@ import type { MatrixLike } from '../core/types.js';
 import { readTable, UNCHECKED } from './read.js';
 import { Schema } from './schema.js';
 import { openSource } from './source.js';
+import { columnNamesOf } from './sources/matrix.js';
 
 type NumberArray = Exclude<MatrixLike['data'], BigInt64Array | BigUint64Array>;
 
@@ -17,24 +18,29 @@ export class Matrix<Data extends NumberArray = Float64Array> implements MatrixLi
   readonly data: Data;
   readonly rows: number;
   readonly cols: number;
+  /** The columns' names, if it was made with them. */
+  declare readonly names?: unknown;
 
   /** Wraps `data` without copying it. */
-  constructor(matrix: { data: Data; rows: number; cols: number }) {
+  constructor(matrix: { data: Data; rows: number; cols: number; names?: unknown }) {
     if (openSource(matrix).form !== 'matrix') {
       throw invalidData('new Matrix takes { data, rows, cols }; for an array of rows, use Matrix.from.');
     }
     this.data = matrix.data;
     this.rows = matrix.rows;
     this.cols = matrix.cols;
+    const names = columnNamesOf(matrix);
+    if (names) this.names = Object.freeze(names.slice());
   }
 
   /** A float64 copy of rows of numbers, or of another matrix. Missing cells become NaN. */
   static from(X: readonly ArrayLike<number | null | undefined>[] | MatrixLike): Matrix {
     const source = openSource(X);
     if (source.form === 'records') throw invalidData('Matrix.from takes rows of numbers, not records.');
-    const schema = new Schema(source.cols, undefined, new Map(), new Set());
+    const schema = new Schema('cols' in X ? X.cols : source.header().cols, undefined, new Map(), new Set());
     const { data, rows, cols, borrowed } = readTable(X, schema, UNCHECKED);
-    return new Matrix({ data: data instanceof Float64Array && !borrowed ? data : new Float64Array(data), rows, cols });
+    const own = data instanceof Float64Array && !borrowed ? data : new Float64Array(data);
+    return new Matrix({ data: own, rows, cols, names: (X as MatrixLike).names });
   }
 
   /** Row `i`, as a view of `data`. */

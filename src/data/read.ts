@@ -1,14 +1,15 @@
 // The one road from a user's X to numbers: every cell is checked here.
 
 import { describe, invalidData, limitExceeded } from '../core/errors.js';
-import { didYouMean } from '../core/spelling.js';
 import type { Label } from '../core/types.js';
+import { COPIES_FORGET, type ColumnKey, isWord, listedColumns, settledKinds } from './column-kinds.js';
 import { Encoded, type OnUnseen, originalRow } from './encoded.js';
-import { badCell, inferSchema } from './infer.js';
+import { SchemaLearner } from './infer.js';
 import { isLabel, isMissing, Levels } from './levels.js';
 import { checkTableSize } from './limits.js';
-import { cellLabel, Schema } from './schema.js';
-import { cellOf, isSinglePrecision, openSource, type RecordRow, rowReader, type Source } from './source.js';
+import { badCell, cellLabel, Schema } from './schema.js';
+import { openSource } from './source.js';
+import type { CellWriter, Names, Source } from './sources/types.js';
 import { type FloatArray, sumOfMagnitudes, type Table, UNSEEN } from './table.js';
 
 /** What a kind of model can take. */
@@ -25,63 +26,52 @@ export const ANY_CELLS: CellPolicy = { allowMissing: true, largestMagnitude: Num
 /** Even Infinity, so that the values need no pass. */
 export const UNCHECKED: CellPolicy = { allowMissing: true, largestMagnitude: Number.POSITIVE_INFINITY };
 
-function readNumber(schema: Schema, row: number, column: number, value: unknown): number {
-  if (isMissing(value)) return Number.NaN;
-  if (!isLabel(value)) throw badCell(schema.names, row, column, value);
-  throw invalidData(`${cellLabel(schema.names, row, column)} is ${describe(value)}, but the column is numeric.`);
-}
+/** Writes cells by a fitted model's columns. */
+class SchemaWriter implements CellWriter {
+  readonly cols: number;
+  readonly names: Names;
+  readonly data: FloatArray;
+  readonly numeric: Uint8Array;
+  readonly allNumeric: boolean;
+  private readonly schema: Schema;
+  private readonly levels: readonly (Levels | undefined)[];
+  private readonly onUnseen: OnUnseen | undefined;
 
-function readCategory(schema: Schema, policy: CellPolicy, row: number, column: number, value: unknown): number {
-  if (isMissing(value)) return Number.NaN;
-  if (!isLabel(value)) throw badCell(schema.names, row, column, value);
-  return policy.onUnseen?.(schema.categories.get(column) as Levels, value, row, column) ?? UNSEEN;
-}
+  constructor(data: FloatArray, schema: Schema, onUnseen: OnUnseen | undefined) {
+    this.cols = schema.cols;
+    this.names = schema.names;
+    this.data = data;
+    this.numeric = schema.lookup.numeric;
+    this.allNumeric = schema.categories.size === 0;
+    this.schema = schema;
+    this.levels = schema.lookup.levels;
+    this.onUnseen = onUnseen;
+  }
 
-function exactNumbers(schema: Schema, row: number, cells: BigInt64Array | BigUint64Array): number[] {
-  return Array.from(cells, (value: bigint, column) => {
-    if (BigInt(Number(value)) === value) return Number(value);
-    throw invalidData(`${cellLabel(schema.names, row, column)} is ${value}, which float64 cannot hold exactly.`);
-  });
-}
+  columnOf(name: string): number {
+    return this.schema.lookup.index.get(name) ?? -1;
+  }
 
-function isBigInts(list: unknown): list is BigInt64Array | BigUint64Array {
-  return typeof (list as ArrayLike<unknown>)[0] === 'bigint';
-}
+  mayLack(column: number): boolean {
+    return this.schema.optional.has(column);
+  }
 
-/** An absent key is probably a typo, unless that column had missing cells in training. */
-function checkKeyPresent(schema: Schema, record: RecordRow, row: number, column: number): void {
-  const names = schema.names as readonly string[];
-  const name = names[column];
-  if (schema.optional.has(column) || Object.hasOwn(record, name) || cellOf(record, name) !== undefined) return;
-  const strangers = Object.keys(record).filter((key) => !names.includes(key));
-  const hint = didYouMean(name, strangers).replace('Did you mean', 'Is it misspelt as');
-  throw invalidData(`Row ${row} has no key ${describe(name)}, which every training row had.${hint}`);
-}
+  encode(value: unknown, row: number, column: number): number {
+    const code = this.levels[column]?.codeOf(value) ?? -1;
+    return code >= 0 ? code : this.encodeOther(value, row, column);
+  }
 
-function copyCells(source: Source, schema: Schema, policy: CellPolicy, data: FloatArray): void {
-  const { cols, categories } = schema;
-  const read = rowReader(source, schema.names);
-  const allNumeric = categories.size === 0;
-  for (let i = 0, at = 0; i < source.rows; i++, at += cols) {
-    let cells = read(i);
-    if (ArrayBuffer.isView(cells)) {
-      if (isBigInts(cells)) cells = exactNumbers(schema, i, cells);
-      if (allNumeric) {
-        data.set(cells as ArrayLike<number>, at);
-        continue;
-      }
-    }
-    for (let j = 0; j < cols; j++) {
-      const value = cells[j];
-      if (value === undefined && source.form === 'records') checkKeyPresent(schema, source.records[i], i, j);
-      const levels = allNumeric ? undefined : categories.get(j);
-      if (levels) {
-        const code = levels.codeOf(value);
-        data[at + j] = code >= 0 ? code : readCategory(schema, policy, i, j, value);
-      } else {
-        data[at + j] = typeof value === 'number' ? value : readNumber(schema, i, j, value);
-      }
-    }
+  private encodeOther(value: unknown, row: number, column: number): number {
+    const levels = this.levels[column];
+    if (!levels && typeof value === 'number') return value;
+    if (isMissing(value)) return Number.NaN;
+    if (!isLabel(value)) throw badCell(this.names, row, column, value);
+    if (levels) return this.onUnseen?.(levels, value, row, column) ?? UNSEEN;
+    const hint =
+      isWord(value) && (!this.names || this.mayLack(column))
+        ? ` If the training rows left it empty, list it in categoricalFeatures. ${COPIES_FORGET}`
+        : '';
+    throw invalidData(`${cellLabel(this.names, row, column)} is ${describe(value)}, but the column is numeric.${hint}`);
   }
 }
 
@@ -115,19 +105,48 @@ function checkValues(
   }
 }
 
-function readSource(source: Source, schema: Schema, policy: CellPolicy): Table {
+/** Codes of categories are exact in float32 only up to 2^24, so only a table of numbers may be that narrow. */
+function allocate(source: Source, cols: number, allNumeric: boolean, block?: ArrayLike<number>): Table {
   const { rows } = source;
-  const { cols } = schema;
-  // Codes of categories are exact in float32 only up to 2^24.
-  const single = isSinglePrecision(source) && schema.categories.size === 0;
+  const single = allNumeric && source.isSinglePrecision;
   checkTableSize('X', rows, cols, single ? 4 : 8);
-  const whole = source.form === 'matrix' && schema.categories.size === 0 ? source.data : undefined;
-  const borrowed = whole instanceof Float32Array || whole instanceof Float64Array;
-  const data = borrowed ? whole : new (single ? Float32Array : Float64Array)(rows * cols);
-  if (!whole || isBigInts(whole)) copyCells(source, schema, policy, data);
-  else if (!borrowed) data.set(whole);
-  checkValues(data, schema, policy);
-  return { data, rows, cols, borrowed };
+  if (block instanceof Float32Array || block instanceof Float64Array)
+    return { data: block, rows, cols, borrowed: true };
+  const data = new (single ? Float32Array : Float64Array)(rows * cols);
+  if (block) data.set(block);
+  return { data, rows, cols, borrowed: false };
+}
+
+function readSource(source: Source, schema: Schema, policy: CellPolicy): Table {
+  const allNumeric = schema.categories.size === 0;
+  const numbers = source.match(schema.cols, schema.names);
+  const block = allNumeric ? numbers : undefined;
+  const table = allocate(source, schema.cols, allNumeric, block);
+  if (!block) source.write(new SchemaWriter(table.data, schema, policy.onUnseen), false);
+  checkValues(table.data, schema, policy);
+  return table;
+}
+
+/** Nearly all tables show every column in their first row. Any other is read again, once all its keys are known. */
+function learnSource(
+  source: Source,
+  categoricalFeatures: readonly ColumnKey[],
+  settled: ReadonlySet<ColumnKey> | undefined,
+  exhaustive = false,
+): { table: Table; schema: Schema } {
+  const again = (): { table: Table; schema: Schema } => learnSource(source, categoricalFeatures, settled, true);
+  const { cols, names } = source.header(exhaustive);
+  const isAbsent = (key: ColumnKey): boolean => (typeof key === 'number' ? key >= cols : !names?.includes(key));
+  if (!exhaustive && (cols === 0 || categoricalFeatures.some(isAbsent))) return again();
+  if (cols === 0) throw invalidData('X has no columns.');
+  const listed = listedColumns(categoricalFeatures, names, cols);
+  const numbers = source.match(cols, names);
+  const block = listed.size === 0 ? numbers : undefined;
+  const table = allocate(source, cols, listed.size === 0, block);
+  if (block && !names) return { table, schema: new Schema(cols, undefined, new Map(), new Set()) };
+  const learner = new SchemaLearner(table.data, cols, names, listed);
+  if (!block && !source.write(learner, !exhaustive)) return again();
+  return { table, schema: learner.finish(settled) };
 }
 
 function readEncoded(X: Encoded, schema: Schema, policy: CellPolicy): Table {
@@ -141,7 +160,7 @@ function readEncoded(X: Encoded, schema: Schema, policy: CellPolicy): Table {
 /** Reads training data, and settles its columns. */
 export function learnTable(
   X: unknown,
-  categoricalFeatures: readonly (string | number)[],
+  categoricalFeatures: readonly ColumnKey[],
   policy: CellPolicy,
 ): { table: Table; schema: Schema } {
   if (X instanceof Encoded) {
@@ -149,14 +168,16 @@ export function learnTable(
     return { table: readEncoded(X, schema, policy), schema };
   }
   const source = openSource(X);
-  const schema = inferSchema(source, categoricalFeatures);
-  return { table: readSource(source, schema, policy), schema };
+  if (source.rows === 0) throw invalidData('X has no rows.');
+  const learnt = learnSource(source, categoricalFeatures, settledKinds(X as object));
+  checkValues(learnt.table.data, learnt.schema, policy);
+  return learnt;
 }
 
 /** Reads data for a fitted model. */
 export function readTable(X: unknown, schema: Schema, policy: CellPolicy): Table {
   if (X instanceof Encoded) return readEncoded(X, schema, policy);
-  return readSource(openSource(X, schema.cols), schema, policy);
+  return readSource(openSource(X), schema, policy);
 }
 
 /** As readTable, but categories that training did not see get codes in a copy of the schema: a later step may know them. */

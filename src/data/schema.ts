@@ -3,15 +3,27 @@ import type { Fields } from '../core/saved/fields.js';
 import { Levels } from './levels.js';
 import { MAX_COLUMNS } from './limits.js';
 
+/** A schema's columns in the forms that are quickest to read cells by. */
+interface Lookup {
+  readonly numeric: Uint8Array;
+  readonly levels: readonly (Levels | undefined)[];
+  readonly index: ReadonlyMap<string, number>;
+}
+
+export function indexByName(names: readonly string[] | undefined): Map<string, number> {
+  return new Map(names?.map((name, j) => [name, j]));
+}
+
 /** What a model remembers about its columns. */
 export class Schema {
   readonly cols: number;
-  /** Only when fitted on records. */
+  /** Only when fitted on named columns. */
   readonly names: readonly string[] | undefined;
   /** The levels of each categorical column, by ascending column index. */
   readonly categories: ReadonlyMap<number, Levels>;
   /** Named columns that had missing cells in training, and whose key a record may therefore lack. */
   readonly optional: ReadonlySet<number>;
+  private cachedLookup: Lookup | undefined;
 
   constructor(
     cols: number,
@@ -45,6 +57,15 @@ export class Schema {
     return new Schema(cols, names, categories, new Set(optional));
   }
 
+  get lookup(): Lookup {
+    if (!this.cachedLookup) {
+      const levels = Array.from({ length: this.cols }, (_, j) => this.categories.get(j));
+      const numeric = Uint8Array.from(levels, (own) => Number(!own));
+      this.cachedLookup = { numeric, levels, index: indexByName(this.names) };
+    }
+    return this.cachedLookup;
+  }
+
   save(): object {
     return {
       cols: this.cols,
@@ -62,6 +83,11 @@ export function columnLabel(names: readonly string[] | undefined, column: number
 
 export function cellLabel(names: readonly string[] | undefined, row: number, column: number): string {
   return `Row ${row}, ${columnLabel(names, column)}`;
+}
+
+export function badCell(names: readonly string[] | undefined, row: number, column: number, value: unknown): Error {
+  const allowed = typeof value === 'number' ? 'numbers must be finite' : 'a cell must be a number, string or boolean';
+  return invalidData(`${cellLabel(names, row, column)} is ${describe(value)}; ${allowed}.`);
 }
 
 /** For a new category that is not of its column's type. */

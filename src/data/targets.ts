@@ -2,6 +2,7 @@ import { describe, invalidData, limitExceeded } from '../core/errors.js';
 import { isList } from '../core/options.js';
 import type { Fields } from '../core/saved/fields.js';
 import type { Label } from '../core/types.js';
+import { warn } from '../core/warnings.js';
 import { isLabel, isMissing, Levels } from './levels.js';
 
 function openTargets(y: unknown, rows: number, name: string): ArrayLike<unknown> {
@@ -27,6 +28,36 @@ export function checkLabels<L extends Label>(y: ArrayLike<L>, rows: number, know
     if (typeof y[i] !== typeof example) {
       throw badTarget(name, i, y[i], `a ${typeof example}, as the label ${describe(example)} is`);
     }
+  }
+  return y;
+}
+
+function withoutMarks(label: Label): string {
+  return String(label)
+    .toLowerCase()
+    .replace(/^[\s"']+|[\s"'.,;]+$/g, '');
+}
+
+/** Checks labels that a fitted classifier is to be judged by. Another spelling of its classes would just score badly. */
+export function checkHeldOutLabels<L extends Label>(
+  y: ArrayLike<L>,
+  rows: number,
+  classes: readonly L[],
+): ArrayLike<L> {
+  checkLabels(y, rows, classes[0]);
+  const unknown = new Set<L>();
+  for (let i = 0; i < rows; i++) unknown.add(y[i]);
+  const distinct = unknown.size;
+  for (const label of classes) unknown.delete(label);
+  if (unknown.size === 0) return y;
+  const byStem = new Map(classes.map((label) => [withoutMarks(label), label]));
+  const respelt = Array.from(unknown).find((label) => byStem.has(withoutMarks(label)));
+  if (unknown.size === distinct) {
+    const known = classes.slice(0, 5).map(describe).join(', ') + (classes.length > 5 ? ', …' : '');
+    warn(`No label of y is known to the model: y has ${describe(y[0])}, and the classes are ${known}.`);
+  } else if (respelt !== undefined) {
+    const twin = describe(byStem.get(withoutMarks(respelt)));
+    warn(`y has the label ${describe(respelt)}, which the model does not know. Is it the class ${twin}?`);
   }
   return y;
 }

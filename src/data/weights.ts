@@ -1,8 +1,7 @@
 import { describe, invalidData, invalidOption } from '../core/errors.js';
-import type { Check } from '../core/options.js';
+import { type Check, isMap, isRecord } from '../core/options.js';
 import type { ClassWeight, Label } from '../core/types.js';
 import type { Levels } from './levels.js';
-import { isRecord } from './source.js';
 
 /** Sample weight × class weight, summed over the most rows allowed, stays finite. */
 const LARGEST_WEIGHT = 1e100;
@@ -46,7 +45,7 @@ export function classWeightCheck(): Check {
     expected: `null, 'balanced', or a Map or record that gives each label ${WEIGHT_RANGE}`,
     accepts(value: unknown): boolean {
       if (value === null || value === 'balanced') return true;
-      if (value instanceof Map) return Array.from(value.values()).every(isWeight);
+      if (isMap(value)) return Array.from(value.values()).every(isWeight);
       return isRecord(value) && Object.values(value).every(isWeight);
     },
   };
@@ -54,9 +53,9 @@ export function classWeightCheck(): Check {
 
 /** A record's keys are labels written as strings. */
 function listedWeights(classWeight: Exclude<ClassWeight, string>, classes: Levels): number[] {
-  const isMap = classWeight instanceof Map;
-  const given = new Map<Label, number>(isMap ? classWeight : Object.entries(classWeight));
-  const keys = new Set(classes.values.map((label) => (isMap ? label : String(label))));
+  const byLabel = isMap(classWeight);
+  const given = new Map<Label, number>(byLabel ? classWeight : Object.entries(classWeight));
+  const keys = new Set(classes.values.map((label) => (byLabel ? label : String(label))));
   const stranger = Array.from(given.keys()).find((key) => !keys.has(key));
   const unweighted = Array.from(keys).find((key) => !given.has(key));
   // A part of the data may lack a class, so a stranger alone is no mistake.

@@ -2,7 +2,7 @@
 
 import { invalidData } from '../core/errors.js';
 import type { Label } from '../core/types.js';
-import { checkLabels, readTargets } from '../data/targets.js';
+import { checkHeldOutLabels, readTargets } from '../data/targets.js';
 
 function checkNotEmpty(rows: number): void {
   if (rows === 0) throw invalidData('There are no rows to score.');
@@ -43,8 +43,8 @@ export function weightedRSquared(truth: Float64Array, predicted: Float64Array, w
   return residual === 0 ? 1 : 1 - residual / total;
 }
 
-export function accuracy<L extends Label>(y: ArrayLike<L>, predicted: readonly L[]): number {
-  checkLabels(y, predicted.length, predicted[0]);
+export function accuracy<L extends Label>(y: ArrayLike<L>, predicted: readonly L[], classes: readonly L[]): number {
+  checkHeldOutLabels(y, predicted.length, classes);
   checkNotEmpty(predicted.length);
   return weightedAccuracy(y, predicted);
 }

@@ -103,7 +103,7 @@ export class KNeighborsClassifier<L extends Label = Label> extends NeighborsBase
 
   /** The share of rows of `X` that are predicted right. */
   score(X: Features, y: ArrayLike<L>): number {
-    return accuracy(y, this.predict(X));
+    return accuracy(y, this.predict(X), this.classes);
   }
 
   /** @internal */

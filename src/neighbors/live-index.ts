@@ -1,7 +1,7 @@
 // Users' rows in, stored rows out: the schema, the encoding of categories, and changes that happen whole or not at all.
 
 import type { Fields } from '../core/saved/fields.js';
-import { listedColumns } from '../data/infer.js';
+import { listedColumns } from '../data/column-kinds.js';
 import { MAX_ROWS } from '../data/limits.js';
 import { movedColumns, oneHot, oneHotWidth } from '../data/one-hot.js';
 import { type CellPolicy, learnTable, readTable } from '../data/read.js';

@@ -2,12 +2,13 @@ import { estimatorRules, type Rules } from '../core/options.js';
 import type { Fields } from '../core/saved/fields.js';
 import { Transformer } from '../core/transformer.js';
 import type { Cell, EstimatorOptions, Features, MatrixLike } from '../core/types.js';
+import { settleKinds } from '../data/column-kinds.js';
 import { Encoded, Samples } from '../data/encoded.js';
-import { settleKinds } from '../data/infer.js';
 import { Matrix } from '../data/matrix.js';
 import { type CellPolicy, learnTable, readKeepingUnseen } from '../data/read.js';
 import { Schema } from '../data/schema.js';
 import { openSource } from '../data/source.js';
+import { columnNamesOf } from '../data/sources/matrix.js';
 import type { Table } from '../data/table.js';
 
 /** Options that scalers and the imputer all take. */
@@ -38,7 +39,7 @@ export abstract class TableTransformer<Options extends TableTransformerOptions> 
     super(kind, options, { ...rules, categoricalFeatures: estimatorRules().categoricalFeatures } as Rules<Options>);
   }
 
-  /** The column names, if it was fitted on records. */
+  /** The column names, if it was fitted on named columns. */
   get featureNames(): readonly string[] | undefined {
     return this.schema.names;
   }
@@ -102,7 +103,7 @@ export abstract class TableTransformer<Options extends TableTransformerOptions> 
     for (const column of categories.keys()) {
       for (let row = 0; row < rows; row++) data[row * cols + column] = (cellAt(row, column) ?? Number.NaN) as number;
     }
-    return new Matrix({ data, rows, cols });
+    return new Matrix({ data, rows, cols, names: columnNamesOf(original as MatrixLike) && names });
   }
 
   /** @internal It may add to the levels of `schema`, which is its own. */

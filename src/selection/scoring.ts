@@ -6,7 +6,7 @@ import { type Check, callback, either, oneOf } from '../core/options.js';
 import type { Features, Label } from '../core/types.js';
 import type { Levels } from '../data/levels.js';
 import type { Matrix } from '../data/matrix.js';
-import { checkLabels, readTargets } from '../data/targets.js';
+import { checkHeldOutLabels, readTargets } from '../data/targets.js';
 import { type Average, f1Score, precisionScore, recallScore } from '../metrics/classification.js';
 import { labelsOf } from '../metrics/inputs.js';
 import { logLoss } from '../metrics/losses.js';
@@ -122,5 +122,5 @@ export function readTruth(
   if (rows === 0) throw invalidData('X has no rows.');
   if (model.task !== 'classify') return { truth: readTargets(y, rows) };
   const known = classesOf(model);
-  return { truth: checkLabels(y, rows, known[0]), classes: labelsOf([known, y]) };
+  return { truth: checkHeldOutLabels(y, rows, known), classes: labelsOf([known, y]) };
 }

@@ -2,6 +2,7 @@
 
 import type { MatrixLike } from '../core/types.js';
 import { Matrix } from '../data/matrix.js';
+import { columnNamesOf } from '../data/sources/matrix.js';
 import { isSparse, readSparse, SparseMatrix, takeSparseRows } from '../data/sparse-matrix.js';
 
 type Constructor<List> = new (length: number) => List;
@@ -20,6 +21,7 @@ export function takeSamples<X>(X: X, rows: Int32Array): X {
   const { data: whole, cols } = X as MatrixLike & { data: Float64Array };
   const data = new (whole.constructor as Constructor<Float64Array>)(rows.length * cols);
   for (let i = 0; i < rows.length; i++) data.set(whole.subarray(rows[i] * cols, (rows[i] + 1) * cols), i * cols);
-  const parts = { data, rows: rows.length, cols };
+  const names = columnNamesOf(X as MatrixLike);
+  const parts = { data, rows: rows.length, cols, ...(names && { names }) };
   return (X instanceof Matrix ? new Matrix(parts) : parts) as X;
 }

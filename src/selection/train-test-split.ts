@@ -1,9 +1,9 @@
 import { describe, invalidData, invalidOption } from '../core/errors.js';
-import { countOrShare, estimatorRules, flag, isList, resolveOptions } from '../core/options.js';
+import { countOrShare, estimatorRules, flag, isList, isRecord, resolveOptions } from '../core/options.js';
 import { Random } from '../core/random.js';
 import type { Features, Label } from '../core/types.js';
-import { keysOf, settleKinds, wordedColumns } from '../data/infer.js';
-import { cellOf, isRecord } from '../data/source.js';
+import { settleKinds, wordedColumns } from '../data/column-kinds.js';
+import { cellOf, keysOf } from '../data/sources/records.js';
 import { takeEvenly } from '../data/stratify.js';
 import { learnLabels } from '../data/targets.js';
 import { countRows } from './splitters.js';
@@ -92,7 +92,7 @@ export function trainTestSplit<X extends Features, Y extends ArrayLike<Label>>(
   }
   const whole = Array.isArray(X) ? withEveryKey(X) : X;
   const [XTrain, XTest] = [train, test].map((part) => takeSamples(whole, part));
-  const worded = Array.isArray(whole) && wordedColumns(whole);
+  const worded = Array.isArray(X) && wordedColumns(X);
   if (worded) for (const part of [XTrain, XTest]) settleKinds(part, worded);
   return { XTrain, XTest, yTrain: takeItems(y, train), yTest: takeItems(y, test) } as TrainTestSplit<X, Y>;
 }

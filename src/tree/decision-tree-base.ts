@@ -1,12 +1,12 @@
 import type { Tree } from '../backend/tree.js';
 import { invalidData } from '../core/errors.js';
-import { numberWhere, resolveFitOptions, resolveOptions } from '../core/options.js';
+import { isList, numberWhere, resolveFitOptions, resolveOptions } from '../core/options.js';
 import { Random } from '../core/random.js';
 import type { Fields } from '../core/saved/fields.js';
 import type { Features, FitOptions, Label, Row } from '../core/types.js';
 import { singleRow } from '../data/read.js';
-import { openSource, rowReader } from '../data/source.js';
-import { checkLabels, readTargets } from '../data/targets.js';
+import { cellOf, type RecordRow } from '../data/sources/records.js';
+import { checkHeldOutLabels, readTargets } from '../data/targets.js';
 import { type PruningPath, pruningPathOf } from './cost-complexity.js';
 import { drawColumns, growTree, usingColumns } from './grow.js';
 import type { GrowthOptions, TreeOptions } from './options.js';
@@ -60,7 +60,7 @@ export abstract class DecisionTreeBase<Options extends TreeOptions, Target exten
   explain(row: Row): Explanation<Target> {
     const model = this.fittedModel;
     const table = model.read(singleRow(row));
-    const cells = rowReader(openSource([row]), model.schema.names)(0);
+    const cells = isList(row) ? row : (model.schema.names ?? []).map((name) => cellOf(row as RecordRow, name));
     const { steps, leaf } = explainRow(this.tree, model.schema, table, cells);
     return { steps, prediction: this.predictOne(row), samples: this.tree.samples[leaf] };
   }
@@ -82,7 +82,7 @@ export abstract class DecisionTreeBase<Options extends TreeOptions, Target exten
     const table = model.read(X);
     if (table.rows === 0) throw invalidData('X has no rows to prune by.');
     const truth = classes
-      ? Array.from(checkLabels<Label>(y, table.rows, classes.values[0]), (label) => classes.codeOf(label))
+      ? Array.from(checkHeldOutLabels<Label>(y, table.rows, classes.values), (label) => classes.codeOf(label))
       : readTargets(y, table.rows);
     const copy = this.clone();
     copy.model = new TreeModel(model, [pruneByValidation(this.tree, table, truth)]);
