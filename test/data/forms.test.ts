@@ -28,7 +28,7 @@ describe.each(BACKENDS)('a matrix with names, on %s', (backend) => {
 
   it('gives featureNames, and a model that takes records', () => {
     expect(load(fitted().save()).featureNames).toEqual(['a', 'b']);
-    expectClose([fit().predictOne({ b: 2, a: 1 })], [21]);
+    expectClose([fitted().predictOne({ b: 2, a: 1 })], [21]);
     expect(new DecisionTreeClassifier({ backend, categoricalFeatures: ['b'] }).fit(X, y).predict(X)).toEqual(y);
   });
 
