@@ -60,7 +60,8 @@ export class Distance {
   @inline static finish(space: Space, raw: f64): f64 {
     const metric = space.metric;
     if (metric === Metric.Euclidean) return sqrt(raw);
-    if (metric === Metric.Cosine) return 0.5 * raw;
+    // Rounding can leave a unit vector a little longer than 1.
+    if (metric === Metric.Cosine) return min(0.5 * raw, 2);
     return metric === Metric.Hamming ? raw / <f64>space.cols : raw;
   }
 
@@ -68,7 +69,7 @@ export class Distance {
   @inline static rawLimit(space: Space, distance: f64): f64 {
     const metric = space.metric;
     if (metric === Metric.Euclidean) return distance * distance * (1 + 1e-15) + 1e-300;
-    if (metric === Metric.Cosine) return 2 * distance + 1e-300;
+    if (metric === Metric.Cosine) return distance < 2 ? 2 * distance + 1e-300 : Infinity;
     return metric === Metric.Hamming ? distance * <f64>space.cols + 0.5 : distance;
   }
 }

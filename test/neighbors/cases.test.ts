@@ -30,6 +30,18 @@ describe.each(PATHS)('neighbours on $backend with $algorithm', (path) => {
     expect(index.kneighbors(X.slice(0, 40), 1).distances).toEqual(new Float64Array(40));
   });
 
+  it.each([3, 7, 40])('keeps opposite rows of %i columns within a cosine distance of 2', (cols) => {
+    const X = Array.from({ length: 300 }, (_, i) => Array(cols).fill(-1 - i / 7));
+    const index = indexOf(X, { metric: 'cosine' });
+    const query = Array(cols).fill(1);
+    const all = index.searchRadius(query, 2);
+    expect(all.length).toBe(300);
+    expect(all.at(-1).distance).toBe(2);
+    expect(all[0].distance).toBeCloseTo(2, 14);
+    expect(index.search(query, 5)).toEqual(all.slice(0, 5));
+    expect(Array.from(index.kneighbors([query], 290).ids)).toEqual(ids(all).slice(0, 290));
+  });
+
   it('breaks ties by lowest id', () => {
     expect(ids(indexOf([[4], [6], [4]]).search([5], 2))).toEqual([0, 1]);
     const same = Array.from({ length: 500 }, () => [1, 2]);

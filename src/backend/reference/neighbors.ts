@@ -52,8 +52,11 @@ function measurer({ metric, data, cols, count }: RowSet): (query: FloatArray) =>
   return (query) => {
     const queryScale = unitScale(query, 0, origin);
     const unit = Float64Array.from(query).map((value) => value * queryScale);
-    return (slot) =>
-      queryScale === 0 || scales[slot] === 0 ? 1 : 0.5 * sumOfTerms(metric, data, slot * cols, scales[slot], unit);
+    return (slot) => {
+      if (queryScale === 0 || scales[slot] === 0) return 1;
+      // Rounding can leave a unit vector a little longer than 1.
+      return Math.min(0.5 * sumOfTerms(metric, data, slot * cols, scales[slot], unit), 2);
+    };
   };
 }
 
