@@ -20,8 +20,10 @@ export {
   advanceDoubles,
   advanceFloats,
   dropFinished,
+  findLeaves,
   MAX_WALKS,
   mayHaveMissing,
+  voteLeaves,
   WALK_TABLE_BYTES,
 } from './predict';
 export { copyRanks, RANK_TABLE_BYTES, rankColumn, rankedBytes } from './rank';

@@ -1,4 +1,4 @@
-// Walks rows down packed trees, and adds up their leaves.
+// Walks rows down packed trees, and adds up their leaves or takes their vote.
 //
 // A node is 16 bytes. For a threshold: f64 threshold, the column's index, and the address of the first child. A leaf
 // looks like a threshold that no value passes and whose child is itself, so a step needs no test for leaves; the bits
@@ -29,8 +29,7 @@ export const MAX_WALKS: i32 = 2048;
 // goes. The arrays are not a multiple of 4 KiB apart, which would make the processor take loads for recent stores.
 const ROWS: usize = 4 * MAX_WALKS + 1344;
 const RESULTS: usize = 2 * ROWS;
-const LEAVES: usize = 3 * ROWS;
-export const WALK_TABLE_BYTES: usize = 4 * ROWS;
+export const WALK_TABLE_BYTES: usize = 3 * ROWS;
 /** Walks that take all the steps of a pass together, while their rows are in the first-level cache. */
 const GROUP_BYTES: usize = 4 * 64;
 
@@ -144,11 +143,11 @@ export function mayHaveMissing(values: usize, bytes: usize, doubles: bool): bool
 }
 
 /**
- * Adds the leaves that `rowCount` rows reach in `treeCount` trees to `sums` (f64, `outputs` to a row), tree by tree.
- * `roots` lists the trees' addresses, `depth` ≥ 1 is a number of steps that most walks need, and `walks` has
+ * Writes to `leaves` the address of the values that each of `rowCount` rows reaches in each of `treeCount` trees, tree
+ * by tree. `roots` lists the trees' addresses, `depth` ≥ 1 is a number of steps that most walks need, and `walks` has
  * WALK_TABLE_BYTES.
  */
-export function addLeaves(
+export function findLeaves(
   roots: usize,
   treeCount: i32,
   depth: i32,
@@ -157,8 +156,7 @@ export function addLeaves(
   rowBytes: usize,
   doubles: bool,
   terrain: Terrain,
-  sums: usize,
-  outputs: i32,
+  leaves: usize,
   walks: usize,
 ): void {
   let end = walks;
@@ -166,16 +164,57 @@ export function addLeaves(
     for (let i = 0, root = At.int(roots, tree), row = rows; i < rowCount; i++, row += rowBytes, end += 4) {
       store<i32>(end, root);
       store<usize>(end, row, ROWS);
-      store<usize>(end, end + LEAVES, RESULTS);
+      store<usize>(end, leaves + (end - walks), RESULTS);
     }
   }
   runWalks(doubles, terrain, walks, end, depth);
-  for (let result = walks + LEAVES; result < end + LEAVES; ) {
-    for (let i = 0, sum = sums; i < rowCount; i++, sum += (<usize>outputs) << 3, result += 4) {
-      let pair = load<usize>(result);
+}
+
+/** Adds what findLeaves found to `sums` (f64, `outputs` to a row), tree by tree. */
+export function addLeaves(leaves: usize, treeCount: i32, rowCount: i32, sums: usize, outputs: i32): void {
+  for (let tree = 0; tree < treeCount; tree++) {
+    for (let i = 0, sum = sums; i < rowCount; i++, sum += (<usize>outputs) << 3, leaves += 4) {
+      let pair = load<usize>(leaves);
       for (let count = load<i32>(pair, 12); count > 0; count--, pair += 16) {
         At.addDouble(sum, load<i32>(pair, 8), load<f64>(pair));
       }
     }
+  }
+}
+
+/**
+ * Writes to `winners` (i32) each row's first class with the largest sum / `totalWeight`, from what findLeaves found in
+ * all the trees. `sums` has an f64 zero for each class, and is left so. Only the classes in a row's leaves are touched.
+ */
+export function voteLeaves(
+  leaves: usize,
+  treeCount: i32,
+  rowCount: i32,
+  totalWeight: f64,
+  sums: usize,
+  winners: usize,
+): void {
+  const treeBytes = (<usize>rowCount) << 2;
+  const end = leaves + <usize>treeCount * treeBytes;
+  for (let i = 0; i < rowCount; i++, leaves += 4) {
+    for (let leaf = leaves; leaf < end; leaf += treeBytes) {
+      for (let pair = load<usize>(leaf), count = load<i32>(pair, 12); count > 0; count--, pair += 16) {
+        At.addDouble(sums, load<i32>(pair, 8), load<f64>(pair));
+      }
+    }
+    let winner = 0;
+    let most: f64 = 0;
+    for (let leaf = leaves; leaf < end; leaf += treeBytes) {
+      for (let pair = load<usize>(leaf), count = load<i32>(pair, 12); count > 0; count--, pair += 16) {
+        const code = load<i32>(pair, 8);
+        const mean = At.double(sums, code) / totalWeight;
+        At.setDouble(sums, code, 0);
+        if (mean > most || (mean === most && code < winner)) {
+          winner = code;
+          most = mean;
+        }
+      }
+    }
+    At.setInt(winners, i, winner);
   }
 }

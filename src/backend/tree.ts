@@ -102,6 +102,8 @@ export interface TreeBackend extends Caching {
   growTree(columns: ColumnSet, plan: TreePlan): GrownTree;
   /** For each of one or more rows, the sum over the trees of weight × the leaf's class shares or value. */
   sumLeaves(forest: Forest, table: Table): Float64Array;
+  /** Each row's first class with the largest such sum / `totalWeight`. A class outside its leaves costs a row nothing. */
+  voteLeaves(forest: Forest, table: Table, totalWeight: number): Int32Array;
 }
 
 /** Where a missing cell or an unlisted category goes: as missing cells did in training, or else with the most weight. */

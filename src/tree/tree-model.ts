@@ -11,9 +11,12 @@ import { loadClasses } from '../data/targets.js';
 import { firstLargest } from '../metrics/scores.js';
 import { loadTree } from './load-tree.js';
 import { importancesOf, normalize } from './summary.js';
+import { withWinners } from './walk.js';
 
 /** Probabilities held at a time when only labels are wanted. */
 const VALUES_PER_BLOCK = 2 ** 20;
+/** Up to this many classes, labels come from every class's probability. Past it, only from the classes in the leaves. */
+const FEW_CLASSES = 32;
 
 /** What the trees of a model were fitted on. */
 export interface Domain {
@@ -29,6 +32,8 @@ export class TreeModel implements Domain {
   readonly forest: Forest;
   private readonly totalWeight: number;
   private importances: Float64Array | undefined;
+  /** A lone tree, with each leaf's likeliest class as its value. */
+  private winners: Forest | undefined;
 
   constructor({ schema, classes }: Domain, trees: readonly Tree[], weights?: Float64Array) {
     this.schema = schema;
@@ -73,16 +78,29 @@ export class TreeModel implements Domain {
 
   /** Each row's likeliest class. */
   labels(backend: TreeBackend, X: unknown): Label[] {
-    const { values, size } = this.classes as Levels;
-    const table = this.read(X);
-    const blockRows = Math.ceil(VALUES_PER_BLOCK / size);
-    const labels = new Array<Label>(table.rows);
+    const { values } = this.classes as Levels;
+    const codes = this.likeliestCodes(backend, this.read(X));
+    const labels = new Array<Label>(codes.length);
+    for (let row = 0; row < codes.length; row++) labels[row] = values[codes[row]];
+    return labels;
+  }
+
+  private likeliestCodes(backend: TreeBackend, table: Table): Int32Array | Float64Array {
+    const { trees, classCount } = this.forest;
+    if (table.rows === 0) return new Int32Array(0);
+    if (classCount > FEW_CLASSES) {
+      if (trees.length > 1 || this.totalWeight !== 1) return backend.voteLeaves(this.forest, table, this.totalWeight);
+      this.winners ??= { trees: [withWinners(trees[0], classCount)], weights: Float64Array.of(1), classCount: 0 };
+      return backend.sumLeaves(this.winners, table);
+    }
+    const blockRows = Math.ceil(VALUES_PER_BLOCK / classCount);
+    const codes = new Int32Array(table.rows);
     for (let first = 0; first < table.rows; first += blockRows) {
       const means = this.means(backend, sliceRows(table, first, first + blockRows));
-      for (let at = 0, row = first; at < means.length; at += size)
-        labels[row++] = values[firstLargest(means, at, size)];
+      for (let at = 0, row = first; at < means.length; at += classCount)
+        codes[row++] = firstLargest(means, at, classCount);
     }
-    return labels;
+    return codes;
   }
 
   /** The weighted mean of the trees' importances. */

@@ -1,4 +1,4 @@
-import type { Tree, TreeBackend } from '../backend/tree.js';
+import { leafDivisor, type Tree, type TreeBackend } from '../backend/tree.js';
 import { checkTableSize } from '../data/limits.js';
 import type { Table } from '../data/table.js';
 
@@ -27,4 +27,18 @@ export function withLeaves(tree: Tree, entryOf: (leaf: number) => readonly [key:
     entryStart[node + 1] = keys.length;
   }
   return { ...tree, entryStart, entryKey: Int32Array.from(keys), entryValue: Float64Array.from(values) };
+}
+
+/** A classification tree as one whose value is the first class with the largest share of the leaf. */
+export function withWinners(tree: Tree, classCount: number): Tree {
+  const { entryStart, entryKey, entryValue } = tree;
+  return withLeaves(tree, (leaf) => {
+    // Shares, not weights: rounding may tie two shares, and the label must agree with the probabilities.
+    const total = leafDivisor(tree, leaf, classCount);
+    let best = entryStart[leaf];
+    for (let at = best + 1; at < entryStart[leaf + 1]; at++) {
+      if (entryValue[at] / total > entryValue[best] / total) best = at;
+    }
+    return [0, entryKey[best]];
+  });
 }

@@ -6,7 +6,7 @@ import type { TreeBackend } from '../tree.js';
 import { growBinnedTree } from './boosting.js';
 import { nearest, nearestWithin } from './neighbors.js';
 import { growTree } from './tree/grow.js';
-import { sumLeaves } from './tree/predict.js';
+import { sumLeaves, voteLeaves } from './tree/predict.js';
 import { columnRanks } from './tree/rank.js';
 
 export { referenceBayes } from './bayes.js';
@@ -18,6 +18,6 @@ function keepNothing(): void {
 
 export const referenceNeighbors: NeighborBackend = { prepareRows: keepNothing, nearest, nearestWithin };
 
-export const referenceTrees: TreeBackend = { columnRanks, growTree, sumLeaves, release: keepNothing };
+export const referenceTrees: TreeBackend = { columnRanks, growTree, sumLeaves, voteLeaves, release: keepNothing };
 
 export const referenceBoosting: BoostingBackend = { growBinnedTree, release: keepNothing };

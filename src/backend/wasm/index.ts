@@ -19,7 +19,7 @@ import { search, syncIndex } from './neighbors/search.js';
 import { withMachine } from './runtime.js';
 import { columnRanks } from './tree/columns.js';
 import { growTree } from './tree/grow.js';
-import { sumLeaves } from './tree/predict.js';
+import { sumLeaves, voteLeaves } from './tree/predict.js';
 
 export const NEIGHBORS: Family = { binary: neighborsBinary };
 export const LINEAR: Family = { binary: linearBinary };
@@ -52,6 +52,7 @@ export const wasmTrees: TreeBackend = {
   columnRanks: operation(TREES, columnRanks),
   growTree: operation(TREES, growTree),
   sumLeaves: operation(TREES, sumLeaves),
+  voteLeaves: operation(TREES, voteLeaves),
   release: operation(TREES, release),
 };
 

@@ -1,13 +1,18 @@
 import type { Table } from '../../../data/table.js';
-import { childFor, type Forest, leafDivisor } from '../../tree.js';
+import { childFor, type Forest, leafDivisor, type Tree } from '../../tree.js';
+
+function leafFor(tree: Tree, table: Table, row: number): number {
+  let node = 0;
+  while (tree.feature[node] >= 0) node = childFor(tree, node, table, row);
+  return node;
+}
 
 export function sumLeaves({ trees, weights, classCount }: Forest, table: Table): Float64Array {
   const outputs = Math.max(classCount, 1);
   const sums = new Float64Array(table.rows * outputs);
   for (const [t, tree] of trees.entries()) {
     for (let row = 0; row < table.rows; row++) {
-      let node = 0;
-      while (tree.feature[node] >= 0) node = childFor(tree, node, table, row);
+      const node = leafFor(tree, table, row);
       const divisor = leafDivisor(tree, node, classCount);
       for (let entry = tree.entryStart[node]; entry < tree.entryStart[node + 1]; entry++) {
         sums[row * outputs + tree.entryKey[entry]] += weights[t] * (tree.entryValue[entry] / divisor);
@@ -15,4 +20,27 @@ export function sumLeaves({ trees, weights, classCount }: Forest, table: Table):
     }
   }
   return sums;
+}
+
+export function voteLeaves({ trees, weights, classCount }: Forest, table: Table, totalWeight: number): Int32Array {
+  const sums = new Float64Array(classCount);
+  return new Int32Array(table.rows).map((_, row) => {
+    const voted: number[] = [];
+    for (const [t, tree] of trees.entries()) {
+      const leaf = leafFor(tree, table, row);
+      const divisor = leafDivisor(tree, leaf, classCount);
+      for (let entry = tree.entryStart[leaf]; entry < tree.entryStart[leaf + 1]; entry++) {
+        const code = tree.entryKey[entry];
+        if (sums[code] === 0) voted.push(code);
+        sums[code] += weights[t] * (tree.entryValue[entry] / divisor);
+      }
+    }
+    let winner = 0;
+    for (const code of voted) {
+      const lead = sums[code] / totalWeight - sums[winner] / totalWeight;
+      if (lead > 0 || (lead === 0 && code < winner)) winner = code;
+    }
+    for (const code of voted) sums[code] = 0;
+    return winner;
+  });
 }

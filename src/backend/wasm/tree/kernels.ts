@@ -58,7 +58,7 @@ export interface TreeKernels {
   MAX_WALKS: Constant;
   WALK_TABLE_BYTES: Constant;
   mayHaveMissing(values: Pointer, bytes: number, doubles: boolean): number;
-  addLeaves(
+  findLeaves(
     roots: Pointer,
     treeCount: number,
     depth: number,
@@ -67,8 +67,16 @@ export interface TreeKernels {
     rowBytes: number,
     doubles: boolean,
     terrain: number,
-    sums: Pointer,
-    outputs: number,
+    leaves: Pointer,
     walks: Pointer,
+  ): void;
+  addLeaves(leaves: Pointer, treeCount: number, rowCount: number, sums: Pointer, outputs: number): void;
+  voteLeaves(
+    leaves: Pointer,
+    treeCount: number,
+    rowCount: number,
+    totalWeight: number,
+    sums: Pointer,
+    winners: Pointer,
   ): void;
 }

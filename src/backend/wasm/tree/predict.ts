@@ -1,58 +1,119 @@
 import type { Table } from '../../../data/table.js';
 import type { Forest } from '../../tree.js';
+import type { Pointer } from '../kernels.js';
 import type { Machine } from '../machine.js';
 import { type PackedForest, packForest } from './pack.js';
 
 /** Rows stream through a window that stays in the second-level cache while every tree reads it. */
 const WINDOW_BYTES = 2 ** 18;
+/** Leaves held at a time for a vote, which needs those of every tree. */
+const LEAVES_PER_VOTE = 2 ** 18;
 // Terrain, in assembly/tree/predict.ts.
 const PLAIN = 0;
 const MISSING = 1;
 const CATEGORIES = 2;
 
-export function sumLeaves(machine: Machine, forest: Forest, { data, rows, cols }: Table): Float64Array {
-  const { arena, kernels } = machine;
-  const { roots, depth, hasCategories } = machine.residents.get<PackedForest>(forest) ?? packForest(machine, forest);
-  const outputs = Math.max(forest.classCount, 1);
-  const doubles = data instanceof Float64Array;
-  const rowBytes = cols * data.BYTES_PER_ELEMENT;
-  const mostWalks = kernels.MAX_WALKS.value;
-  const windowRows = Math.min(rows, mostWalks, Math.ceil(WINDOW_BYTES / (rowBytes + 8 * outputs)));
-  const treesPerCall = Math.floor(mostWalks / windowRows);
-  const window = machine.scratch(windowRows * rowBytes + 16);
-  const sums = machine.scratch(8 * windowRows * outputs);
-  const walks = machine.scratch(kernels.WALK_TABLE_BYTES.value);
+/** Walks a table down a forest, a window of rows at a time. */
+class Walker {
+  readonly windowRows: number;
+  readonly treesPerCall: number;
+  private readonly machine: Machine;
+  private readonly packed: PackedForest;
+  private readonly table: Table;
+  private readonly rowBytes: number;
+  private readonly window: Pointer;
+  private readonly walks: Pointer;
+  private count = 0;
+  private terrain = PLAIN;
 
-  const result = new Float64Array(rows * outputs);
-  for (let first = 0; first < rows; first += windowRows) {
-    const count = Math.min(windowRows, rows - first);
+  /** `outputBytes` of each row share the cache with the window. */
+  constructor(machine: Machine, forest: Forest, table: Table, outputBytes: number, mostRows: number) {
+    const { MAX_WALKS, WALK_TABLE_BYTES } = machine.kernels;
+    this.machine = machine;
+    this.packed = machine.residents.get<PackedForest>(forest) ?? packForest(machine, forest);
+    this.table = table;
+    this.rowBytes = table.cols * table.data.BYTES_PER_ELEMENT;
+    this.windowRows = Math.min(mostRows, MAX_WALKS.value, Math.ceil(WINDOW_BYTES / (this.rowBytes + outputBytes)));
+    this.treesPerCall = Math.floor(MAX_WALKS.value / this.windowRows);
+    this.window = machine.scratch(this.windowRows * this.rowBytes + 16);
+    this.walks = machine.scratch(WALK_TABLE_BYTES.value);
+  }
+
+  /** Fills the window from row `first` on, and gives the number of rows in it. */
+  load(first: number): number {
+    const { arena, kernels } = this.machine;
+    const { data, rows, cols } = this.table;
+    const doubles = data instanceof Float64Array;
+    const count = Math.min(this.windowRows, rows - first);
     const values = count === rows ? data : data.subarray(first * cols, (first + count) * cols);
-    (doubles ? arena.doubles : arena.floats).set(values, window / data.BYTES_PER_ELEMENT);
-    const terrain = hasCategories
-      ? CATEGORIES
-      : kernels.mayHaveMissing(window, count * rowBytes, doubles)
-        ? MISSING
-        : PLAIN;
+    (doubles ? arena.doubles : arena.floats).set(values, this.window / data.BYTES_PER_ELEMENT);
+    if (this.packed.hasCategories) this.terrain = CATEGORIES;
+    else this.terrain = kernels.mayHaveMissing(this.window, count * this.rowBytes, doubles) ? MISSING : PLAIN;
+    this.count = count;
+    return count;
+  }
+
+  /** Writes to `leaves` where the window's rows end in `trees` trees from `first` on. */
+  walk(first: number, trees: number, leaves: Pointer): void {
+    const { packed, window, count, rowBytes, terrain, walks } = this;
+    const doubles = this.table.data instanceof Float64Array;
+    const roots = packed.roots + 4 * first;
+    this.machine.kernels.findLeaves(
+      roots,
+      trees,
+      packed.depth,
+      window,
+      count,
+      rowBytes,
+      doubles,
+      terrain,
+      leaves,
+      walks,
+    );
+  }
+}
+
+export function sumLeaves(machine: Machine, forest: Forest, table: Table): Float64Array {
+  const { arena, kernels } = machine;
+  const outputs = Math.max(forest.classCount, 1);
+  const walker = new Walker(machine, forest, table, 8 * outputs, table.rows);
+  const { windowRows, treesPerCall } = walker;
+  const sums = machine.scratch(8 * windowRows * outputs);
+  const leaves = machine.scratch(4 * windowRows * treesPerCall);
+
+  const result = new Float64Array(table.rows * outputs);
+  for (let first = 0; first < table.rows; first += windowRows) {
+    const count = walker.load(first);
     const sumsAt = sums / 8;
     const memory = arena.doubles;
     for (let i = 0; i < count * outputs; i++) memory[sumsAt + i] = 0;
     for (let tree = 0; tree < forest.trees.length; tree += treesPerCall) {
       const trees = Math.min(treesPerCall, forest.trees.length - tree);
-      kernels.addLeaves(
-        roots + 4 * tree,
-        trees,
-        depth,
-        window,
-        count,
-        rowBytes,
-        doubles,
-        terrain,
-        sums,
-        outputs,
-        walks,
-      );
+      walker.walk(tree, trees, leaves);
+      kernels.addLeaves(leaves, trees, count, sums, outputs);
     }
     for (let i = 0; i < count * outputs; i++) result[first * outputs + i] = memory[sumsAt + i];
+  }
+  return result;
+}
+
+export function voteLeaves(machine: Machine, forest: Forest, table: Table, totalWeight: number): Int32Array {
+  const { arena, kernels } = machine;
+  const treeCount = forest.trees.length;
+  const walker = new Walker(machine, forest, table, 4, Math.min(table.rows, Math.ceil(LEAVES_PER_VOTE / treeCount)));
+  const { windowRows, treesPerCall } = walker;
+  const leaves = machine.scratch(4 * windowRows * treeCount);
+  const sums = machine.zeros(8 * forest.classCount);
+  const winners = machine.scratch(4 * windowRows);
+
+  const result = new Int32Array(table.rows);
+  for (let first = 0; first < table.rows; first += windowRows) {
+    const count = walker.load(first);
+    for (let tree = 0; tree < treeCount; tree += treesPerCall) {
+      walker.walk(tree, Math.min(treesPerCall, treeCount - tree), leaves + 4 * tree * count);
+    }
+    kernels.voteLeaves(leaves, treeCount, count, totalWeight, sums, winners);
+    result.set(arena.ints.subarray(winners / 4, winners / 4 + count), first);
   }
   return result;
 }
