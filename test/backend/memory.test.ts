@@ -131,3 +131,22 @@ it('reuses freed blocks, and reports a memory that cannot grow', () => {
   expect(arena.allocate(71_000).address).toBe(first.address);
   expect(arena.allocate(4 * 65_536)).toBeUndefined();
 });
+
+it('grows to just the size needed where the usual headroom would pass the cap', () => {
+  const arena = new Arena(new WebAssembly.Memory({ initial: 266, maximum: 298 }));
+  expect(arena.allocate(266 * 65_536)).toBeDefined();
+  expect(arena.bytes.length).toBe(267 * 65_536);
+});
+
+it('runs a job that fits under the cap of the engine, but not with headroom', () => {
+  // The index takes the memory to some size, and a small one needs a little more.
+  const job = `${WATCH_MEMORIES}
+    const index = new NearestNeighbors({ backend: 'wasm' }).fit(table(40_000, 64));
+    const fitted = wasmBytes() / 65536;
+    new NearestNeighbors({ backend: 'wasm' }).fit(table(400, 64)).search(new Float32Array(64));
+    console.log(JSON.stringify({ fitted, pages: wasmBytes() / 65536, found: index.search(new Float32Array(64)) }));`;
+  const free = runFresh(job);
+  const capped = runFresh(job, [`--wasm-max-mem-pages=${free.pages - 2}`]);
+  expect(capped.found).toEqual(free.found);
+  expect(capped.pages).toBeGreaterThan(capped.fitted);
+});

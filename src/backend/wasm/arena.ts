@@ -55,9 +55,14 @@ export class Arena {
     const needed = Math.ceil(end / PAGE);
     if (needed <= pages) return true;
     if (needed > MAX_PAGES) return false;
+    // At least an eighth more, so that many small blocks do not each pay for growth. The host's cap may lie between.
+    const roomy = Math.min(MAX_PAGES, Math.ceil(pages * 1.125));
+    return (roomy > needed && this.growBy(roomy - pages)) || this.growBy(needed - pages);
+  }
+
+  private growBy(pages: number): boolean {
     try {
-      // At least an eighth more, so that many small blocks do not each pay for growth.
-      this.memory.grow(Math.min(MAX_PAGES, Math.max(needed, Math.ceil(pages * 1.125))) - pages);
+      this.memory.grow(pages);
     } catch {
       return false;
     }
