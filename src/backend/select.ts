@@ -1,4 +1,3 @@
-import { LanewiseError } from '../core/errors.js';
 import { callback, either, oneOf, resolveOptions } from '../core/options.js';
 import type { EstimatorOptions } from '../core/types.js';
 import { setWarningHandler, warn } from '../core/warnings.js';
@@ -15,7 +14,7 @@ import {
 } from './reference/index.js';
 import type { TreeBackend } from './tree.js';
 import { wasmBayes, wasmBoosting, wasmLinear, wasmNeighbors, wasmTrees } from './wasm/index.js';
-import { precompiledModule, usePrecompiled, wasmStatus } from './wasm/runtime.js';
+import { precompiledModule, probedStatus, unavailable, usePrecompiled, wasmStatus } from './wasm/runtime.js';
 
 /** Which backend `'auto'` uses here. */
 export interface BackendInfo {
@@ -37,7 +36,7 @@ let hasWarned = false;
 
 /** Tells which backend `'auto'` uses here, starting WebAssembly if it has not been started. */
 export function backendInfo(): BackendInfo {
-  const { relaxedSimd, failure } = wasmStatus();
+  const { relaxedSimd, failure } = probedStatus();
   return failure === undefined ? { name: 'wasm', relaxedSimd } : { name: 'ts', relaxedSimd, reason: failure };
 }
 
@@ -61,11 +60,11 @@ export function configuredModule(): object | undefined {
 
 type Choice = EstimatorOptions['backend'];
 
-function usesWasm(choice: Choice): boolean {
-  if (choice === 'ts') return false;
+type Operations = Record<string, (...given: unknown[]) => unknown>;
+
+function autoUsesWasm(): boolean {
   const { failure } = wasmStatus();
   if (failure === undefined) return true;
-  if (choice === 'wasm') throw new LanewiseError('BACKEND_UNAVAILABLE', `backend is 'wasm', but ${failure}.`);
   if (!hasWarned) {
     hasWarned = true;
     warn(`Using the slower TypeScript backend, because ${failure}.`);
@@ -73,22 +72,40 @@ function usesWasm(choice: Choice): boolean {
   return false;
 }
 
-export function neighborBackend(choice: Choice): NeighborBackend {
-  return usesWasm(choice) ? wasmNeighbors : referenceNeighbors;
+/** Chooses at every operation, because a fit holds its backend throughout, and WebAssembly may stop part of the way. */
+function withFallback<Backend extends object>(wasm: Backend, reference: Backend): Backend {
+  const operations = Object.keys(wasm).map((name) => {
+    const [fast, plain] = [(wasm as Operations)[name], (reference as Operations)[name]];
+    const operation = (...given: unknown[]): unknown => {
+      if (!autoUsesWasm()) return plain(...given);
+      try {
+        return fast(...given);
+      } catch (thrown) {
+        // Only a failure to start changes the status, and then the operation has not begun.
+        if (autoUsesWasm()) throw thrown;
+        return plain(...given);
+      }
+    };
+    return [name, operation];
+  });
+  return Object.fromEntries(operations);
 }
 
-export function treeBackend(choice: Choice): TreeBackend {
-  return usesWasm(choice) ? wasmTrees : referenceTrees;
+/** Gives a family's backend for each choice. Bundlers may drop a call of this whose result is not used. */
+// @__NO_SIDE_EFFECTS__
+function selector<Backend extends object>(wasm: Backend, reference: Backend): (choice: Choice) => Backend {
+  const auto = withFallback(wasm, reference);
+  return (choice) => {
+    if (choice === 'ts') return reference;
+    if (choice !== 'wasm') return auto;
+    const { failure, hasStarted } = wasmStatus();
+    if (failure !== undefined && !hasStarted) throw unavailable(failure);
+    return wasm;
+  };
 }
 
-export function linearBackend(choice: Choice): LinearBackend {
-  return usesWasm(choice) ? wasmLinear : referenceLinear;
-}
-
-export function bayesBackend(choice: Choice): BayesBackend {
-  return usesWasm(choice) ? wasmBayes : referenceBayes;
-}
-
-export function boostingBackend(choice: Choice): BoostingBackend {
-  return usesWasm(choice) ? wasmBoosting : referenceBoosting;
-}
+export const neighborBackend = selector<NeighborBackend>(wasmNeighbors, referenceNeighbors);
+export const treeBackend = selector<TreeBackend>(wasmTrees, referenceTrees);
+export const linearBackend = selector<LinearBackend>(wasmLinear, referenceLinear);
+export const bayesBackend = selector<BayesBackend>(wasmBayes, referenceBayes);
+export const boostingBackend = selector<BoostingBackend>(wasmBoosting, referenceBoosting);

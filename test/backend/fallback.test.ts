@@ -32,6 +32,7 @@ describe('in a fresh process', () => {
     ['is absent', 'delete globalThis.WebAssembly;', /no WebAssembly/],
     ['may not compile', 'WebAssembly.Module = function () { throw new Error("blocked by policy"); };', /by policy/],
     ['gets no memory', 'WebAssembly.Memory = function () { throw "out of memory"; };', /out of memory/],
+    ['gets too little memory', 'WebAssembly.Memory.prototype.grow = () => { throw "no"; };', /cannot grow/],
   ])('gives the same answers, and one warning, when WebAssembly %s', (_, sabotage, reason) => {
     expect(runFresh(sabotage + JOB)).toEqual({
       info: { name: 'ts', relaxedSimd: false, reason: expect.stringMatching(reason) },
@@ -46,6 +47,23 @@ describe('in a fresh process', () => {
       const file = new URL(import.meta.resolve('lanewise/lanewise.wasm'));
       globalThis.precompiled = new WebAssembly.Module(process.getBuiltinModule('fs').readFileSync(file));
       WebAssembly.Module = new Proxy(WebAssembly.Module, { construct() { throw new Error('forbidden'); } });`;
+    expect(runFresh(host + JOB)).toEqual({ ...normal, info: { name: 'wasm', relaxedSimd: false } });
+  });
+
+  it('takes a module from another realm', () => {
+    const host = `
+      const bytes = process.getBuiltinModule('fs').readFileSync('dist/lanewise.wasm');
+      globalThis.precompiled = process.getBuiltinModule('vm').runInNewContext('new WebAssembly.Module(bytes)', { bytes });`;
+    expect(runFresh(host + JOB)).toEqual({ ...normal, info: { name: 'wasm', relaxedSimd: false } });
+  });
+
+  it('goes on with the standard kernels when the relaxed ones validate but do not start', () => {
+    const host = `
+      const relaxed = process.getBuiltinModule('fs').readFileSync('build/relaxed.wasm');
+      WebAssembly.validate = () => true;
+      WebAssembly.Module = new Proxy(WebAssembly.Module, {
+        construct(Module, [bytes]) { if (relaxed.equals(bytes)) throw new Error('refused'); return new Module(bytes); },
+      });`;
     expect(runFresh(host + JOB)).toEqual({ ...normal, info: { name: 'wasm', relaxedSimd: false } });
   });
 

@@ -16,7 +16,7 @@ import { columnMoments, linearScores, lossGradient, lossResiduals } from './line
 import { sgdEpoch } from './linear/sgd.js';
 import type { Machine } from './machine.js';
 import { search, syncIndex } from './neighbors/search.js';
-import { withMachine } from './runtime.js';
+import { release, withMachine } from './runtime.js';
 import { columnRanks } from './tree/columns.js';
 import { growTree } from './tree/grow.js';
 import { sumLeaves, voteLeaves } from './tree/predict.js';
@@ -36,10 +36,6 @@ function operation<Given extends unknown[], Result>(
   return (...given) => withMachine(family, (machine) => adapter(machine, ...given));
 }
 
-function release({ residents }: Machine, key: object): void {
-  residents.release(key);
-}
-
 export const wasmNeighbors: NeighborBackend = {
   prepareRows: operation(NEIGHBORS, syncIndex),
   nearest: operation(NEIGHBORS, (machine, set, queries, k) =>
@@ -53,7 +49,7 @@ export const wasmTrees: TreeBackend = {
   growTree: operation(TREES, growTree),
   sumLeaves: operation(TREES, sumLeaves),
   voteLeaves: operation(TREES, voteLeaves),
-  release: operation(TREES, release),
+  release,
 };
 
 export const wasmLinear: LinearBackend = {
@@ -65,7 +61,7 @@ export const wasmLinear: LinearBackend = {
   triangularize: operation(LINEAR, triangularize),
   cholesky: operation(LINEAR, cholesky),
   sgdEpoch: operation(LINEAR, sgdEpoch),
-  release: operation(LINEAR, release),
+  release,
 };
 
 export const wasmBayes: BayesBackend = {
@@ -76,5 +72,5 @@ export const wasmBayes: BayesBackend = {
 
 export const wasmBoosting: BoostingBackend = {
   growBinnedTree: operation(BOOSTING, growBinnedTree),
-  release: operation(BOOSTING, release),
+  release,
 };

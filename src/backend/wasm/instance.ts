@@ -1,6 +1,5 @@
 // Compiles and instantiates the embedded binaries, each on its first use. All share one memory.
 
-import { instantiateSync } from '@assemblyscript/loader';
 import stamp from '../../../build/lanewise.stamp';
 import probeBinary from '../../../build/probe.wasm';
 import relaxedBinary from '../../../build/relaxed.wasm';
@@ -12,7 +11,7 @@ export interface Family {
   module?: WebAssembly.Module;
 }
 
-const PROBE: Family = { binary: probeBinary };
+export const PROBE: Family = { binary: probeBinary };
 const RELAXED: Family = { binary: relaxedBinary };
 
 function decode(base64: string): Uint8Array<ArrayBuffer> {
@@ -28,11 +27,17 @@ function compiled(family: Family): WebAssembly.Module {
 }
 
 export function isOurModule(module: object): boolean {
-  return (
-    typeof WebAssembly === 'object' &&
-    module instanceof WebAssembly.Module &&
-    WebAssembly.Module.customSections(module, stamp).length > 0
-  );
+  try {
+    // This throws for anything but a module. Unlike `instanceof`, it knows one from another realm.
+    return WebAssembly.Module.customSections(module, stamp).length > 0;
+  } catch {
+    return false;
+  }
+}
+
+/** AssemblyScript's standard library imports this, to call where it would throw. */
+function abort(): never {
+  throw new Error('a kernel aborted');
 }
 
 export class Instance {
@@ -46,10 +51,8 @@ export class Instance {
   constructor(precompiled: WebAssembly.Module | undefined) {
     this.kernels = { ...this.exportsOf<Kernels>(precompiled ?? compiled(PROBE)) };
     if (precompiled) return;
-    this.linked = new Set();
-    if (!WebAssembly.validate(decode(relaxedBinary))) return;
-    const relaxed = this.exportsOf<RelaxedKernels>(compiled(RELAXED));
-    if (relaxed.probeDot(-100, 101) === -20200) this.relaxed = relaxed;
+    this.linked = new Set([PROBE]);
+    this.relaxed = this.relaxedKernels();
   }
 
   link(family: Family): void {
@@ -58,8 +61,19 @@ export class Instance {
     this.linked.add(family);
   }
 
-  /** The instance's own exports: the loader's wrappers only add a rest-argument call that raw pointers do not need. */
+  private relaxedKernels(): RelaxedKernels | undefined {
+    try {
+      if (!WebAssembly.validate(decode(relaxedBinary))) return undefined;
+      const relaxed = this.exportsOf<RelaxedKernels>(compiled(RELAXED));
+      return relaxed.probeDot(-100, 101) === -20200 ? relaxed : undefined;
+    } catch {
+      // The standard kernels give the same answers.
+      return undefined;
+    }
+  }
+
+  // Not through AssemblyScript's loader, which takes a module from another realm for bytes to compile.
   private exportsOf<Exports>(module: WebAssembly.Module): Exports {
-    return instantiateSync(module, { env: { memory: this.memory } }).instance.exports as Exports;
+    return new WebAssembly.Instance(module, { env: { memory: this.memory, abort } }).exports as Exports;
   }
 }

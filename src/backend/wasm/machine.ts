@@ -34,9 +34,13 @@ export class Machine {
     return this.arena.bytes.length > 2 * this.residents.bytes + IDLE_BYTES;
   }
 
-  /** Runs one operation. Its scratch is released at the end, and its residents stay put until then. */
-  run<Result>(family: Family, operation: (machine: Machine) => Result): Result {
+  /** Adds a family to `kernels`, unless it is there. */
+  link(family: Family): void {
     this.instance.link(family);
+  }
+
+  /** Runs one operation. Its scratch is released at the end, and its residents stay put until then. */
+  run<Result>(operation: (machine: Machine) => Result): Result {
     this.residents.beginOperation();
     return this.borrowScratch(operation);
   }
