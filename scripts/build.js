@@ -37,5 +37,8 @@ const library = await build({
   define: { LANEWISE_VERSION: JSON.stringify(JSON.parse(readFileSync('package.json', 'utf8')).version) },
 });
 copyFileSync('build/lanewise.wasm', 'dist/lanewise.wasm');
+// Next gives a compiled module only for a path that ends in ?module, and an exports map does not pass a query on.
+writeFileSync('dist/wasm-module.js', "export { default } from './lanewise.wasm?module';\n");
+writeFileSync('dist/wasm-module.d.ts', 'declare const wasmModule: object;\nexport default wasmModule;\n');
 writeFileSync('dist/THIRD-PARTY-NOTICES.txt', thirdPartyNotices([worker.metafile, library.metafile]));
 execFileSync(process.execPath, ['node_modules/typescript/bin/tsc'], { stdio: 'inherit' });

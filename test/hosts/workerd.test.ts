@@ -1,0 +1,89 @@
+// The built package in workerd, the runtime of Cloudflare Workers. `workerd test` opens no socket.
+
+import { execFileSync } from 'node:child_process';
+import { copyFileSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
+import { createRequire } from 'node:module';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { buildSync } from 'esbuild';
+import { afterAll, expect, it } from 'vitest';
+import { expectClose, ROOT, runFresh } from '../support/helpers.js';
+
+const WORKERD = createRequire(import.meta.url)('workerd').default;
+/** From this date a worker may compile while it starts. It never may in a request. */
+const COMPILES_AT_START = '2025-06-01';
+const NEVER_COMPILES = '2024-09-23';
+
+const JOB = `
+  import * as lanewise from 'lanewise';
+  const warnings = [];
+  lanewise.configure({ onWarning: (message) => warnings.push(message) });
+  const X = Array.from({ length: 200 }, (_, i) => [Math.sin(i), Math.cos(3 * i), i % 5]);
+  const y = X.map(([a, b]) => Number(a + b > 0));
+  const answer = () => {
+    const shares = [
+      new lanewise.KNeighborsClassifier(),
+      new lanewise.RandomForestClassifier({ nEstimators: 3, randomState: 0 }),
+      new lanewise.HistGradientBoostingClassifier({ maxIter: 4 }),
+      new lanewise.LogisticRegression(),
+      new lanewise.GaussianNB(),
+    ].flatMap((model) => Array.from(model.fit(X, y).predictProba(X.slice(0, 20)).data));
+    return { shares, warnings, info: lanewise.backendInfo() };
+  };`;
+const inNode = runFresh(`${JOB} console.log(JSON.stringify(answer()));`);
+
+const folder = mkdtempSync(join(tmpdir(), 'lanewise-workerd-'));
+afterAll(() => rmSync(folder, { recursive: true }));
+
+/** Runs `startUp` at the top level of a worker, and the job in a request to it. */
+function inWorkerd(compatibilityDate, startUp) {
+  const contents = `${JOB} ${startUp}
+    export default {
+      fetch: () => Response.json(answer()),
+      test: async (_, env) => console.log(await (await env.SELF.fetch('http://localhost/')).text()),
+    };`;
+  // As Wrangler does: one script, and the .wasm file as a module beside it.
+  buildSync({
+    stdin: { contents, resolveDir: ROOT },
+    bundle: true,
+    format: 'esm',
+    external: ['lanewise/lanewise.wasm'],
+    outfile: join(folder, 'worker.js'),
+  });
+  copyFileSync(join(ROOT, 'dist/lanewise.wasm'), join(folder, 'lanewise.wasm'));
+  writeFileSync(
+    join(folder, 'config.capnp'),
+    `using Workerd = import "/workerd/workerd.capnp";
+    const config :Workerd.Config = (services = [(name = "main", worker = (
+      modules = [
+        (name = "worker.js", esModule = embed "worker.js"),
+        (name = "lanewise/lanewise.wasm", wasm = embed "lanewise.wasm"),
+      ],
+      bindings = [(name = "SELF", service = "main")],
+      compatibilityDate = "${compatibilityDate}",
+    ))]);`,
+  );
+  const output = execFileSync(WORKERD, ['test', 'config.capnp'], { cwd: folder, stdio: 'pipe' });
+  const { shares, ...rest } = JSON.parse(output.toString());
+  expectClose(shares, inNode.shares, 1e-9);
+  return rest;
+}
+
+it.each([
+  ['nothing may be compiled', NEVER_COMPILES, 'lanewise.backendInfo();'],
+  ['the first use is in a request', COMPILES_AT_START, ''],
+  [
+    'only the probe ran at start-up',
+    COMPILES_AT_START,
+    "if (lanewise.backendInfo().name !== 'wasm') throw 'no probe';",
+  ],
+  ['only one family ran at start-up', COMPILES_AT_START, 'new lanewise.KNeighborsClassifier().fit(X, y).predict(X);'],
+])('warns once and uses TypeScript when %s', (_, date, startUp) => {
+  const reason = expect.stringContaining('disallowed by embedder');
+  expect(inWorkerd(date, startUp)).toEqual({ warnings: [reason], info: { name: 'ts', relaxedSimd: false, reason } });
+});
+
+it.each([NEVER_COMPILES, COMPILES_AT_START])('runs every family from the precompiled module, as of %s', (date) => {
+  const startUp = "import wasmModule from 'lanewise/lanewise.wasm'; lanewise.configure({ wasmModule });";
+  expect(inWorkerd(date, startUp)).toEqual({ warnings: [], info: { name: 'wasm', relaxedSimd: false } });
+});
