@@ -37,7 +37,7 @@ predict
   -h, --help          Print this
   --version           Print the version
 
-The exit code is 0 on success, 1 for a fault in a file, and 2 for a fault in the command line.`;
+The exit code is 0 on success, 1 for a fault in reading or writing a file, and 2 for a fault in the command line.`;
 
 const TEXT = { type: 'string' } as const;
 const LIST = { type: 'string', multiple: true } as const;
@@ -112,7 +112,18 @@ export function asUsage<Result>(work: () => Result, prefix = ''): Result {
   }
 }
 
+function checkFlagsKnown(args: string[]): void {
+  for (const token of parseArgs({ args, options: FLAGS, strict: false, tokens: true }).tokens) {
+    if (token.kind !== 'option' || Object.hasOwn(FLAGS, token.name)) continue;
+    // With one dash, -target would be reported as -t.
+    const typed = args[token.index].split('=')[0];
+    const flags = Object.keys(FLAGS).map((flag) => `--${flag}`);
+    throw new UsageError(`There is no option ${typed}.${didYouMean(typed, flags)}`);
+  }
+}
+
 export function parseRequest(args: string[]): Request | 'help' | 'version' {
+  checkFlagsKnown(args);
   const { values, positionals } = asUsage(() => parseArgs({ args, options: FLAGS, allowPositionals: true }));
   const [name, file, extra] = positionals;
   if (values.help || name === 'help') return 'help';
@@ -131,7 +142,7 @@ export function parseRequest(args: string[]): Request | 'help' | 'version' {
   // A name that holds a comma is written with a backslash before that.
   const names = (lists: string[] = []): string[] =>
     lists.flatMap((list) => list.split(/(?<!\\),/)).map((item) => item.replaceAll('\\,', ','));
-  const delimiter = choice('delimiter', values.delimiter, [',', ';', '|', 'tab']);
+  const delimiter = choice('delimiter', values.delimiter?.replace(/^\\t$|^\t$/, 'tab'), [',', ';', '|', 'tab']);
   return {
     command,
     file,

@@ -4,6 +4,7 @@ import { configure } from '../backend/select.js';
 import { LanewiseError, messageOf } from '../core/errors.js';
 import { HELP, parseRequest, UsageError } from './arguments.js';
 import { compare } from './compare.js';
+import { print } from './output.js';
 import { predict } from './predict.js';
 import { summary } from './summary.js';
 import { note, showProgress } from './terminal.js';
@@ -27,17 +28,13 @@ configure({
   },
 });
 
-// A reader that has seen enough, as `head` does, is no fault.
-process.stdout.on('error', (error: NodeJS.ErrnoException) => {
-  if (error.code === 'EPIPE') return;
-  note(`lanewise: ${error.message}`);
-  process.exitCode = 1;
-});
+// A warning that nobody reads must not stop the work.
+process.stderr.on('error', () => {});
 
 try {
   const output = await run(process.argv.slice(2));
   showProgress('');
-  if (output !== undefined) process.stdout.write(`${output}\n`);
+  if (output !== undefined) await print(`${output}\n`);
 } catch (error) {
   const isUsage = error instanceof UsageError || (error instanceof LanewiseError && error.code === 'INVALID_OPTION');
   note(`lanewise: ${messageOf(error)}`);

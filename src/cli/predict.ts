@@ -1,16 +1,24 @@
 import Papa from 'papaparse';
-import { describe, invalidData, invalidOption, messageOf } from '../core/errors.js';
+import { GridSearchCV } from '../compose/grid-search.js';
+import { Pipeline } from '../compose/pipeline.js';
+import { describe, invalidData, invalidOption } from '../core/errors.js';
 import { predictorCheck } from '../core/estimator.js';
-import type { Features, Label } from '../core/types.js';
-import { type Column, columnNamed, nameFinder, readColumns, recordsOf } from '../csv/columns.js';
+import type { Label } from '../core/types.js';
+import { warn } from '../core/warnings.js';
+import { type Column, columnNamed, readColumns, recordsOf } from '../csv/columns.js';
+import { writtenCell } from '../csv/lines.js';
+import { nameFinder } from '../csv/names.js';
 import { type Decimal, decimalShownBy, numberOf } from '../csv/numerals.js';
 import { readSheet, type Sheet } from '../csv/sheet.js';
+import { MISSING_MARK } from '../data/column-kinds.js';
 import type { Schema } from '../data/schema.js';
+import { SGDClassifier } from '../linear/sgd-classifier.js';
 import { load } from '../load.js';
 import { callFor, classesOf, type Predictor } from '../selection/predictor.js';
 import { ownScoringName } from '../selection/scoring.js';
 import type { Request } from './arguments.js';
-import { checkNotInput, counted, note, type Report, readFile, readInput, writeOutput } from './terminal.js';
+import { writeOutput } from './output.js';
+import { checkNotInput, counted, note, type Report, readFile, readInput } from './terminal.js';
 
 /** A spreadsheet would run these as formulas, unless they are plain numbers. */
 const FORMULA = /^(?![+-]\d*[.,]?\d+(e[+-]?\d+)?$)[=+\-@\t\r]/i;
@@ -24,21 +32,34 @@ function openModel(file: string): { model: Predictor; schema: Schema; names: rea
 }
 
 /** Cells become the values that the model knows, in any letter case. It is told of those that it does not know. */
-function matched({ name, values }: Column, known: readonly Label[], decimal: Decimal): Column {
-  const placeOf = nameFinder(known.map(String));
-  const found = new Map<Label | null, Label | null>([[null, null]]);
-  const strangers: Label[] = [];
-  for (const cell of new Set(values as string[])) {
-    if (cell === null) continue;
-    const at = placeOf(typeof known[0] === 'number' ? String(numberOf(cell, decimal) ?? cell) : cell);
-    found.set(cell, known[at] ?? cell);
-    if (at < 0) strangers.push(cell);
-  }
+function matched({ rows }: Sheet, column: Column, known: readonly Label[], decimal: Decimal): Column {
+  const { name, place } = column;
+  const exact = new Set(known);
+  const placeOf = nameFinder(known.map((label) => String(label).trim().normalize()));
+  // A spreadsheet that opens the file turns 01 into 1.
+  const numbers = known.map((label) => (typeof label === 'number' ? label : numberOf(String(label), decimal)));
+  const byNumber = new Map(numbers.map((value, k) => [value, known[k]]));
+  const areNumbers = typeof known[0] === 'number';
+  const areCodes = byNumber.size === known.length && numbers.every(Number.isSafeInteger);
+  const strangers: string[] = [];
+  const labelOf = (written: string): Label | null => {
+    const cell = written.trim().normalize();
+    if (cell === '') return null;
+    if (exact.has(written)) return written;
+    if (exact.has(cell)) return cell;
+    if (MISSING_MARK.test(cell)) return null;
+    const value = areNumbers || areCodes ? numberOf(cell, decimal) : undefined;
+    const label = value === undefined ? known[placeOf(cell)] : byNumber.get(value);
+    if (label === undefined) strangers.push(cell);
+    return label ?? cell;
+  };
+  const cells = rows.map((row) => writtenCell(row, place));
+  const found = new Map(Array.from(new Set(cells), (cell) => [cell, labelOf(cell)]));
   if (strangers.length > 0)
     note(
       `Column ${describe(name)} has ${counted(strangers.length, 'value')} that training did not see, such as ${describe(strangers[0])}.`,
     );
-  return { name, kind: 'text', values: values.map((cell) => found.get(cell) as Label | null) };
+  return { name, place, kind: 'text', values: cells.map((cell) => found.get(cell) as Label | null) };
 }
 
 /** The model's columns may have only whole numbers, and show no mark. */
@@ -52,6 +73,7 @@ function decimalOf({ rows, delimiter }: Sheet, found: Decimal): Decimal {
 function toCsv(
   { header, rows, rowLabels, delimiter }: Sheet,
   decimal: Decimal,
+  verbatim: readonly Column[],
   added: readonly Pick<Column, 'name' | 'values'>[],
 ): string {
   const names = [...(rowLabels ? [''] : []), ...header.cells];
@@ -61,9 +83,10 @@ function toCsv(
   }
   const spell = (value: Label | null): string =>
     typeof value === 'number' ? String(value).replace('.', decimal) : String(value);
+  const written = new Map(verbatim.map(({ place, values }) => [place, values]));
   const lines = rows.map(({ cells }, row) => [
     ...(rowLabels ? [rowLabels[row]] : []),
-    ...cells,
+    ...cells.map((cell, j) => written.get(j)?.[row] ?? cell),
     ...added.map(({ values }) => spell(values[row])),
   ]);
   // Another separator is quoted too, in case the spreadsheet splits by that one.
@@ -87,14 +110,28 @@ function scoreOf(
   return { scoring, score };
 }
 
-function probabilitiesOf(model: Predictor, X: Features): number[][] {
-  try {
-    return callFor(model, 'predictProba', X).toArray();
-  } catch (error) {
-    // The library's advice is to call a method, which the command cannot follow.
-    if (!messageOf(error).includes("loss: 'log_loss'")) throw error;
+function finalEstimator(model: object): object {
+  if (model instanceof Pipeline) return finalEstimator(model.steps[model.steps.length - 1]);
+  return model instanceof GridSearchCV ? finalEstimator(model.bestEstimator) : model;
+}
+
+/** The library's own advice is to call a method, which the command cannot follow. */
+function checkHasProbabilities(model: Predictor): void {
+  if (model.task !== 'classify') throw invalidOption('--proba needs a classifier.');
+  const final = finalEstimator(model);
+  if (final instanceof SGDClassifier && final.options.loss !== 'log_loss')
     throw invalidOption(`--proba needs an sgd model that was trained with --options '{"loss":"log_loss"}'.`);
-  }
+}
+
+/** Whoever pastes the predictions beside the file's rows needs to know that they do not line up. */
+function warnOfEmptyLines({ emptyLines }: Sheet): void {
+  if (emptyLines.length === 0) return;
+  const rest = emptyLines.length > 10 ? ` and ${emptyLines.length - 10} more` : '';
+  warn(
+    emptyLines.length === 1
+      ? `Line ${emptyLines[0]} has no values, and is left out.`
+      : `Lines ${emptyLines.slice(0, 10).join(', ')}${rest} have no values, and are left out.`,
+  );
 }
 
 export async function predict(request: Request): Promise<Report | undefined> {
@@ -102,8 +139,9 @@ export async function predict(request: Request): Promise<Report | undefined> {
   checkNotInput(out, [file, request.model as string]);
   const { model, schema, names } = openModel(request.model as string);
   const classes = model.task === 'classify' ? classesOf(model) : undefined;
-  if (request.proba && !classes) throw invalidOption('--proba needs a classifier.');
-  const sheet = readSheet(await readInput(file), csv.delimiter);
+  if (request.proba) checkHasProbabilities(model);
+  const sheet = readSheet(await readInput(file), csv.delimiter, names);
+  warnOfEmptyLines(sheet);
 
   // The model says which columns are categories, and the target is read as one more.
   const levels = [...names.map((_, j) => schema.categories.get(j)?.values), classes];
@@ -116,14 +154,14 @@ export async function predict(request: Request): Promise<Report | undefined> {
   const verbatim = new Set(wanted.filter((_, j) => levels[j]));
   const { columns, decimal } = readColumns(sheet, { wanted, verbatim, numeric: new Set(wanted), decimal: csv.decimal });
   const typed = columns.map((column, j) => ({
-    ...(levels[j] ? matched(column, levels[j], decimal) : column),
+    ...(levels[j] ? matched(sheet, column, levels[j], decimal) : column),
     name: names[j],
   }));
   const features = typed.slice(0, names.length);
 
   const X = recordsOf(features, Array.from(sheet.rows.keys()));
   const predictions = Array.from<Label>(model.predict(X));
-  const probabilities = request.proba ? probabilitiesOf(model, X) : undefined;
+  const probabilities = request.proba ? callFor(model, 'predictProba', X).toArray() : undefined;
   const shares =
     (probabilities &&
       classes?.map((label, k) => ({ name: `p(${label})`, values: probabilities.map((row) => row[k]) }))) ??
@@ -135,12 +173,17 @@ export async function predict(request: Request): Promise<Report | undefined> {
     probabilities,
     ...(csv.target === undefined ? {} : scoreOf(model, features, typed[names.length])),
   };
-  const text = toCsv(sheet, csv.decimal ?? decimalOf(sheet, decimal), [
-    { name: 'prediction', values: predictions },
-    ...shares,
-  ]);
+  const text = toCsv(
+    sheet,
+    csv.decimal ?? decimalOf(sheet, decimal),
+    columns.filter(({ kind }) => kind === 'text'),
+    [{ name: 'prediction', values: predictions }, ...shares],
+  );
   if (out === undefined) return { text, json };
   // Without the mark, Excel takes UTF-8 for the local code page.
-  writeOutput(out, `${request.json ? JSON.stringify(json) : `${/[^\0-\x7f]/.test(text) ? '\ufeff' : ''}${text}`}\n`);
+  await writeOutput(
+    out,
+    `${request.json ? JSON.stringify(json) : `${/[^\0-\x7f]/.test(text) ? '\ufeff' : ''}${text}`}\n`,
+  );
   return undefined;
 }

@@ -3,8 +3,10 @@
 import { describe, invalidData } from '../core/errors.js';
 import { plainText } from '../core/text.js';
 import type { Label } from '../core/types.js';
-import { type Column, type CsvRecord, columnNamed, recordsOf } from '../csv/columns.js';
+import { type Column, type CsvRecord, columnNamed, recordsOf, warnOfLeadingZeros } from '../csv/columns.js';
+import { hasLeadingZero } from '../csv/numerals.js';
 import { readTypedSheet } from '../csv/read-csv.js';
+import type { Sheet } from '../csv/sheet.js';
 import type { Request } from './arguments.js';
 import { counted, readInput } from './terminal.js';
 
@@ -36,7 +38,30 @@ function presentValues({ values }: Column): Label[] {
   return values.filter((value) => value !== null);
 }
 
-function reasonToLeaveOut(column: Column): string | undefined {
+/** What pandas, readr and R's data sets call a column of row numbers that was read back and saved again. */
+const ROW_NUMBERS = /^(Unnamed: 0(\.\d+)*(_[xy])?|\.\.\.1|row[._ ]?names|__index_level_0__)$/i;
+/** The same, for names that a measurement may have too. */
+const INDEX = /^(index(_[xy])?|level_0|row([._ ]?(n|no|nr|num|number|index))?|rowid)$/i;
+/** R's names for a column without one. They are also those of a coordinate, or of the first of a series. */
+const NAMELESS = /^(X(\.\d+)?|[XV]1|\.\.\.\d+)$/;
+
+/** Filtering leaves gaps in row numbers and shuffling takes away their order, so the name has to tell. */
+function isRowNumbers({ name, place, values }: Column, features: readonly Column[]): boolean {
+  const mayBe = ROW_NUMBERS.test(name) || INDEX.test(name) || NAMELESS.test(name);
+  if (!mayBe || !values.every((value) => Number.isInteger(value) && (value as number) >= 0)) return false;
+  if (ROW_NUMBERS.test(name)) return true;
+  if (features.length === 1 || values.length < FEWEST_IDS || new Set(values).size < values.length) return false;
+  if (INDEX.test(name)) return true;
+  const sibling = name === 'X' ? 'Y' : name.replace(/^([XV])1$/, '$12');
+  return features.every((other) =>
+    other.place < place
+      ? NAMELESS.test(other.name) || ROW_NUMBERS.test(other.name)
+      : other.place === place || other.name !== sibling,
+  );
+}
+
+function reasonToLeaveOut(column: Column, features: readonly Column[]): string | undefined {
+  if (isRowNumbers(column, features)) return 'an id';
   const values = presentValues(column);
   const distinct = new Set(values).size;
   if (distinct === 0) return 'empty';
@@ -49,20 +74,38 @@ function reasonToLeaveOut(column: Column): string | undefined {
   return isNamedId || (sorted[0] <= 1 && sorted[distinct - 1] - sorted[0] === distinct - 1) ? 'an id' : undefined;
 }
 
-function taskOf(target: Column, mostClasses: number): Outline['task'] {
+function taskOf(sheet: Sheet, target: Column, isSummary: boolean): Outline['task'] {
+  if (target.kind !== 'number') return 'classification';
   const values = presentValues(target);
   const distinct = new Set(values).size;
-  const areCodes = distinct <= Math.min(mostClasses, values.length / 2) && values.every(Number.isInteger);
-  return target.kind !== 'number' || areCodes ? 'classification' : 'regression';
+  const recur = distinct <= values.length / 2;
+  const isPadded = !isSummary && sheet.rows.some(({ cells }) => hasLeadingZero(cells[target.place]));
+  const areCodes = isPadded
+    ? recur || distinct < FEWEST_IDS
+    : recur && distinct <= (isSummary ? 2 : MOST_NUMBERED_CLASSES);
+  return areCodes && values.every(Number.isInteger) ? 'classification' : 'regression';
+}
+
+/** Classes such as 01, 1.10 or 2E3 are codes, which a number would misspell. +1 and 1.0 are plainly 1. */
+function asClasses({ rows }: Sheet, target: Column): Column {
+  if (target.kind !== 'number') return target;
+  const cells = rows.map((row, i) => (target.values[i] === null ? null : row.cells[target.place]));
+  const isCode = (cell: string | null): boolean =>
+    cell !== null && (hasLeadingZero(cell) || /e|[.,]\d*[1-9]0+$/i.test(cell));
+  return cells.some(isCode) ? { ...target, kind: 'text', values: cells } : target;
 }
 
 /** A summary has no imputer, and no model of more than two classes. */
 export async function readProblem(request: Request): Promise<Problem> {
   const isSummary = request.command === 'summary';
   const { sheet, ...typed } = readTypedSheet(await readInput(request.file), request.csv);
-  const target = typed.target as Column;
+  const found = typed.target as Column;
+  const task = request.task ?? taskOf(sheet, found, isSummary);
+  const target = task === 'classification' ? asClasses(sheet, found) : found;
   const kept = new Set(request.keep.map((name) => sheet.header.cells[columnNamed(sheet, '--keep', name)]));
-  const reasons = typed.features.map((column) => (kept.has(column.name) ? undefined : reasonToLeaveOut(column)));
+  const reasons = typed.features.map((column) =>
+    kept.has(column.name) ? undefined : reasonToLeaveOut(column, typed.features),
+  );
   const features = typed.features.filter((_, j) => !reasons[j]);
   const columnsLeftOut = typed.features.flatMap(({ name }, j) =>
     reasons[j] ? [{ column: name, reason: reasons[j] }] : [],
@@ -79,7 +122,6 @@ export async function readProblem(request: Request): Promise<Problem> {
       `No row has ${isSummary && target.values.some((value) => value !== null) ? 'every cell. --drop the columns that have most gaps' : 'a target'}.`,
     );
   const y = rows.map((row) => target.values[row] as Label);
-  const task = request.task ?? taskOf(target, isSummary ? 2 : MOST_NUMBERED_CLASSES);
   const distinct = new Set(y).size;
   if (task === 'regression' && target.kind !== 'number')
     throw invalidData(`Regression needs numbers, but ${describe(target.name)} has ${describe(y[0])}.`);
@@ -89,6 +131,7 @@ export async function readProblem(request: Request): Promise<Problem> {
       `The target, ${describe(target.name)}, has ${distinct} classes in ${y.length} rows, so it seems to be free text or an id.`,
     );
   }
+  for (const column of [...features, target]) warnOfLeadingZeros(sheet, column);
   const outline = {
     target: target.name,
     task,

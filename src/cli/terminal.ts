@@ -1,6 +1,6 @@
-// Files, and what goes to standard error.
+// Input files, and what goes to standard error.
 
-import { fstatSync, readFileSync, realpathSync, renameSync, statSync, writeFileSync } from 'node:fs';
+import { fstatSync, readFileSync, statSync } from 'node:fs';
 import { buffer } from 'node:stream/consumers';
 import { checkCsvSize } from '../csv/sheet.js';
 import { UsageError } from './arguments.js';
@@ -30,19 +30,6 @@ export function checkNotInput(out: string | undefined, inputs: readonly string[]
     if (target?.isFile() && input?.ino === target.ino && input.dev === target.dev)
       throw new UsageError(`--out would overwrite ${file === '-' ? 'the input' : file}.`);
   }
-}
-
-/** A write that fails leaves an earlier file whole. A device or a pipe is written to directly. */
-export function writeOutput(file: string, content: string | Uint8Array): void {
-  const earlier = statSync(file, { throwIfNoEntry: false });
-  if (!earlier?.isFile()) {
-    writeFileSync(file, content);
-    return;
-  }
-  const real = realpathSync(file);
-  const draft = `${real}.${process.pid}.tmp`;
-  writeFileSync(draft, content, { mode: earlier.mode });
-  renameSync(draft, real);
 }
 
 /** One line that the next replaces, on a terminal only. */

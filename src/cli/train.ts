@@ -1,7 +1,8 @@
 import { asUsage, choice, type Request } from './arguments.js';
 import { makeModel, modelNames } from './models.js';
+import { writeOutput } from './output.js';
 import { outlineLines, readProblem } from './problem.js';
-import { checkNotInput, counted, type Report, showProgress, writeOutput } from './terminal.js';
+import { checkNotInput, counted, type Report, showProgress } from './terminal.js';
 
 export async function train(request: Request): Promise<Report> {
   const out = request.out as string;
@@ -12,7 +13,7 @@ export async function train(request: Request): Promise<Report> {
   const saved = estimator
     .fit(problem.X, problem.y, { onProgress: ({ done, total }) => showProgress(`${model}: ${done} of ${total}`) })
     .save();
-  writeOutput(out, saved);
+  await writeOutput(out, saved);
   return {
     text: [
       ...outlineLines(problem.outline),

@@ -3,13 +3,27 @@
 import { describe, invalidData, invalidOption } from '../core/errors.js';
 import { didYouMean } from '../core/spelling.js';
 import type { Label } from '../core/types.js';
+import { warn } from '../core/warnings.js';
 import { MISSING_MARK, settleKinds } from '../data/column-kinds.js';
-import { type Decimal, decimalShownBy, looksNumeric, numberOf } from './numerals.js';
-import type { Line, Sheet } from './sheet.js';
+import { hasQuotedSpace, type Line, writtenCell } from './lines.js';
+import { nameFinder } from './names.js';
+import {
+  areLongIds,
+  areMeantAsNumbers,
+  type Decimal,
+  decimalShownBy,
+  firstMerged,
+  hasLeadingZero,
+  looksNumeric,
+  numberOf,
+} from './numerals.js';
+import type { Sheet } from './sheet.js';
 
 /** A column's values, with `null` for the missing ones. */
 export interface Column {
   readonly name: string;
+  /** Its place in the sheet. */
+  readonly place: number;
   readonly kind: 'number' | 'boolean' | 'text';
   readonly values: readonly (Label | null)[];
 }
@@ -26,22 +40,8 @@ export interface Reading {
   readonly decimal: Decimal | undefined;
 }
 
-/** A column of numbers with up to this share of words, or with up to this many distinct ones, has strays. */
-const STRAY_SHARE = 0.1;
-const STRAY_WORDS = 3;
 /** Beyond this a column is free text, in which two spellings are no slip. */
 const MOST_CATEGORIES = 100;
-
-/** Gives a name's place, or -1. It matches in any letter case, if only one does. */
-export function nameFinder(names: readonly string[]): (name: string) => number {
-  const exact = new Map(names.map((name, j) => [name, j]));
-  const folded = new Map<string, number>();
-  for (const [j, name] of names.entries()) folded.set(name.toLowerCase(), folded.has(name.toLowerCase()) ? -1 : j);
-  return (name) => {
-    const wanted = name.trim().normalize();
-    return exact.get(wanted) ?? folded.get(wanted.toLowerCase()) ?? -1;
-  };
-}
 
 export function columnNamed({ header }: Sheet, option: string, name: string): number {
   const column = nameFinder(header.cells)(name);
@@ -63,17 +63,25 @@ function presentRows({ rows }: Sheet, column: number): Line[] {
 }
 
 function isMeantAsNumbers(sheet: Sheet, column: number): boolean {
-  const [numbers, words] = [new Set<string>(), new Set<string>()];
   const present = presentRows(sheet, column).map(({ cells }) => cells[column]);
-  // Ids this long would be rounded, and become one another.
-  if (present.every((cell) => /^\d+$/.test(cell)) && !present.map(Number).every(Number.isSafeInteger)) return false;
-  let wordCount = 0;
-  for (const cell of present) {
-    const isNumber = looksNumeric(cell);
-    if (!isNumber || numbers.size <= STRAY_WORDS) (isNumber ? numbers : words).add(cell);
-    wordCount += Number(!isNumber);
-  }
-  return wordCount <= STRAY_SHARE * present.length || (words.size <= STRAY_WORDS && numbers.size > words.size);
+  return areMeantAsNumbers(present) && !areLongIds(present);
+}
+
+function checkStayDistinct(sheet: Sheet, column: number): void {
+  const [first, second] = firstMerged(sheet.rows.map(({ cells }) => cells[column]))?.map((at) => sheet.rows[at]) ?? [];
+  if (!first) return;
+  throw invalidData(
+    `${placeOf(sheet, second, column)} and line ${first.number} has ${describe(first.cells[column])}, which a number cannot tell apart. ` +
+      'Round them or, if they are ids, list the column as categorical.',
+  );
+}
+
+export function warnOfLeadingZeros(sheet: Sheet, { kind, place }: Column): void {
+  const row = kind === 'number' && sheet.rows.find(({ cells }) => hasLeadingZero(cells[place]));
+  if (!row) return;
+  warn(
+    `${placeOf(sheet, row, place)}, which is read as a number, without its leading zeros. If it is a code, list the column as categorical.`,
+  );
 }
 
 function settleDecimal(sheet: Sheet, columns: readonly number[]): Decimal {
@@ -122,27 +130,22 @@ function checkSpellings(sheet: Sheet, column: number): void {
   if (clash) throw invalidData(`${clash}. Spell them alike or, if they differ, list the column as categorical.`);
 }
 
-function readWords(sheet: Sheet, column: number, isVerbatim: boolean): Pick<Column, 'kind' | 'values'> {
+/** Only an empty cell is missing. Padding outside quotes is dropped, unless it is all that tells two cells apart. */
+function readVerbatim({ rows }: Sheet, column: number): (string | null)[] {
+  const present = rows.filter(({ cells }) => cells[column] !== '');
+  const tidy = (row: Line): string => (hasQuotedSpace(row, column) ? writtenCell(row, column) : row.cells[column]);
+  const written = (row: Line): string => writtenCell(row, column);
+  const spell = new Set(present.map(tidy)).size < new Set(present.map(written)).size ? written : tidy;
+  return rows.map((row) => (row.cells[column] === '' ? null : spell(row)));
+}
+
+function readWords(sheet: Sheet, column: number): Pick<Column, 'kind' | 'values'> {
   const values = sheet.rows.map(({ cells }) => (MISSING_MARK.test(cells[column]) ? null : cells[column]));
-  if (isVerbatim) return { kind: 'text', values };
   if (values.every((cell) => cell === null || /^(true|false)$/i.test(cell))) {
     return { kind: 'boolean', values: values.map((cell) => (cell === null ? null : /^t/i.test(cell))) };
   }
   checkSpellings(sheet, column);
   return { kind: 'text', values };
-}
-
-/** The first line is data if every column of numbers has a number there. Years, or 0, 1, 2, …, may be names. */
-function checkHasHeader({ header }: Sheet, numeric: readonly number[]): void {
-  const names = numeric.map((column) => header.cells[column]);
-  const isCount = names.length > 2 && names.every((name, i) => name === String(Number(names[0]) + i));
-  const areYears =
-    names.length > 1 && names.every((name, i) => /^(19|20)\d\d$/.test(name) && (i === 0 || name > names[i - 1]));
-  if (names.length > 0 && names.every(looksNumeric) && !isCount && !areYears) {
-    throw invalidData(
-      `Line ${header.number} has numbers such as ${describe(names[0])} where the columns' names should be. Add a header.`,
-    );
-  }
 }
 
 export function readColumns(
@@ -152,15 +155,21 @@ export function readColumns(
   const numeric = wanted.filter(
     (column) => !verbatim.has(column) && (reading.numeric?.has(column) || isMeantAsNumbers(sheet, column)),
   );
-  checkHasHeader(sheet, numeric);
+  for (const column of numeric) if (!reading.numeric?.has(column)) checkStayDistinct(sheet, column);
   const decimal = reading.decimal ?? settleDecimal(sheet, numeric);
   const isNumeric = new Set(numeric);
-  const columns = wanted.map((column): Column => {
-    const name = sheet.header.cells[column];
-    if (isNumeric.has(column)) return { name, kind: 'number', values: readNumbers(sheet, column, decimal) };
-    return { name, ...readWords(sheet, column, verbatim.has(column)) };
+  const columns = wanted.map((place): Column => {
+    const name = sheet.header.cells[place];
+    if (isNumeric.has(place)) return { name, place, kind: 'number', values: readNumbers(sheet, place, decimal) };
+    if (verbatim.has(place)) return { name, place, kind: 'text', values: readVerbatim(sheet, place) };
+    return { name, place, ...readWords(sheet, place) };
   });
   return { columns, decimal };
+}
+
+/** The order of a record's keys, and so of a model's features: JavaScript puts names such as "2023" first. */
+export function inKeyOrder(columns: readonly Column[]): Column[] {
+  return Object.values(Object.fromEntries(columns.map((column) => [column.name, column])));
 }
 
 /** Models take its columns of text as categories, even those that read as numbers. */

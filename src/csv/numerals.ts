@@ -30,3 +30,58 @@ export function decimalShownBy(cell: string): Decimal | 'either' | undefined {
   if (!mark || numberOf(cell, mark) === undefined) return undefined;
   return ONE_GROUP.test(cell) ? 'either' : mark;
 }
+
+/** A column of numbers with up to this share of words, or with up to this many distinct ones, has strays. */
+const STRAY_SHARE = 0.1;
+const STRAY_WORDS = 3;
+
+/** `cells` are a column's, without the missing ones. */
+export function areMeantAsNumbers(cells: readonly string[]): boolean {
+  const [numbers, words] = [new Set<string>(), new Set<string>()];
+  let wordCount = 0;
+  for (const cell of cells) {
+    const isNumber = looksNumeric(cell);
+    if (!isNumber || numbers.size <= STRAY_WORDS) (isNumber ? numbers : words).add(cell);
+    wordCount += Number(!isNumber);
+  }
+  return wordCount <= STRAY_SHARE * cells.length || (words.size <= STRAY_WORDS && numbers.size > words.size);
+}
+
+export function hasLeadingZero(cell: string): boolean {
+  return /^[+\-−]?0\d/.test(cell);
+}
+
+/** With either decimal mark. */
+function nearestDouble(cell: string): number {
+  return Number(cell) || Number(cell.replace('−', '-').replace(',', '.'));
+}
+
+function significantDigits(numeral: string): string {
+  return /[1-9](\d*[1-9])?/.exec(numeral.replace(/e.*|\D/gi, ''))?.[0] ?? '';
+}
+
+/** The places of the first two cells that are different numbers past 2⁵³, and round to the same double. */
+export function firstMerged(cells: readonly string[]): [number, number] | undefined {
+  const firsts = new Map<number, number>();
+  for (const [at, cell] of cells.entries()) {
+    const value = nearestDouble(cell);
+    if (!Number.isFinite(value) || Math.abs(value) <= Number.MAX_SAFE_INTEGER) continue;
+    const first = firsts.get(value) ?? at;
+    firsts.set(value, first);
+    if (significantDigits(cells[first]) !== significantDigits(cell)) return [first, at];
+  }
+  return undefined;
+}
+
+/** Whole numbers that doubles would spoil. One with an exponent is a measurement, unless it would become another. */
+export function areLongIds(cells: readonly string[]): boolean {
+  if (cells.every((cell) => /^\d+$/.test(cell))) return !cells.map(Number).every(Number.isSafeInteger);
+  if (!cells.every((cell) => Number.isInteger(nearestDouble(cell)))) return false;
+  const long = cells.filter((cell) => !Number.isSafeInteger(nearestDouble(cell)));
+  const isRounded = (cell: string): boolean => {
+    const value = nearestDouble(cell);
+    const spellings = [String(value), String(BigInt(value))];
+    return !/e/i.test(cell) && !spellings.map(significantDigits).includes(significantDigits(cell));
+  };
+  return long.some(isRounded) || firstMerged(long) !== undefined;
+}

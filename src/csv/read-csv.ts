@@ -1,8 +1,9 @@
 import { describe, invalidData, typeNameOf } from '../core/errors.js';
 import { listOf, oneOf, resolveOptions } from '../core/options.js';
 import type { Label } from '../core/types.js';
-import { type Column, columnNamed, readColumns, recordsOf } from './columns.js';
-import { DELIMITERS, readSheet, type Sheet } from './sheet.js';
+import { type Column, columnNamed, inKeyOrder, readColumns, recordsOf, warnOfLeadingZeros } from './columns.js';
+import { DELIMITERS } from './lines.js';
+import { readSheet, type Sheet } from './sheet.js';
 
 /** Options of `readCsv`. Names match in any letter case. */
 export interface CsvOptions {
@@ -10,7 +11,7 @@ export interface CsvOptions {
   target?: string;
   /** Columns to leave out, unread. */
   drop?: readonly string[];
-  /** Columns to take as text, exactly as written. */
+  /** Columns to take as text, exactly as written. Only an empty cell is missing there. */
   categorical?: readonly string[];
   /** Default: whichever gives the lines the same number of cells. */
   delimiter?: ',' | ';' | '\t' | '|';
@@ -23,7 +24,7 @@ export interface Csv<Y> {
   /** A record for each row, with `null` for a missing cell. */
   X: Record<string, Label | null>[];
   y: Y;
-  /** The keys of each record, in the file's order. */
+  /** The keys of each record, in the order of a model's `featureNames`: the file's, but with names such as `2023` first. */
   columns: string[];
 }
 
@@ -45,7 +46,7 @@ export function readTypedSheet(input: string | Uint8Array, options: CsvOptions |
   if (typeof input !== 'string' && typeNameOf(input) !== 'Uint8Array') {
     throw invalidData(`readCsv takes a file's contents, as text or a Uint8Array; got ${describe(input)}.`);
   }
-  const sheet = readSheet(input, delimiter);
+  const sheet = readSheet(input, delimiter, [...drop, ...categorical]);
   const last = target === undefined ? [] : [columnNamed(sheet, 'target', target)];
   const skipped = new Set([...last, ...drop.map((name) => columnNamed(sheet, 'drop', name))]);
   const wanted = [...Array.from(sheet.header.cells.keys()).filter((column) => !skipped.has(column)), ...last];
@@ -53,7 +54,7 @@ export function readTypedSheet(input: string | Uint8Array, options: CsvOptions |
   const { columns } = readColumns(sheet, { wanted, verbatim, decimal });
   return {
     sheet,
-    features: columns.slice(0, wanted.length - last.length),
+    features: inKeyOrder(columns.slice(0, wanted.length - last.length)),
     target: last.length > 0 ? columns.at(-1) : undefined,
   };
 }
@@ -73,6 +74,7 @@ export function readCsv(text: string | Uint8Array, options?: CsvOptions): Csv<La
       `Line ${number} has no value for the target, ${describe(target.name)}. Fill it in, or delete the line.`,
     );
   }
+  for (const column of target ? [...features, target] : features) warnOfLeadingZeros(sheet, column);
   const X = recordsOf(features, Array.from(sheet.rows.keys()));
   return { X, y: target?.values as Label[] | undefined, columns: features.map(({ name }) => name) };
 }

@@ -1,17 +1,11 @@
 // From a file's text to a header and rows of text. What the cells mean is left to columns.ts.
 
-import Papa from 'papaparse';
 import { describe, invalidData, limitExceeded } from '../core/errors.js';
 import { warn } from '../core/warnings.js';
+import { checkHasHeader, checkIsTitle, repeatsHeader } from './header.js';
+import { type Delimiter, guessDelimiter, type Line, parseLines } from './lines.js';
+import { nameFinder } from './names.js';
 import { looksNumeric } from './numerals.js';
-
-export type Delimiter = ',' | ';' | '\t' | '|';
-
-/** A row's cells, trimmed, and the line of the file on which it starts, counted from 1. */
-export interface Line {
-  readonly number: number;
-  readonly cells: readonly string[];
-}
 
 export interface Sheet {
   readonly delimiter: Delimiter;
@@ -19,13 +13,12 @@ export interface Sheet {
   readonly rows: readonly Line[];
   /** A first column without a name. */
   readonly rowLabels: readonly string[] | undefined;
+  /** The lines below the header that were left out for having no value. */
+  readonly emptyLines: readonly number[];
 }
 
 /** Records take about ten times the room of their text. */
 const MAX_CSV_BYTES = 2 ** 27;
-/** Of equally good ones the first is taken, since a comma is the likeliest to be part of a cell. */
-export const DELIMITERS: readonly Delimiter[] = ['\t', ';', '|', ','];
-const SAMPLE_CHARACTERS = 2 ** 20;
 const TOTAL = /^(grand |sub)?(totals?|sum|average|mean):?$/i;
 
 export function checkCsvSize(size: number): void {
@@ -43,42 +36,6 @@ function decode(input: string | Uint8Array): string {
   throw invalidData(`Line ${line} has bytes that are not UTF-8 text. Save the file as "CSV UTF-8".`);
 }
 
-/** A quote after a space does not open a cell for the parser, but does for the person who typed it. */
-function unpadQuotes(text: string, delimiter: Delimiter): string {
-  return text.replace(new RegExp(`(^|[${delimiter}])[ \u00a0]*((?:"[^"]*")+)`, 'gm'), '$1$2');
-}
-
-function parse(text: string, delimiter: Delimiter): { lines: Line[]; badQuoteAt: number | undefined } {
-  const { data, errors } = Papa.parse<string[]>(unpadQuotes(text, delimiter), { delimiter, newline: '\n' });
-  const lines: Line[] = [];
-  let badQuoteAt: number | undefined;
-  let number = 1;
-  for (const [row, raw] of data.entries()) {
-    if (row === errors[0]?.row) badQuoteAt = number;
-    const cells = raw.map((cell) => cell.trim().normalize());
-    if (cells.some(Boolean)) lines.push({ number, cells });
-    number++;
-    for (const cell of raw) if (cell.includes('\n')) number += cell.split('\n').length - 1;
-  }
-  return { lines, badQuoteAt };
-}
-
-/** The one that gives the most lines the same number of cells, above one. */
-function guessDelimiter(text: string): Delimiter {
-  // One column with decimal commas, as Excel saves it where the separator would be a semicolon.
-  const [first, ...rest] = text.slice(0, SAMPLE_CHARACTERS).trim().split('\n');
-  if (!/[,;\t|]/.test(first) && rest.every((line) => /^(-?\d+(,\d+)?)?$/.test(line))) return ';';
-  const scores = DELIMITERS.map((delimiter) => {
-    const widths = new Map<number, number>();
-    for (const { cells } of parse(text.slice(0, SAMPLE_CHARACTERS), delimiter).lines.slice(0, 200)) {
-      widths.set(cells.length, (widths.get(cells.length) ?? 0) + 1);
-    }
-    const [width, lines] = Array.from(widths).sort((a, b) => b[1] - a[1] || b[0] - a[0])[0] ?? [1, 0];
-    return width > 1 ? lines : 0;
-  });
-  return scores.some(Boolean) ? DELIMITERS[scores.indexOf(Math.max(...scores))] : ',';
-}
-
 function filled({ cells }: Line): number {
   return cells.reduce((count, cell) => count + Number(cell !== ''), 0);
 }
@@ -90,19 +47,25 @@ function headerIndex(lines: readonly Line[]): number {
   return looksLikeNames && index < lines.length - 1 ? index : 0;
 }
 
-function checkRows(header: Line, rows: readonly Line[]): void {
+function checkWidths(header: Line, rows: readonly Line[]): void {
   const names = header.cells;
   const width = names.findLastIndex(Boolean) + 1;
-  for (const line of rows) {
-    const { number, cells } = line;
+  for (const { number, cells } of rows) {
     if (cells.length < width || cells.findLastIndex(Boolean) >= names.length) {
       throw invalidData(
         `Line ${number} has ${cells.length === 1 ? '1 cell' : `${cells.length} cells`}, but the header on line ${header.number} has ${width}. ` +
-          'Delete any title or note, and put quotes around a cell that holds the separator.',
+          'Delete any title or note, and put quotes around a cell that holds the separator, or set the option delimiter (--delimiter).',
       );
     }
-    if (width > 1 && names.every((name, j) => name === (cells[j] ?? '')))
-      throw invalidData(`Line ${number} repeats the header. Delete it.`);
+  }
+}
+
+function checkRows(header: Line, rows: readonly Line[]): void {
+  const repeat = header.cells.findLastIndex(Boolean) > 0 && rows.find((row) => repeatsHeader(header, row));
+  if (repeat) {
+    throw invalidData(
+      `Line ${repeat.number} repeats the header. Delete it or, if both lines are data and the file has no header, add one.`,
+    );
   }
   const last = rows[rows.length - 1];
   const first = last.cells.find(Boolean) as string;
@@ -137,30 +100,40 @@ function namedColumns(header: Line, rows: readonly Line[]): number[] {
   return Array.from(places.values());
 }
 
-export function readSheet(input: string | Uint8Array, given?: Delimiter): Sheet {
+/** `knownNames` are names that the caller expects, which are therefore no sign of a missing header. */
+export function readSheet(
+  input: string | Uint8Array,
+  given: Delimiter | undefined,
+  knownNames: readonly string[],
+): Sheet {
   const whole = decode(input);
   // Excel reads, and some programs write, a first line that names the separator.
   const declared = /^"?sep=([,;\t|])"?(?=\n)/i.exec(whole);
   const text = whole.slice(declared?.[0].length);
-  const delimiter = given ?? (declared?.[1] as Delimiter | undefined) ?? guessDelimiter(text);
-  const { lines, badQuoteAt } = parse(text, delimiter);
-  if (badQuoteAt)
-    throw invalidData(
-      `Line ${badQuoteAt} has a quote that is not closed, or text after one. Write a quote within a cell as "".`,
-    );
+  const stated = given ?? (declared?.[1] as Delimiter | undefined);
+  const delimiter = stated ?? guessDelimiter(text);
+  const { lines, empty } = parseLines(text, delimiter);
   if (lines.length < 2) throw invalidData(`The CSV has ${lines.length === 0 ? 'no text' : 'a header, but no rows'}.`);
   const at = headerIndex(lines);
   const [header, rows] = [lines[at], lines.slice(at + 1)];
+  if (at > 0 && !stated) checkIsTitle(lines, at, delimiter, text);
+  checkWidths(header, rows);
+  const known = new Set(knownNames.map(nameFinder(header.cells)));
+  checkHasHeader(header, rows, (column) => known.has(column));
   checkRows(header, rows);
   const columns = namedColumns(header, rows);
   if (at > 0) warn(`The header is taken to be line ${header.number}, and what stands above it to be a title.`);
   const hasLabels = columns[0] > 0 && rows.some(({ cells }) => cells[0] !== '');
+  const pick = (cells: readonly string[]): string[] => columns.map((j) => cells[j]);
   const narrowed = (line: Line): Line =>
-    columns.length === line.cells.length ? line : { ...line, cells: columns.map((j) => line.cells[j]) };
+    columns.length === line.cells.length
+      ? line
+      : { number: line.number, cells: pick(line.cells), raw: line.raw && pick(line.raw) };
   return {
     delimiter,
     header: narrowed(header),
     rows: rows.map(narrowed),
     rowLabels: hasLabels ? rows.map(({ cells }) => cells[0]) : undefined,
+    emptyLines: empty.filter((number) => number > header.number),
   };
 }

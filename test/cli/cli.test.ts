@@ -1,23 +1,12 @@
-import { spawnSync } from 'node:child_process';
-import { mkdtempSync, readFileSync, rmSync, statSync, symlinkSync, writeFileSync } from 'node:fs';
-import { tmpdir } from 'node:os';
+import { readFileSync, statSync, symlinkSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import Papa from 'papaparse';
-import { afterAll, describe, expect, it } from 'vitest';
+import { describe, expect, it } from 'vitest';
 import { load } from '../../src/index.js';
-import { ROOT } from '../support/helpers.js';
 import { describeWithData, readText } from '../support/shared-data.js';
+import { commandInFolder } from './command.js';
 
-const folder = mkdtempSync(join(tmpdir(), 'lanewise-'));
-afterAll(() => rmSync(folder, { recursive: true }));
-
-function lanewise(line, input) {
-  const args = [`${ROOT}/dist/cli/index.js`, ...line.split(' ').filter(Boolean)];
-  const { status, stdout, stderr } = spawnSync(process.execPath, args, { cwd: folder, input, encoding: 'utf8' });
-  return { status, stdout, stderr };
-}
-
-const jsonOf = (line, input) => JSON.parse(lanewise(`${line} --json`, input).stdout);
+const { folder, lanewise, jsonOf } = commandInFolder();
 
 const PLANTS = `id,height,soil,kind\n${Array.from({ length: 40 }, (_, i) => `${i + 1},${i === 3 ? '' : (i % 2) * 10 + i / 10},${i % 3 ? 'clay' : 'sand'},${i === 5 ? '' : i % 2 ? '=tall' : 'short'}`).join('\n')}`;
 writeFileSync(join(folder, 'plants.csv'), PLANTS);
@@ -96,7 +85,8 @@ it.each([
   ['', 2, /must be compare, train/],
   ['comprae plants.csv', 2, /Did you mean "compare"/],
   ['compare plants.csv', 2, /needs --target/],
-  ['compare plants.csv --target kind --fold 3', 2, /--fold/],
+  ['compare plants.csv --target kind --fold 3', 2, /no option --fold\. Did you mean "--folds"/],
+  ['compare plants.csv -target kind', 2, /no option -target\. Did you mean "--target"/],
   ['compare plants.csv --target kind --folds x', 2, /--folds must be a whole number/],
   ['summary plants.csv --target kind --out x', 2, /takes no --out/],
   ['compare plants.csv --target knid', 2, /"knid".*"kind"/],
