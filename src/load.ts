@@ -58,10 +58,16 @@ const KINDS = {
 /** Any model that `load` can give. Narrow it by `kind`. */
 export type Model = InstanceType<(typeof KINDS)[keyof typeof KINDS]> | Pipeline | GridSearchCV;
 
-function classOf({ values: { kind } }: Fields): Rebuilder {
+/** @internal */
+export function classNamed(kind: unknown): Rebuilder | undefined {
   // These two hold models of any kind, and so import this file: they may not exist yet when the table is made.
   const kinds: Record<string, Rebuilder> = { ...KINDS, Pipeline, GridSearchCV };
-  if (typeof kind === 'string' && Object.hasOwn(kinds, kind)) return kinds[kind];
+  return typeof kind === 'string' && Object.hasOwn(kinds, kind) ? kinds[kind] : undefined;
+}
+
+function classOf({ values: { kind } }: Fields): Rebuilder {
+  const type = classNamed(kind);
+  if (type) return type;
   throw invalidModel(`this release has no model called ${describe(kind)}.`);
 }
 

@@ -1,6 +1,7 @@
-import { type Blueprint, checkKind, fromSavedOptions } from '../core/configured.js';
+import { asBlueprints, type Blueprint, Configured, checkKind, fromSavedOptions } from '../core/configured.js';
 import { invalidOption, withContext } from '../core/errors.js';
 import { Estimator, predictorCheck, type Task } from '../core/estimator.js';
+import type { Learner } from '../core/learner.js';
 import { checkValue, isPlainRecord, resolveFitOptions } from '../core/options.js';
 import { Fields } from '../core/saved/fields.js';
 import type { EstimatorOptions, Features, FitOptions, Label } from '../core/types.js';
@@ -11,13 +12,15 @@ import { firstLargest } from '../metrics/scores.js';
 import type { CrossValidation } from '../selection/cross-validate.js';
 import { type CrossValidator, cvCheck } from '../selection/folds.js';
 import { asFeatures, type Predictions, type Predictor } from '../selection/predictor.js';
+import { readableRows } from '../selection/readable-rows.js';
+import { packFolds, unpackFolds } from '../selection/saved-folds.js';
 import { checkedScore, namedScorer, readTruth, type Scoring, scoringCheck, spreadOf } from '../selection/scoring.js';
 import { countRows, KFold, LeaveOneOut, StratifiedKFold } from '../selection/splitters.js';
 import { foldScorer, inFold, progressCounter, readTrial, type Trial } from '../selection/trial.js';
 import { Composite } from './composite.js';
 import { candidatesOf, gridCheck, makeCandidates, type ParamGrid, type Params } from './grid.js';
 
-/** Options of `GridSearchCV`. Those that every estimator has go to the candidates, unless they are the defaults. */
+/** Options of `GridSearchCV`. Those that every estimator has replace the estimator's own if they are given. */
 export interface GridSearchCVOptions<E = Predictor> extends EstimatorOptions {
   /** The classifier, regressor or pipeline whose copies are tried. */
   estimator: E;
@@ -35,15 +38,23 @@ export interface CandidateResult extends CrossValidation {
   rank: number;
 }
 
+/** The options that every estimator has. */
+const SHARED = ['backend', 'randomState', 'categoricalFeatures'];
+
+/** In a saved search these values stand for an option that was not given, unless `explicit` lists it. */
+function isBlank(name: string, value: unknown): boolean {
+  return name === 'randomState' ? value === 0 : name === 'categoricalFeatures' && Array.isArray(value) && !value.length;
+}
+
 /** Turns the blueprints among saved options back into estimators and splitters. */
-function withObjects(value: unknown): unknown {
-  if (Array.isArray(value)) return value.map(withObjects);
+function withObjects(value: unknown, backend?: EstimatorOptions['backend']): unknown {
+  if (Array.isArray(value)) return value.map((item) => withObjects(item, backend));
   if (!isPlainRecord(value)) return value;
   if (typeof value.kind !== 'string') {
-    return Object.fromEntries(Object.entries(value).map(([key, item]) => [key, withObjects(item)]));
+    return Object.fromEntries(Object.entries(value).map(([key, item]) => [key, withObjects(item, backend)]));
   }
   const splitter = [KFold, StratifiedKFold, LeaveOneOut].find((type) => new type().kind === value.kind);
-  return splitter ? splitter.rebuild(new Fields(value)) : rebuildAny(new Fields(value));
+  return splitter ? splitter.rebuild(new Fields(value)) : rebuildAny(new Fields(value), backend);
 }
 
 /** Cross-validates every combination of some options, and then fits the best on all rows. */
@@ -57,6 +68,8 @@ export class GridSearchCV<E extends Predictor = Predictor, L extends Label = Lab
   readonly task: Task;
   /** @internal Unfitted. */
   readonly candidates: readonly E[];
+  /** Those of SHARED that were given. `options` has the estimator's values for the others. */
+  private readonly shared: EstimatorOptions;
   private readonly params: readonly Params[];
   private outcome:
     | { readonly scores: readonly (readonly number[])[]; readonly index: number; readonly best: E }
@@ -70,9 +83,11 @@ export class GridSearchCV<E extends Predictor = Predictor, L extends Label = Lab
     checkValue('GridSearchCV', 'paramGrid', options.paramGrid, gridCheck());
     const { estimator, cv } = options;
     const listed = Array.isArray(cv) && cvCheck().accepts(cv);
+    const { backend, randomState, categoricalFeatures } = estimator.options;
+    const shared = Object.entries(options).filter(([name, value]) => SHARED.includes(name) && value !== undefined);
     const given = {
       ...options,
-      backend: options.backend ?? estimator.options.backend,
+      ...{ backend, randomState, categoricalFeatures, ...Object.fromEntries(shared) },
       cv: listed
         ? cv.map(({ train, test }) => ({ train: Array.from<number>(train), test: Array.from<number>(test) }))
         : cv,
@@ -83,22 +98,24 @@ export class GridSearchCV<E extends Predictor = Predictor, L extends Label = Lab
       cv: [5, cvCheck()],
       scoring: [null, scoringCheck(estimator.task)],
     });
-    const { backend, randomState, categoricalFeatures, paramGrid } = this.options;
-    const shared = {
-      backend,
-      randomState: randomState || undefined,
-      categoricalFeatures: categoricalFeatures.length > 0 ? categoricalFeatures : undefined,
-    };
+    this.shared = Object.fromEntries(shared.map(([name]) => [name, this.options[name as keyof EstimatorOptions]]));
     this.task = estimator.task;
-    this.params = candidatesOf(paramGrid);
-    this.candidates = makeCandidates(estimator, shared, this.params);
+    this.params = candidatesOf(this.options.paramGrid);
+    this.candidates = makeCandidates(estimator, this.shared, this.params);
   }
 
   /** @internal */
   static override rebuild(saved: Fields, backend?: EstimatorOptions['backend']): GridSearchCV {
     checkKind(saved, 'GridSearchCV');
-    const options = withObjects(saved.object('options').values) as GridSearchCVOptions;
-    return fromSavedOptions(() => new GridSearchCV({ ...options, backend }));
+    const fields = saved.object('options');
+    const { cv, explicit: _, ...rest } = fields.values;
+    const explicit = fields.has('explicit') ? fields.list('explicit') : [];
+    const given = Object.entries(rest).filter(([name, value]) => !isBlank(name, value) || explicit.includes(name));
+    const options = {
+      ...(withObjects(Object.fromEntries(given), backend) as GridSearchCVOptions),
+      cv: (isPlainRecord(cv) && 'folds' in cv ? unpackFolds(fields.object('cv')) : withObjects(cv)) as CrossValidator,
+    };
+    return fromSavedOptions(() => new GridSearchCV({ ...options, backend: undefined }));
   }
 
   /** The best candidate, fitted on all rows. */
@@ -156,9 +173,31 @@ export class GridSearchCV<E extends Predictor = Predictor, L extends Label = Lab
       options: { scoring },
     } = this;
     if (scoring === null) return super.score(X, y);
-    if (typeof scoring === 'function') return checkedScore(scoring(best, X, y));
+    if (typeof scoring === 'function') return checkedScore(scoring(best, readableRows(X), y));
     const { truth, classes } = readTruth(best, y, X instanceof Samples ? X.rows : countRows(X));
     return namedScorer(scoring, this.task)(best, X, truth, classes as Levels);
+  }
+
+  /** @internal */
+  override get givenOptions(): GridSearchCVOptions<E> {
+    const { estimator, paramGrid, cv, scoring } = this.options;
+    return { estimator, paramGrid, cv, scoring, ...this.shared };
+  }
+
+  /** @internal */
+  override components(areFitted: boolean): readonly Configured[] {
+    const { estimator, cv } = this.options;
+    return areFitted ? [this.inner] : [estimator, ...this.candidates, ...(cv instanceof Configured ? [cv] : [])];
+  }
+
+  /** @internal */
+  override get validatesComponents(): boolean {
+    return true;
+  }
+
+  /** @internal */
+  override withoutSearches(): Learner {
+    return this.inner.withoutSearches();
   }
 
   /** @internal */
@@ -225,10 +264,24 @@ export class GridSearchCV<E extends Predictor = Predictor, L extends Label = Lab
 
   /** @internal */
   override blueprint(): Blueprint {
-    if (typeof this.options.scoring !== 'function') return super.blueprint();
-    throw invalidOption(
-      "A GridSearchCV's scoring function cannot be saved or sent. Use a name, or save bestEstimator.",
-    );
+    const { estimator, paramGrid, cv, scoring } = this.options;
+    if (typeof scoring === 'function') {
+      throw invalidOption(
+        "A GridSearchCV's scoring function cannot be saved or sent. Use a name, or save bestEstimator.",
+      );
+    }
+    const { randomState = 0, categoricalFeatures = [] } = this.shared;
+    const explicit = SHARED.filter((name) => isBlank(name, this.shared[name as keyof EstimatorOptions]));
+    const options = {
+      estimator: estimator.blueprint(),
+      paramGrid: asBlueprints(paramGrid),
+      cv: Array.isArray(cv) ? packFolds(cv) : asBlueprints(cv),
+      scoring,
+      randomState,
+      categoricalFeatures,
+      ...(explicit.length > 0 && { explicit }),
+    };
+    return { kind: this.kind, options };
   }
 
   /** @internal */

@@ -45,8 +45,8 @@ function stepRules(steps: readonly Learner[]): OwnRules<PipelineOptions> {
 
 /** A column that any step lists is categorical from the start, so that no earlier step scales or averages it. */
 function sharedOptions(steps: readonly Learner[]): PipelineOptions {
-  const options = steps.map((step) => step.options as EstimatorOptions);
-  const { backend, randomState } = options[options.length - 1];
+  const options = steps.map((step): EstimatorOptions => step.givenOptions);
+  const { backend, randomState }: EstimatorOptions = steps[steps.length - 1].options;
   const listed = new Set(options.flatMap(({ categoricalFeatures }) => categoricalFeatures ?? []));
   return { backend, randomState, categoricalFeatures: Array.from(listed) };
 }
@@ -189,6 +189,16 @@ export class Pipeline<Steps extends readonly Learner[] = readonly Learner[], L e
   /** @internal */
   override prepare(X: unknown): Features {
     return asFeatures(this.transformers.reduce((rows, step) => step.pass(rows), X));
+  }
+
+  /** @internal */
+  override components(): readonly Learner[] {
+    return this.parts;
+  }
+
+  /** @internal */
+  override withoutSearches(): Learner {
+    return new Pipeline(this.parts.map((step) => step.withoutSearches()));
   }
 
   /** @internal */

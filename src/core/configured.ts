@@ -10,7 +10,7 @@ export interface Blueprint {
 }
 
 /** An option may hold an estimator or a splitter, alone or in a list or record. */
-function asBlueprints(value: unknown): unknown {
+export function asBlueprints(value: unknown): unknown {
   if (value instanceof Configured) return value.blueprint();
   if (Array.isArray(value)) return value.map(asBlueprints);
   if (!isPlainRecord(value)) return value;
@@ -57,7 +57,22 @@ export abstract class Configured<Options extends object = object> {
     // Checked alone first, because spreading would hide an argument that is not an object.
     if (typeof overrides !== 'object' && overrides !== undefined) new type(overrides);
     const changes = Object.entries(overrides ?? {}).filter(([, value]) => value !== undefined);
-    return new type({ ...(this.options as Options), ...Object.fromEntries(changes) });
+    return new type({ ...this.givenOptions, ...Object.fromEntries(changes) });
+  }
+
+  /** @internal The options, less any that only repeat those of a model inside this one. */
+  get givenOptions(): Options {
+    return this.options as Options;
+  }
+
+  /** @internal The models and splitters inside this one: those that a fit uses or, if `areFitted`, that a query does. */
+  components(_areFitted: boolean): readonly Configured[] {
+    return [];
+  }
+
+  /** @internal Whether a fit also queries the components, as a search does. */
+  get validatesComponents(): boolean {
+    return false;
   }
 
   /** @internal The backend is no part of it. */

@@ -34,6 +34,11 @@ export abstract class Learner<Options extends object = object> extends Configure
     return false;
   }
 
+  /** @internal A fitted model that answers as this one does, without the searches that chose it. */
+  withoutSearches(): Learner {
+    return this;
+  }
+
   /** @internal */
   snapshot(): Snapshot {
     return { ...this.blueprint(), state: this.saveState() };

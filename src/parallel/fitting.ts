@@ -2,6 +2,7 @@
 
 import { GridSearchCV } from '../compose/grid-search.js';
 import { Pipeline } from '../compose/pipeline.js';
+import { Configured } from '../core/configured.js';
 import { invalidOption } from '../core/errors.js';
 import type { Estimator } from '../core/estimator.js';
 import { Fields } from '../core/saved/fields.js';
@@ -16,6 +17,7 @@ import { type CrossValidator, type FoldPlan, planFolds } from '../selection/fold
 import { spreadOf } from '../selection/scoring.js';
 import { readSamples } from '../selection/trial.js';
 import { inParts, type Job, rangesOf } from './job.js';
+import { refuseOverrides } from './overrides.js';
 import { type PackedTargets, packRows, packTargets, unpackSchema, unpackTargets } from './packing.js';
 import type { TrainingParcel } from './tasks.js';
 
@@ -143,6 +145,7 @@ export async function fitCopy<E extends Estimator>(
   y: ArrayLike<Label> | undefined,
   sampleWeight: ArrayLike<number> | undefined,
 ): Promise<E> {
+  refuseOverrides(estimator, 'fit');
   const copy = estimator.clone();
   await fitInPlace(job, copy, readData(job, estimator, X, y, sampleWeight), job.report);
   return copy;
@@ -156,6 +159,8 @@ export async function crossValidate(
   { cv, scoring, sampleWeight }: Required<CrossValidateOptions>,
 ): Promise<CrossValidation> {
   if (typeof scoring === 'function') throw invalidOption('A scoring function cannot be sent to a worker. Use a name.');
+  refuseOverrides(estimator, 'validate');
+  if (cv instanceof Configured) refuseOverrides(cv, 'validate');
   const data = readData(job, estimator, X, y, sampleWeight);
   const plan = planFor(data, cv);
   const training = trainingOf(job, estimator, data, plan);

@@ -61,8 +61,10 @@ export class Parcels {
       const changes = store && changesSince(store, slot.mark as Mark);
       if (changes) parcel.changes.push(changes);
     } else {
-      const { kind, options, state } = model.snapshot();
-      parcel = this.of({ blueprint: { kind, options }, backend: model.options.backend, state } satisfies ModelParcel);
+      // A search predicts by its best candidate, and may itself have a scoring function that cannot be sent.
+      const bare = model.withoutSearches() as Estimator;
+      const { kind, options, state } = bare.snapshot();
+      parcel = this.of({ blueprint: { kind, options }, backend: bare.options.backend, state } satisfies ModelParcel);
       // Only now, because taking a snapshot compacts an index.
       this.editions.set(model, model.edition);
     }

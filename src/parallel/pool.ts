@@ -1,6 +1,6 @@
-import { LanewiseError } from '../core/errors.js';
+import { describe, invalidOption, LanewiseError } from '../core/errors.js';
 import { Estimator, predictorCheck } from '../core/estimator.js';
-import { checkValue, fitRules, type Rules, resolveOptions, wholeNumber } from '../core/options.js';
+import { checkValue, fitRules, isPlainRecord, type Rules, resolveOptions, wholeNumber } from '../core/options.js';
 import type { Features, FitOptions, Label } from '../core/types.js';
 import type { Matrix } from '../data/matrix.js';
 import { NeighborsBase } from '../neighbors/neighbors-base.js';
@@ -149,6 +149,9 @@ export function createPool(options?: PoolOptions): Pool {
         expected: 'an estimator or a pipeline, which may hold only transformers',
         accepts: (value) => value instanceof Estimator,
       });
+      if (isPlainRecord(y) && !('length' in y)) {
+        throw invalidOption('fit takes its options fourth, after y. If there is no y, pass null for it.');
+      }
       const resolved = resolveOptions('fit', given, { ...fitRules(), ...jobRules() });
       return perform(resolved, (job) => fitCopy(job, estimator, X, y ?? undefined, resolved.sampleWeight));
     },
@@ -175,7 +178,10 @@ export function createPool(options?: PoolOptions): Pool {
       });
       return perform(resolved, (job) => crossValidate(job, estimator, X, y, resolved));
     },
-    async close() {
+    async close(given?: unknown) {
+      // As a listener it is passed events and signals' names, which are no options.
+      const [name] = isPlainRecord(given) ? Object.keys(given) : [];
+      if (name !== undefined) throw invalidOption(`close has no option ${describe(name)}. It takes none.`);
       isClosed = true;
       for (const job of jobs) job.fail(closedError());
       parcels.clear();

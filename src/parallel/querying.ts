@@ -1,6 +1,5 @@
 // How predictions and searches are cut into tasks by rows, and their results put together.
 
-import { GridSearchCV } from '../compose/grid-search.js';
 import type { Estimator } from '../core/estimator.js';
 import type { Features, Label } from '../core/types.js';
 import { Encoded, type Samples } from '../data/encoded.js';
@@ -15,6 +14,7 @@ import type { NeighborTable } from '../neighbors/search.js';
 import { classesOf } from '../selection/predictor.js';
 import { Documents } from '../text/documents.js';
 import { inParts, type Job, rangesOf } from './job.js';
+import { refuseOverrides } from './overrides.js';
 import { type PackedRows, packRows } from './packing.js';
 
 /** Fewer rows are not worth a second worker; more would make one message long to read. */
@@ -34,13 +34,12 @@ function readQueries(X: Features, schema: Schema | undefined): Samples {
 /** `resultBytes` is for each row. */
 function byRows<Result>(
   job: Job,
-  given: Estimator,
+  estimator: Estimator,
   X: Features,
   resultBytes: number,
   run: (part: { model: number; queries: PackedRows }) => Promise<Result>,
 ): Promise<Result[]> {
-  // A search predicts by its best candidate, and may itself have a scoring function that cannot be sent.
-  const estimator = given instanceof GridSearchCV ? given.bestEstimator : given;
+  refuseOverrides(estimator, 'query');
   const schema = estimator.schema as Schema | undefined;
   const samples = readQueries(X, schema);
   const total = samples.rows;

@@ -7,7 +7,7 @@ import { Encoded, extentOf } from '../data/encoded.js';
 import type { Levels } from '../data/levels.js';
 import { checkTableSize } from '../data/limits.js';
 import { Matrix } from '../data/matrix.js';
-import { ANY_CELLS, readTable } from '../data/read.js';
+import { ANY_CELLS, readKeepingUnseen } from '../data/read.js';
 import { featureName, type Schema } from '../data/schema.js';
 import type { Predictor } from './predictor.js';
 import { namedScorer, ownScoringName, readTruth, type ScoringName, scoringNameCheck, spreadOf } from './scoring.js';
@@ -51,12 +51,13 @@ export function permutationImportance(
   });
   const schema = model.schema as Schema | undefined;
   if (!schema) throw invalidData('permutationImportance shuffles the columns of a table, and this model takes text.');
-  const table = readTable(X, schema, ANY_CELLS);
+  // A later step of a pipeline may know categories that the first does not.
+  const { table, schema: withUnseen } = readKeepingUnseen(X, schema, ANY_CELLS);
   const { rows, cols } = table;
   checkTableSize('The result', cols, nRepeats, 8);
   const { truth, classes } = readTruth(model, y, rows);
   const data = table.data.slice();
-  const shuffled = new Encoded({ data, rows, cols }, schema, extentOf(data));
+  const shuffled = new Encoded({ data, rows, cols }, withUnseen, extentOf(data));
   const scorer = namedScorer(scoring, model.task);
   const score = (): number => scorer(model, shuffled, truth, classes as Levels);
 

@@ -13,6 +13,7 @@ import { readWeights } from '../data/weights.js';
 import { Documents } from '../text/documents.js';
 import { type CrossValidator, cvCheck, type FoldPlan, foldRows, planFolds } from './folds.js';
 import { asFeatures, type Predictor } from './predictor.js';
+import { readableRows } from './readable-rows.js';
 import { checkedScore, namedScorer, type Scoring } from './scoring.js';
 import { takeItems, takeSamples } from './take.js';
 
@@ -84,14 +85,14 @@ export function inFold<Result>(trial: Trial, index: number, work: (split: Split)
   return withContext(`Fold ${index + 1} of ${plan.count}`, () => work(split));
 }
 
-/** Scores a fitted model on a fold. A user's function gets its rows as they were given in `X`. */
+/** Scores a fitted model on a fold. A user's function gets its rows as they were given in `X`, if that is a user's. */
 export function foldScorer(trial: Trial, scoring: Scoring, X?: unknown): (model: Predictor, split: Split) => number {
   if (typeof scoring !== 'function') {
     const scorer = namedScorer(scoring, trial.classes ? 'classify' : 'regress');
     return (model, split) => scorer(model, split.X, split.y, trial.classes as Levels);
   }
   return (model, { rows, y, X: checked }) =>
-    checkedScore(scoring(model, X instanceof Samples ? asFeatures(checked) : (takeSamples(X, rows) as Features), y));
+    checkedScore(scoring(model, X instanceof Samples ? readableRows(checked) : (takeSamples(X, rows) as Features), y));
 }
 
 /** Calls `onProgress` after each of `total` steps. */
