@@ -1,12 +1,14 @@
 // Compiles assembly/ to build/: a module for each family, the two probes, and lanewise.wasm, which has all families.
+// Their layout goes to build/layout/.
 
 import { createHash } from 'node:crypto';
-import { appendFileSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { appendFileSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import asc from 'assemblyscript/asc';
+import { LayoutWriter } from './build-layout.js';
 
-async function compile(entry, name, target = 'standard') {
+async function compile(entry, name, target = 'standard', transforms = []) {
   const args = [`assembly/${entry}.ts`, '--target', target, '--outFile', `build/${name}.wasm`];
-  const { error } = await asc.main(args, { stdout: process.stdout, stderr: process.stderr });
+  const { error } = await asc.main(args, { stdout: process.stdout, stderr: process.stderr, transforms });
   if (error) throw error;
 }
 
@@ -18,8 +20,10 @@ function emptySection(name) {
 const families = readdirSync('assembly').filter((name) => !name.includes('.') && name !== 'core');
 for (const family of families) await compile(`${family}/index`, family);
 await compile('probe', 'probe');
-await compile('relaxed', 'relaxed', 'relaxed');
-await compile('index', 'lanewise');
+// The second has every file but one, and writes over what the first compiled only in part.
+rmSync('build/layout', { recursive: true, force: true });
+await compile('relaxed', 'relaxed', 'relaxed', [LayoutWriter]);
+await compile('index', 'lanewise', 'standard', [LayoutWriter]);
 
 // The stamp lets `configure` refuse a precompiled module from another release.
 const digest = createHash('sha256').update(readFileSync('build/lanewise.wasm')).digest('hex');

@@ -4,11 +4,15 @@ import { type Design, isSparse } from '../../../data/sparse-matrix.js';
 import type { ClassMoments, Gaussians, LabelledRows } from '../../bayes.js';
 import type { Pointer } from '../kernels.js';
 import type { Machine } from '../machine.js';
-import type { RowBlock } from './kernels.js';
 
 /** A block stays in the second-level cache between the copy and the kernel. */
 const BLOCK_VALUES = 2 ** 14;
 const MOST_ROWS = 1024;
+
+type Dense = [values: Pointer, doubles: boolean, rows: number, cols: number];
+type Sparse = [values: Pointer, indices: Pointer, starts: Pointer, rows: number, cols: number];
+/** How a block of rows is given to a kernel. */
+type RowBlock = { dense: Dense; sparse?: undefined } | { sparse: Sparse; dense?: undefined };
 
 /** Scratch that `visit` takes lasts for its block. */
 function forEachBlock(

@@ -5,7 +5,7 @@ import type { Table } from '../../../data/table.js';
 import type { BatchLoss, Hyperplanes, Residuals, WeightedRows } from '../../linear.js';
 import type { Pointer } from '../kernels.js';
 import type { Machine } from '../machine.js';
-import { LOSS_CODES } from './kernels.js';
+import { LOSS_CODES } from './losses.js';
 import { DenseWindow, openWindow, paddedWidth, rowValues, slide, unpad } from './windows.js';
 
 type Planes = Record<'coef' | 'intercept', Pointer>;

@@ -2,7 +2,7 @@ import { type Design, isSparse } from '../../../data/sparse-matrix.js';
 import type { Epoch } from '../../linear.js';
 import { DESCRIPTOR_BYTES, type Pointer } from '../kernels.js';
 import type { Machine } from '../machine.js';
-import { LOSS_CODES } from './kernels.js';
+import { LOSS_CODES } from './losses.js';
 
 /** An epoch visits rows in any order, so they cannot be streamed. */
 function settleSamples(machine: Machine, design: Design): Pointer {

@@ -1,9 +1,8 @@
 // The integer filter of assembly/neighbors/tiles.ts: the codes of whole rows, or of their sketches.
 
 import type { RowSet } from '../../neighbors.js';
-import { DESCRIPTOR_BYTES, type Pointer } from '../kernels.js';
+import { DESCRIPTOR_BYTES, type Kernels, type Pointer } from '../kernels.js';
 import type { Machine } from '../machine.js';
-import type { Multiply } from './kernels.js';
 
 export const TILE_ROWS = 16;
 const PRODUCT_BYTES = 64;
@@ -15,7 +14,7 @@ const MOST_COLUMNS = 65536;
 
 export interface Product {
   readonly code: number;
-  readonly multiply: Multiply;
+  readonly multiply: Kernels['multiplyDot16'];
 }
 
 /** Gives nothing where rows are better scanned directly. */
