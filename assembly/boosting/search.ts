@@ -15,7 +15,7 @@ export const BRANCHES_AT: usize = 128;
 
 @unmanaged
 class Search {
-  // src/backend/wasm/boosting/grow.ts reads these five by position.
+  // src/backend/wasm/boosting/grow.ts reads these five, as float64.
   merit!: f64;
   leftGradient!: f64;
   leftHessian!: f64;

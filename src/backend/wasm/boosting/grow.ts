@@ -1,3 +1,4 @@
+import { Search } from '../../../../build/layout/boosting/search.js';
 import {
   type BinnedNode,
   type BinnedPlan,
@@ -159,10 +160,12 @@ class Growth implements NodeWork {
       node.count,
     );
     if (feature < 0) return undefined;
-    const [merit, gradient, hessian, count, missing] = this.machine.readDoubles(search, 5);
+    const field = (offset: number): number => arena.doubles[(search + offset) / 8];
+    const { at } = Search;
+    const left = { gradient: field(at.leftGradient), hessian: field(at.leftHessian), count: field(at.leftCount) };
     const branches = search + kernels.BRANCHES_AT.value;
     const branchOfBin = arena.bytes.slice(branches, branches + this.bins.sizes[feature] + 1);
-    return { feature, merit, left: { gradient, hessian, count }, branchOfBin, hasMissing: missing > 0 };
+    return { feature, merit: field(at.merit), left, branchOfBin, hasMissing: field(at.missingCount) > 0 };
   }
 }
 

@@ -1,11 +1,9 @@
 // The integer filter of assembly/neighbors/tiles.ts: the codes of whole rows, or of their sketches.
 
+import { PRODUCT_BYTES, Product as ProductCode, TILE_ROWS } from '../../../../build/layout/neighbors/tiles.js';
 import type { RowSet } from '../../neighbors.js';
 import { DESCRIPTOR_BYTES, type Kernels, type Pointer } from '../kernels.js';
 import type { Machine } from '../machine.js';
-
-export const TILE_ROWS = 16;
-const PRODUCT_BYTES = 64;
 
 /** With fewer rows, encoding the query costs about as much as the filter saves. */
 const LEAST_ROWS = 128;
@@ -20,9 +18,11 @@ export interface Product {
 /** Gives nothing where rows are better scanned directly. */
 export function productFor({ kernels, relaxed }: Machine, set: RowSet): Product | undefined {
   if (set.count < LEAST_ROWS || set.cols > MOST_COLUMNS) return undefined;
-  if (set.metric === 'manhattan') return { code: 2, multiply: kernels.multiplyMinimum };
-  if (set.metric === 'hamming') return { code: 3, multiply: kernels.multiplyEqual };
-  return relaxed ? { code: 1, multiply: relaxed.multiplyDot8 } : { code: 0, multiply: kernels.multiplyDot16 };
+  if (set.metric === 'manhattan') return { code: ProductCode.Minimum, multiply: kernels.multiplyMinimum };
+  if (set.metric === 'hamming') return { code: ProductCode.Equal, multiply: kernels.multiplyEqual };
+  return relaxed
+    ? { code: ProductCode.Dot8, multiply: relaxed.multiplyDot8 }
+    : { code: ProductCode.Dot16, multiply: kernels.multiplyDot16 };
 }
 
 export interface FilterShape {

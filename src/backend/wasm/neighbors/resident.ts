@@ -1,5 +1,6 @@
 // What the two kinds of resident index share.
 
+import { Metric } from '../../../../build/layout/neighbors/distance.js';
 import type { FloatArray } from '../../../data/table.js';
 import type { RowSet } from '../../neighbors.js';
 import type { Pointer } from '../kernels.js';
@@ -48,7 +49,12 @@ export function nothingSeen(set: RowSet): Seen {
   return { generation: set.generation, count: 0, changes: set.changes.length };
 }
 
-const METRIC_CODES = { euclidean: 0, cosine: 1, manhattan: 2, hamming: 3 };
+const METRIC_CODES = {
+  euclidean: Metric.Euclidean,
+  cosine: Metric.Cosine,
+  manhattan: Metric.Manhattan,
+  hamming: Metric.Hamming,
+};
 
 export function describeSpace(machine: Machine, space: Pointer, set: RowSet, doubles: boolean): void {
   machine.kernels.describeSpace(space, METRIC_CODES[set.metric], set.cols, strideOf(set), doubles);

@@ -1,11 +1,12 @@
 // Brute force: the exact rows, the integer filter in front of them, and in front of that the filter of sketches.
 
+import { TILE_ROWS } from '../../../../build/layout/neighbors/tiles.js';
 import type { RowSet } from '../../neighbors.js';
 import { DESCRIPTOR_BYTES, type Pointer } from '../kernels.js';
 import type { Machine } from '../machine.js';
 import { type Axes, findAxes } from './axes.js';
 import { calibrate } from './calibrate.js';
-import { Filter, type FilterShape, openSweep, productFor, TILE_ROWS } from './filter.js';
+import { Filter, type FilterShape, openSweep, productFor } from './filter.js';
 import {
   capacityFor,
   copyRows,

@@ -1,9 +1,15 @@
+import { Criterion, NODE_INTS, TreeNode } from '../../../../build/layout/tree/grower.js';
 import type { ColumnSet, GrownTree, TreePlan } from '../../tree.js';
 import type { Pointer } from '../kernels.js';
 import type { Machine } from '../machine.js';
 import { residentColumns } from './columns.js';
 
-const CRITERION_CODES = { gini: 0, entropy: 1, gain_ratio: 2, squared_error: 3 };
+const CRITERION_CODES = {
+  gini: Criterion.Gini,
+  entropy: Criterion.Entropy,
+  gain_ratio: Criterion.GainRatio,
+  squared_error: Criterion.SquaredError,
+};
 /** Filling the table costs a logarithm for each unit of weight, so it is for weights that are counts. */
 const TABLE_WEIGHT_PER_ROW = 8;
 
@@ -30,22 +36,23 @@ function readTree({ arena: { ints }, kernels }: Machine, grower: Pointer, used: 
   const rows = ints.slice(rowsAt, rowsAt + used);
   for (let i = 0; i < used; i++) rows[i] >>= 3;
   const nodesAt = (kernels.grownNodes(grower) >>> 0) / 4;
-  const stride = kernels.NODE_INTS.value;
-  const [start, end, feature, firstChild, branches, lowRow, highRow, missing] = Array.from(
-    { length: 8 },
-    () => new Int32Array(count),
-  );
-  for (let node = 0, at = nodesAt; node < count; node++, at += stride) {
-    start[node] = ints[at];
-    end[node] = ints[at + 1];
-    feature[node] = ints[at + 2];
-    firstChild[node] = ints[at + 3];
-    branches[node] = ints[at + 4];
-    lowRow[node] = ints[at + 5];
-    highRow[node] = ints[at + 6];
-    missing[node] = ints[at + 7];
-  }
-  return { rows, start, end, feature, firstChild, branches, lowRow, highRow, missing };
+  const field = (offset: number): Int32Array => {
+    const values = new Int32Array(count);
+    for (let node = 0, at = nodesAt + offset / 4; node < count; node++, at += NODE_INTS) values[node] = ints[at];
+    return values;
+  };
+  const { at } = TreeNode;
+  return {
+    rows,
+    start: field(at.start),
+    end: field(at.end),
+    feature: field(at.feature),
+    firstChild: field(at.firstChild),
+    branches: field(at.branches),
+    lowRow: field(at.lowRow),
+    highRow: field(at.highRow),
+    missing: field(at.missing),
+  };
 }
 
 export function growTree(machine: Machine, set: ColumnSet, plan: TreePlan): GrownTree {

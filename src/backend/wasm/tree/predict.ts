@@ -1,3 +1,4 @@
+import { Terrain } from '../../../../build/layout/tree/predict.js';
 import type { Table } from '../../../data/table.js';
 import type { Forest } from '../../tree.js';
 import type { Pointer } from '../kernels.js';
@@ -8,10 +9,6 @@ import { type PackedForest, packForest } from './pack.js';
 const WINDOW_BYTES = 2 ** 18;
 /** Leaves held at a time for a vote, which needs those of every tree. */
 const LEAVES_PER_VOTE = 2 ** 18;
-// Terrain, in assembly/tree/predict.ts.
-const PLAIN = 0;
-const MISSING = 1;
-const CATEGORIES = 2;
 
 /** Walks a table down a forest, a window of rows at a time. */
 class Walker {
@@ -24,7 +21,7 @@ class Walker {
   private readonly window: Pointer;
   private readonly walks: Pointer;
   private count = 0;
-  private terrain = PLAIN;
+  private terrain: number = Terrain.Plain;
 
   /** `outputBytes` of each row share the cache with the window. */
   constructor(machine: Machine, forest: Forest, table: Table, outputBytes: number, mostRows: number) {
@@ -47,8 +44,11 @@ class Walker {
     const count = Math.min(this.windowRows, rows - first);
     const values = count === rows ? data : data.subarray(first * cols, (first + count) * cols);
     (doubles ? arena.doubles : arena.floats).set(values, this.window / data.BYTES_PER_ELEMENT);
-    if (this.packed.hasCategories) this.terrain = CATEGORIES;
-    else this.terrain = kernels.mayHaveMissing(this.window, count * this.rowBytes, doubles) ? MISSING : PLAIN;
+    if (this.packed.hasCategories) this.terrain = Terrain.Categories;
+    else
+      this.terrain = kernels.mayHaveMissing(this.window, count * this.rowBytes, doubles)
+        ? Terrain.Missing
+        : Terrain.Plain;
     this.count = count;
     return count;
   }
