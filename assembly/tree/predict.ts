@@ -1,18 +1,47 @@
 // Walks rows down packed trees, and adds up their leaves or takes their vote.
 //
-// A node is 16 bytes. For a threshold: f64 threshold, the column's index, and the address of the first child. A leaf
-// looks like a threshold that no value passes and whose child is itself, so a step needs no test for leaves; the bits
-// of its NaN threshold hold the address of its values. Each value is 16 bytes: f64 value, i32 output, and in the first
-// the number of values. A categorical node has the address of its routes in place of a threshold: their count, the
-// branch for any other value, then ascending (code, branch) pairs. Two high bits of the column mark a categorical node
-// and a threshold that sends missing values right.
+// A leaf looks like a threshold that no value passes and whose child is itself, so a step needs no test for leaves; the
+// low bits of its NaN threshold hold the address of its values. A categorical node has the address of its routes there.
+// Two high bits of the column mark a categorical node and a threshold that sends missing values right.
 //
 // Walks advance together, a few steps a pass, and finished ones are then dropped from the list. Their cache misses
 // overlap, no step has a branch that depends on the data, and four steps share their arithmetic.
 
 import { At } from '../core/memory';
 
-const NODE_BYTES: u32 = 16;
+/** One vector. stepFour picks its fields by lane. */
+@unmanaged
+class PackedNode {
+  threshold!: f64;
+  column!: u32;
+  firstChild!: u32;
+}
+
+@unmanaged
+class LeafValue {
+  value!: f64;
+  output!: i32;
+  /** How many of the leaf's values are left, this one included. */
+  count!: i32;
+}
+
+/** Followed by `count` of Route, by ascending code. */
+@unmanaged
+class Routes {
+  count!: i32;
+  otherBranch!: u32;
+}
+
+@unmanaged
+class Route {
+  code!: i32;
+  branch!: u32;
+}
+
+const NODE_BYTES: u32 = offsetof<PackedNode>();
+const VALUE: usize = offsetof<LeafValue>('value');
+const OUTPUT: usize = offsetof<LeafValue>('output');
+const COUNT: usize = offsetof<LeafValue>('count');
 const MISSING_RIGHT_BIT: i32 = 30;
 const CATEGORICAL: u32 = 0x80000000;
 
@@ -33,17 +62,20 @@ export const WALK_TABLE_BYTES: usize = 3 * ROWS;
 /** Walks that take all the steps of a pass together, while their rows are in the first-level cache. */
 const GROUP_BYTES: usize = 4 * 64;
 
+const FIRST_CODE: usize = offsetof<Routes>() + offsetof<Route>('code');
+const FIRST_BRANCH: usize = offsetof<Routes>() + offsetof<Route>('branch');
+
 function branchOfCode(routes: usize, value: f64): u32 {
   let low = 0;
-  let high = load<i32>(routes);
+  let high = load<i32>(routes, offsetof<Routes>('count'));
   while (low < high) {
     const middle = (low + high) >> 1;
-    const code = <f64>load<i32>(routes + ((<usize>middle) << 3), 8);
-    if (code === value) return load<u32>(routes + ((<usize>middle) << 3), 12);
+    const code = <f64>load<i32>(routes + <usize>middle * offsetof<Route>(), FIRST_CODE);
+    if (code === value) return load<u32>(routes + <usize>middle * offsetof<Route>(), FIRST_BRANCH);
     if (code < value) low = middle + 1;
     else high = middle;
   }
-  return load<u32>(routes, 4);
+  return load<u32>(routes, offsetof<Routes>('otherBranch'));
 }
 
 class Walks {
@@ -55,6 +87,13 @@ class Walks {
 
   /** One step of the four walks at `at`, through thresholds. Shifting a column to an offset drops its two flags. */
   @inline static stepFour<T>(mayBeMissing: bool, at: usize): void {
+    if (
+      offsetof<PackedNode>() !== 16 ||
+      offsetof<PackedNode>('column') !== 8 ||
+      offsetof<PackedNode>('firstChild') !== 12
+    ) {
+      ERROR('These shuffles do not match PackedNode.');
+    }
     const a = v128.load(load<usize>(at));
     const b = v128.load(load<usize>(at, 4));
     const c = v128.load(load<usize>(at, 8));
@@ -77,11 +116,11 @@ class Walks {
   /** One step of one walk, through any kind of node. */
   @inline static stepOne<T>(at: usize): void {
     const node = load<usize>(at);
-    const word = load<u32>(node, 8);
+    const word = load<u32>(node, offsetof<PackedNode>('column'));
     const value = <f64>load<T>(load<usize>(at, ROWS) + (word << (<u32>alignof<T>())));
     let branch = u32(value > load<f64>(node)) | (u32(isNaN(value)) & (word >> MISSING_RIGHT_BIT));
     if (word & CATEGORICAL) branch = branchOfCode(load<usize>(node), value);
-    store<u32>(at, load<u32>(node, 12) + branch * NODE_BYTES);
+    store<u32>(at, load<u32>(node, offsetof<PackedNode>('firstChild')) + branch * NODE_BYTES);
   }
 
   @inline static advance<T>(terrain: Terrain, group: usize, end: usize, steps: i32): void {
@@ -110,7 +149,7 @@ export function dropFinished(group: usize, end: usize, kept: usize): usize {
     store<usize>(kept, node);
     store<usize>(kept, load<usize>(at, ROWS), ROWS);
     store<usize>(kept, result, RESULTS);
-    kept += usize(load<usize>(node, 12) !== node) << 2;
+    kept += usize(load<usize>(node, offsetof<PackedNode>('firstChild')) !== node) << 2;
   }
   return kept;
 }
@@ -175,8 +214,8 @@ export function addLeaves(leaves: usize, treeCount: i32, rowCount: i32, sums: us
   for (let tree = 0; tree < treeCount; tree++) {
     for (let i = 0, sum = sums; i < rowCount; i++, sum += (<usize>outputs) << 3, leaves += 4) {
       let pair = load<usize>(leaves);
-      for (let count = load<i32>(pair, 12); count > 0; count--, pair += 16) {
-        At.addDouble(sum, load<i32>(pair, 8), load<f64>(pair));
+      for (let count = load<i32>(pair, COUNT); count > 0; count--, pair += offsetof<LeafValue>()) {
+        At.addDouble(sum, load<i32>(pair, OUTPUT), load<f64>(pair, VALUE));
       }
     }
   }
@@ -198,15 +237,23 @@ export function voteLeaves(
   const end = leaves + <usize>treeCount * treeBytes;
   for (let i = 0; i < rowCount; i++, leaves += 4) {
     for (let leaf = leaves; leaf < end; leaf += treeBytes) {
-      for (let pair = load<usize>(leaf), count = load<i32>(pair, 12); count > 0; count--, pair += 16) {
-        At.addDouble(sums, load<i32>(pair, 8), load<f64>(pair));
+      for (
+        let pair = load<usize>(leaf), count = load<i32>(pair, COUNT);
+        count > 0;
+        count--, pair += offsetof<LeafValue>()
+      ) {
+        At.addDouble(sums, load<i32>(pair, OUTPUT), load<f64>(pair, VALUE));
       }
     }
     let winner = 0;
     let most: f64 = 0;
     for (let leaf = leaves; leaf < end; leaf += treeBytes) {
-      for (let pair = load<usize>(leaf), count = load<i32>(pair, 12); count > 0; count--, pair += 16) {
-        const code = load<i32>(pair, 8);
+      for (
+        let pair = load<usize>(leaf), count = load<i32>(pair, COUNT);
+        count > 0;
+        count--, pair += offsetof<LeafValue>()
+      ) {
+        const code = load<i32>(pair, OUTPUT);
         const mean = At.double(sums, code) / totalWeight;
         At.setDouble(sums, code, 0);
         if (mean > most || (mean === most && code < winner)) {

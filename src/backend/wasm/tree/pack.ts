@@ -1,5 +1,14 @@
 // Writes a forest in the layout of assembly/tree/predict.ts.
 
+import {
+  CATEGORICAL,
+  LeafValue,
+  MISSING_RIGHT_BIT,
+  NODE_BYTES,
+  PackedNode,
+  Route,
+  Routes,
+} from '../../../../build/layout/tree/predict.js';
 import { defaultBranch, type Forest, leafDivisor, type Tree } from '../../tree.js';
 import type { Arena } from '../arena.js';
 import type { Pointer } from '../kernels.js';
@@ -12,14 +21,11 @@ export interface PackedForest {
   readonly hasCategories: boolean;
 }
 
-const NODE_BYTES = 16;
 /** A leaf's value takes this much. So do a route and, at most, its share of the routes' header. */
-const ENTRY_BYTES = 16;
+const ENTRY_BYTES = Math.max(LeafValue.size, Route.size + Routes.size);
 /** A first pass takes as many steps as bring this share of the training rows to a leaf. From 0.3 to 0.6 were alike. */
 const ARRIVED_SHARE = 0.4;
 const QUIET_NAN = 0x7ff80000;
-const MISSING_RIGHT = 1 << 30;
-const CATEGORICAL = 1 << 31;
 
 function packLeaf(
   { ints, doubles }: Arena,
@@ -31,20 +37,20 @@ function packLeaf(
 ): void {
   const divisor = leafDivisor(tree, leaf, classCount);
   const end = tree.entryStart[leaf + 1];
-  for (let entry = tree.entryStart[leaf]; entry < end; entry++, at += ENTRY_BYTES) {
-    doubles[at / 8] = weight * (tree.entryValue[entry] / divisor);
-    ints[at / 4 + 2] = tree.entryKey[entry];
-    ints[at / 4 + 3] = end - entry;
+  for (let entry = tree.entryStart[leaf]; entry < end; entry++, at += LeafValue.size) {
+    doubles[(at + LeafValue.at.value) / 8] = weight * (tree.entryValue[entry] / divisor);
+    ints[(at + LeafValue.at.output) / 4] = tree.entryKey[entry];
+    ints[(at + LeafValue.at.count) / 4] = end - entry;
   }
 }
 
 function packRoutes({ ints }: Arena, tree: Tree, node: number, at: Pointer): void {
-  let next = at / 4;
-  ints[next++] = tree.entryStart[node + 1] - tree.entryStart[node];
-  ints[next++] = defaultBranch(tree, node);
-  for (let entry = tree.entryStart[node]; entry < tree.entryStart[node + 1]; entry++) {
-    ints[next++] = tree.entryKey[entry];
-    ints[next++] = tree.entryValue[entry];
+  ints[(at + Routes.at.count) / 4] = tree.entryStart[node + 1] - tree.entryStart[node];
+  ints[(at + Routes.at.otherBranch) / 4] = defaultBranch(tree, node);
+  let route = at + Routes.size;
+  for (let entry = tree.entryStart[node]; entry < tree.entryStart[node + 1]; entry++, route += Route.size) {
+    ints[(route + Route.at.code) / 4] = tree.entryKey[entry];
+    ints[(route + Route.at.branch) / 4] = tree.entryValue[entry];
   }
 }
 
@@ -52,29 +58,30 @@ function packRoutes({ ints }: Arena, tree: Tree, node: number, at: Pointer): voi
 function packTree(arena: Arena, tree: Tree, root: Pointer, weight: number, classCount: number): boolean {
   const { ints, doubles } = arena;
   const { feature, entryStart } = tree;
+  const { threshold, column, firstChild } = PackedNode.at;
   // Pure leaves of one class have the same values, and sharing them keeps them in cache.
   const pureLeaves = new Map<number, Pointer>();
   let hasCategories = false;
   for (let node = 0, address = root; node < feature.length; node++, address += NODE_BYTES) {
     const entries = root + NODE_BYTES * feature.length + ENTRY_BYTES * entryStart[node];
-    const word = address / 4;
+    const word = (address + threshold) / 4;
     ints[word] = entries;
     ints[word + 1] = QUIET_NAN;
-    ints[word + 3] = feature[node] < 0 ? address : root + NODE_BYTES * tree.childStart[node];
+    ints[(address + firstChild) / 4] = feature[node] < 0 ? address : root + NODE_BYTES * tree.childStart[node];
     if (feature[node] < 0) {
-      ints[word + 2] = 0;
+      ints[(address + column) / 4] = 0;
       packLeaf(arena, tree, node, entries, weight, classCount);
       if (classCount === 0 || entryStart[node + 1] - entryStart[node] > 1) continue;
       const label = tree.entryKey[entryStart[node]];
       if (!pureLeaves.has(label)) pureLeaves.set(label, entries);
       ints[word] = pureLeaves.get(label) as Pointer;
     } else if (entryStart[node] < entryStart[node + 1]) {
-      ints[word + 2] = feature[node] | CATEGORICAL;
+      ints[(address + column) / 4] = feature[node] | CATEGORICAL;
       packRoutes(arena, tree, node, entries);
       hasCategories = true;
     } else {
-      ints[word + 2] = feature[node] | (defaultBranch(tree, node) * MISSING_RIGHT);
-      doubles[address / 8] = tree.threshold[node];
+      ints[(address + column) / 4] = feature[node] | (defaultBranch(tree, node) << MISSING_RIGHT_BIT);
+      doubles[word / 2] = tree.threshold[node];
     }
   }
   return hasCategories;
