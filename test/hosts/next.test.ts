@@ -3,9 +3,10 @@
 
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { fileURLToPath } from 'node:url';
 import { build } from 'esbuild';
 import { expect, it } from 'vitest';
-import { ROOT } from '../support/helpers.js';
+import { ROOT, runFresh } from '../support/helpers.js';
 
 /** The .wasm files that importing `specifier` reaches, each with its query. */
 async function wasmReached(specifier, conditions) {
@@ -15,7 +16,7 @@ async function wasmReached(specifier, conditions) {
     return { contents: readFileSync(path), loader: 'binary' };
   };
   await build({
-    stdin: { contents: `export { default } from '${specifier}';`, resolveDir: ROOT },
+    stdin: { contents: `export { default } from ${JSON.stringify(specifier)};`, resolveDir: ROOT },
     bundle: true,
     write: false,
     conditions,
@@ -27,7 +28,9 @@ async function wasmReached(specifier, conditions) {
 const FILE = join(ROOT, 'dist/lanewise.wasm');
 
 it.each(['lanewise/lanewise.wasm?module', 'lanewise/lanewise.wasm'])('leads %s to a compiled module', async (name) => {
-  expect(await wasmReached(name, ['edge-light'])).toEqual([`${FILE}?module`]);
+  // Node applies the map as strictly as Next does. esbuild would pass the query on.
+  const url = runFresh(`console.log(JSON.stringify(import.meta.resolve('${name}')));`, ['--conditions=edge-light']);
+  expect(await wasmReached(fileURLToPath(url), [])).toEqual([`${FILE}?module`]);
 });
 
 it.each([[[]], [['workerd', 'edge-light']]])('leaves the file as it is under the conditions %j', async (conditions) => {
