@@ -34,8 +34,8 @@ function describe(element, module) {
   return Object.fromEntries(Array.from(element.members, ([name, member]) => [name, member.constantIntegerValue.low]));
 }
 
-function memberType([name, element]) {
-  if (element.kind === ElementKind.Global) return `readonly ${name}: { readonly value: number };`;
+function signatureOf([name, element]) {
+  if (element.kind === ElementKind.Global) throw new Error(`Import ${name} from build/layout/, and do not export it.`);
   const kernel = element.instances.get('');
   const { parameterTypes, returnType } = kernel.signature;
   const parameters = parameterTypes.map(
@@ -66,7 +66,7 @@ export class LayoutWriter {
         .filter(([, value]) => value !== undefined);
       const types = values.map(([key, value]) => `export declare const ${key}: ${value};`);
       if (file.source.sourceKind === SourceKind.UserEntry)
-        types.push('export interface Exports {', ...exportsOf(file).map(memberType), '}');
+        types.push('export interface Exports {', ...exportsOf(file).map(signatureOf), '}');
       write(
         file,
         '.js',

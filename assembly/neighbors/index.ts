@@ -1,4 +1,4 @@
-export { MARK_BYTES, markRows, scoreMarks } from './bound';
+export { markRows, scoreMarks } from './bound';
 export { describeSpace, normalizePoints } from './distance';
 export { encodeQueries, encodeRows } from './encode';
 export { partitionFound } from './found';
@@ -8,13 +8,12 @@ export {
   measureBox,
   nodeBytes,
   partitionEntries,
-  SMALLEST_LEAF,
 } from './kd-build';
 export { dropDeadEntries, removeEntry } from './kd-remove';
-export { KD_STACK_BYTES, searchKdTree } from './kd-search';
+export { searchKdTree } from './kd-search';
 export { multiplyDot16, multiplyEqual, multiplyMinimum } from './multiply';
 export { describeFilter } from './quantize';
-export { closeQueries, foundBytes, openQueries, QUERY_BYTES } from './query';
+export { closeQueries, foundBytes, openQueries } from './query';
 export { describeRows, measureRows, scanRows } from './rows';
 export { describeBasis, multiplyRows, orthonormalize, sketchQueries, sketchRows } from './sketch';
 export { panelBytes, queryPairBytes } from './tiles';

@@ -1,4 +1,5 @@
-import { Search } from '../../../../build/layout/boosting/search.js';
+import { GROUP } from '../../../../build/layout/boosting/histogram.js';
+import { BRANCHES_AT, SEARCH_BYTES, Search } from '../../../../build/layout/boosting/search.js';
 import {
   type BinnedNode,
   type BinnedPlan,
@@ -21,7 +22,7 @@ const KEPT_BYTES = 2 ** 27;
 
 function place(machine: Machine, bins: Bins): Placed {
   const { rows, codes, sizes, categorical } = bins;
-  const paddedCols = Math.ceil(sizes.length / machine.kernels.GROUP.value) * machine.kernels.GROUP.value;
+  const paddedCols = Math.ceil(sizes.length / GROUP) * GROUP;
   // A bin for missing cells, and one to spare, which keeps full columns out of each other's cache sets.
   const starts = new Uint32Array(paddedCols + 1);
   for (let j = 0; j < paddedCols; j++) starts[j + 1] = starts[j] + 16 * ((sizes[j] ?? 0) + 2);
@@ -61,7 +62,7 @@ class Growth implements NodeWork {
     const { rows } = bins;
     const placed = machine.residents.get<Placed>(bins) ?? place(machine, bins);
     const [pairs, spare] = [0, 1].map(() => machine.scratch(16 * rows));
-    const search = machine.scratch(kernels.SEARCH_BYTES.value);
+    const search = machine.scratch(SEARCH_BYTES);
     const countBits = 32 - Math.clz32(rows);
     this.machine = machine;
     this.bins = bins;
@@ -107,15 +108,9 @@ class Growth implements NodeWork {
 
   partition({ start, count }: BinnedNode, { feature, branchOfBin }: BinnedSplit): void {
     const { machine, at } = this;
-    machine.write(at.search + machine.kernels.BRANCHES_AT.value, branchOfBin);
+    machine.write(at.search + BRANCHES_AT, branchOfBin);
     const codes = at.codes + feature * this.bins.rows;
-    machine.kernels.partitionByBin(
-      codes,
-      at.search + machine.kernels.BRANCHES_AT.value,
-      this.rows + 4 * start,
-      count,
-      at.spare,
-    );
+    machine.kernels.partitionByBin(codes, at.search + BRANCHES_AT, this.rows + 4 * start, count, at.spare);
   }
 
   /** The smaller child is added up from its rows, and the larger is what that leaves of the parent. */
@@ -163,7 +158,7 @@ class Growth implements NodeWork {
     const field = (offset: number): number => arena.doubles[(search + offset) / 8];
     const { at } = Search;
     const left = { gradient: field(at.leftGradient), hessian: field(at.leftHessian), count: field(at.leftCount) };
-    const branches = search + kernels.BRANCHES_AT.value;
+    const branches = search + BRANCHES_AT;
     const branchOfBin = arena.bytes.slice(branches, branches + this.bins.sizes[feature] + 1);
     return { feature, merit: field(at.merit), left, branchOfBin, hasMissing: field(at.missingCount) > 0 };
   }

@@ -1,5 +1,6 @@
 // The integer filter of assembly/neighbors/tiles.ts: the codes of whole rows, or of their sketches.
 
+import { MARK_BYTES } from '../../../../build/layout/neighbors/bound.js';
 import { PRODUCT_BYTES, Product as ProductCode, TILE_ROWS } from '../../../../build/layout/neighbors/tiles.js';
 import type { RowSet } from '../../neighbors.js';
 import { DESCRIPTOR_BYTES, type Kernels, type Pointer } from '../kernels.js';
@@ -53,7 +54,7 @@ const PRODUCTS_PER_CALL = 128;
 export function openSweep(machine: Machine, rowCount: number, allowed: Pointer, batch: number): Sweep {
   const tiles = Math.ceil(PRODUCTS_PER_CALL / batch);
   const products = machine.scratch(tiles * batch * PRODUCT_BYTES);
-  const marks = machine.scratch((tiles * batch + 1) * machine.kernels.MARK_BYTES.value);
+  const marks = machine.scratch((tiles * batch + 1) * MARK_BYTES);
   return { rowCount, allowed, batch, tiles, products, marks };
 }
 

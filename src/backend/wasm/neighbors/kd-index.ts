@@ -2,6 +2,8 @@
 // a tree is merged into the one before it unless that is more than twice its size. A changed row's old entry stays
 // behind, marked dead, until its tree is next built.
 
+import { SMALLEST_LEAF } from '../../../../build/layout/neighbors/kd-build.js';
+import { KD_STACK_BYTES } from '../../../../build/layout/neighbors/kd-search.js';
 import type { RowSet } from '../../neighbors.js';
 import { DESCRIPTOR_BYTES, type Pointer } from '../kernels.js';
 import type { Machine } from '../machine.js';
@@ -62,7 +64,7 @@ export class KdIndex implements ResidentIndex {
       positions: 4 * capacity,
       slots: 4 * capacity,
       points: 8 * stride * capacity,
-      nodes: (2 * Math.ceil(capacity / kernels.SMALLEST_LEAF.value) + MAX_TREES) * kernels.nodeBytes(stride),
+      nodes: (2 * Math.ceil(capacity / SMALLEST_LEAF) + MAX_TREES) * kernels.nodeBytes(stride),
     };
     return machine.settle(set, sizes, (at) => new KdIndex(machine, set, at));
   }
@@ -90,7 +92,7 @@ export class KdIndex implements ResidentIndex {
 
   searcher(machine: Machine, { allowed }: Workload): Searcher {
     const { kernels } = machine;
-    const stack = machine.scratch(kernels.KD_STACK_BYTES.value);
+    const stack = machine.scratch(KD_STACK_BYTES);
     return (queries, count) => {
       for (const { root } of this.trees) kernels.searchKdTree(this.at.entries, root, allowed, queries, count, stack);
     };

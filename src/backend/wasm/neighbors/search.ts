@@ -1,5 +1,6 @@
 // Chooses an index for a row set, keeps it up to date, and streams queries through it.
 
+import { QUERY_BYTES } from '../../../../build/layout/neighbors/query.js';
 import type { Table } from '../../../data/table.js';
 import type { Reach, RowSet, SlotList } from '../../neighbors.js';
 import type { Machine } from '../machine.js';
@@ -47,7 +48,7 @@ export function search(machine: Machine, set: RowSet, table: Table, { k, radius,
   const foundBytes = kernels.foundBytes(k);
   const batch = batchSize(table.rows, index.stride, foundBytes);
   const found = machine.scratch(batch * foundBytes);
-  const queries = machine.scratch(batch * kernels.QUERY_BYTES.value);
+  const queries = machine.scratch(batch * QUERY_BYTES);
   const points = machine.scratch(8 * batch * index.stride);
   const distancesAt = machine.scratch(8 * batch * k) / 8;
   const slotsAt = machine.scratch(4 * batch * k) / 4;

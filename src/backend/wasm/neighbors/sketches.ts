@@ -1,6 +1,7 @@
 // The filter of sketches. Sketching every row costs as much as a few hundred queries, so it is not done by `fit`: each
 // search sketches some more rows, in proportion to its own work, and uses the whole rows' filter for the rest.
 
+import { QUERY_BYTES } from '../../../../build/layout/neighbors/query.js';
 import { DESCRIPTOR_BYTES, type Pointer } from '../kernels.js';
 import type { Machine } from '../machine.js';
 import type { Axes } from './axes.js';
@@ -60,7 +61,7 @@ export class Sketches {
     return {
       encode: (queries, count) => {
         for (let i = 0; i < count; i += VECTORS_PER_CALL) {
-          const first = queries + i * kernels.QUERY_BYTES.value;
+          const first = queries + i * QUERY_BYTES;
           const size = Math.min(VECTORS_PER_CALL, count - i);
           kernels.sketchQueries(this.basis, first, size, work, sketches + 8 * i * this.width);
         }

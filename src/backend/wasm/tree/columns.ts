@@ -1,5 +1,7 @@
 // Ranks the training columns once, for all the trees that are grown on them.
 
+import { COLUMN_BYTES } from '../../../../build/layout/tree/column.js';
+import { RANK_TABLE_BYTES } from '../../../../build/layout/tree/rank.js';
 import type { FloatArray, Table } from '../../../data/table.js';
 import type { ColumnSet, Ranks, TreePlan } from '../../tree.js';
 import type { Pointer } from '../kernels.js';
@@ -41,7 +43,7 @@ function rankColumns(machine: Machine, set: ColumnSet, presort: boolean, columns
   const perPass = Math.min(cols, COLUMNS_PER_PASS, Math.ceil(PASS_BYTES / columnBytes));
   const values = machine.scratch(perPass * columnBytes);
   const work = machine.scratch(16 * rows);
-  const table = machine.scratch(kernels.RANK_TABLE_BYTES.value);
+  const table = machine.scratch(RANK_TABLE_BYTES);
   let out = ranks;
   for (let first = 0; first < cols; first += perPass) {
     const count = Math.min(perPass, cols - first);
@@ -56,7 +58,7 @@ function rankColumns(machine: Machine, set: ColumnSet, presort: boolean, columns
       );
     }
     for (let j = first; j < first + count; j++) {
-      const column = columns + j * kernels.COLUMN_BYTES.value;
+      const column = columns + j * COLUMN_BYTES;
       const from = values + (j - first) * columnBytes;
       out = kernels.rankColumn(column, from, doubles, rows, set.categorical[j] === 1, presort, out, work, table) >>> 0;
     }
@@ -73,7 +75,7 @@ export function residentColumns(machine: Machine, set: ColumnSet, plan?: TreePla
     plan.features.length <= PRESORT_RATIO * plan.maxFeatures &&
     rows * cols <= MOST_PRESORTED_CELLS;
   const sizes = {
-    columns: cols * machine.kernels.COLUMN_BYTES.value,
+    columns: cols * COLUMN_BYTES,
     ranks: cols * machine.kernels.rankedBytes(rows, presort),
   };
   return machine.settle(set, sizes, ({ columns, ranks }) => {
@@ -87,7 +89,7 @@ export function residentColumns(machine: Machine, set: ColumnSet, plan?: TreePla
 export function columnRanks(machine: Machine, set: ColumnSet, column: number): Ranks {
   const { rows } = set.table;
   const { kernels, arena } = machine;
-  const address = residentColumns(machine, set) + column * kernels.COLUMN_BYTES.value;
+  const address = residentColumns(machine, set) + column * COLUMN_BYTES;
   const out = machine.scratch(4 * rows);
   const distinct = kernels.copyRanks(address, rows, out);
   return { ranks: arena.ints.slice(out / 4, out / 4 + rows), distinct };

@@ -1,4 +1,4 @@
-import { Criterion, NODE_INTS, TreeNode } from '../../../../build/layout/tree/grower.js';
+import { Criterion, GROWER_BYTES, NODE_INTS, TreeNode } from '../../../../build/layout/tree/grower.js';
 import type { ColumnSet, GrownTree, TreePlan } from '../../tree.js';
 import type { Pointer } from '../kernels.js';
 import type { Machine } from '../machine.js';
@@ -59,7 +59,7 @@ export function growTree(machine: Machine, set: ColumnSet, plan: TreePlan): Grow
   const { kernels } = machine;
   const { used, total } = surveyWeights(plan.weights);
   const columns = residentColumns(machine, set, plan, used);
-  const grower = machine.scratch(kernels.GROWER_BYTES.value);
+  const grower = machine.scratch(GROWER_BYTES);
   kernels.describeTargets(
     grower,
     machine.upload(plan.targets),

@@ -1,4 +1,4 @@
-import { Terrain } from '../../../../build/layout/tree/predict.js';
+import { MAX_WALKS, Terrain, WALK_TABLE_BYTES } from '../../../../build/layout/tree/predict.js';
 import type { Table } from '../../../data/table.js';
 import type { Forest } from '../../tree.js';
 import type { Pointer } from '../kernels.js';
@@ -25,15 +25,14 @@ class Walker {
 
   /** `outputBytes` of each row share the cache with the window. */
   constructor(machine: Machine, forest: Forest, table: Table, outputBytes: number, mostRows: number) {
-    const { MAX_WALKS, WALK_TABLE_BYTES } = machine.kernels;
     this.machine = machine;
     this.packed = machine.residents.get<PackedForest>(forest) ?? packForest(machine, forest);
     this.table = table;
     this.rowBytes = table.cols * table.data.BYTES_PER_ELEMENT;
-    this.windowRows = Math.min(mostRows, MAX_WALKS.value, Math.ceil(WINDOW_BYTES / (this.rowBytes + outputBytes)));
-    this.treesPerCall = Math.floor(MAX_WALKS.value / this.windowRows);
+    this.windowRows = Math.min(mostRows, MAX_WALKS, Math.ceil(WINDOW_BYTES / (this.rowBytes + outputBytes)));
+    this.treesPerCall = Math.floor(MAX_WALKS / this.windowRows);
     this.window = machine.scratch(this.windowRows * this.rowBytes + 16);
-    this.walks = machine.scratch(WALK_TABLE_BYTES.value);
+    this.walks = machine.scratch(WALK_TABLE_BYTES);
   }
 
   /** Fills the window from row `first` on, and gives the number of rows in it. */
