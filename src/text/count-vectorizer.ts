@@ -1,3 +1,4 @@
+import { Levels } from '../data/levels.js';
 import type { SparseRows } from '../data/sparse-matrix.js';
 import { type CountVectorizerOptions, countRules } from './options.js';
 import { Vectorizer } from './vectorizer.js';
@@ -8,6 +9,8 @@ export class CountVectorizer extends Vectorizer<CountVectorizerOptions> {
 
   constructor(options?: CountVectorizerOptions) {
     super('CountVectorizer', options, countRules());
+    // With its terms given, there is nothing left to learn.
+    if (this.options.vocabulary) this.terms = new Levels(this.options.vocabulary);
   }
 
   /** @internal */

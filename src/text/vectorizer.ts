@@ -13,7 +13,8 @@ import { chooseTerms, inVocabulary } from './vocabulary.js';
 /** Turns documents into a sparse matrix, with a column for each term of a vocabulary. */
 export abstract class Vectorizer<Options extends CountVectorizerOptions> extends Transformer<Options> {
   private readonly analyser: Analyser;
-  private terms: Levels<string> | undefined;
+  /** @internal */
+  protected terms: Levels<string> | undefined;
 
   /** @internal */
   constructor(kind: string, options: Options | undefined, rules: Rules<Options>) {
@@ -24,12 +25,12 @@ export abstract class Vectorizer<Options extends CountVectorizerOptions> extends
 
   /** Each term's column. */
   get vocabulary(): Map<string, number> {
-    return new Map(this.fitted(this.terms).values.map((term, column) => [term, column]));
+    return new Map(this.columnTerms.map((term, column) => [term, column]));
   }
 
   /** The term of each column. */
   getFeatureNamesOut(): string[] {
-    return this.fitted(this.terms).values.slice();
+    return this.columnTerms.slice();
   }
 
   /** Learns the vocabulary. */
@@ -106,6 +107,11 @@ export abstract class Vectorizer<Options extends CountVectorizerOptions> extends
       terms.size > 0 && terms.size <= MAX_COLUMNS && terms.values.every((term) => typeof term === 'string');
     saved.check('terms', areTerms, 'a list of strings');
     this.terms = terms as Levels<string>;
+  }
+
+  /** A given vocabulary is known before any fit. */
+  private get columnTerms(): readonly string[] {
+    return this.fitted(this.terms?.values ?? this.countOptions.vocabulary ?? undefined);
   }
 
   private get countOptions(): Required<CountVectorizerOptions> {
