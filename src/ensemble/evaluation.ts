@@ -58,7 +58,7 @@ export function outOfBagScore(
   if (scored.length < sampler.training.length) {
     warn(
       `oobScore leaves out ${sampler.training.length - scored.length} of ${sampler.training.length} rows, ` +
-        'which have no out-of-bag tree. More trees would cover them.',
+        'which have no out-of-bag tree. More trees, or a smaller maxSamples, would cover them.',
     );
   }
   if (scored.length === 0) return undefined;

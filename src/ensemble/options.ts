@@ -12,7 +12,7 @@ import {
 export interface ForestOptions {
   /** The number of trees. Default 100. */
   nEstimators?: number;
-  /** Whether each tree's rows are drawn with replacement. Default `true`. */
+  /** Whether each tree's rows are drawn with replacement, with chances in proportion to their weights. Default `true`. */
   bootstrap?: boolean;
   /** How many rows each tree draws. Default `'all'`. */
   maxSamples?: number | 'all';

@@ -2,13 +2,32 @@
 
 import { invalidData } from '../core/errors.js';
 import { drawBelow, Random } from '../core/random.js';
+import { takeValues } from '../data/table.js';
 import { weightedRows } from '../data/weights.js';
 import { allFeatures, type Draw } from '../tree/grow.js';
 import { featureCount } from '../tree/options.js';
 import type { TrainingSet } from '../tree/training-set.js';
+import { AliasTable } from './alias-table.js';
 import type { ForestOptions } from './options.js';
 
 type Options = Required<ForestOptions> & { randomState: number };
+
+function partRows(rows: Int32Array, options: Options): { training: Int32Array; holdout: Int32Array } {
+  if (options.treeWeights === 'uniform') return { training: rows, holdout: new Int32Array(0) };
+  if (rows.length < 2) throw invalidData("treeWeights: 'holdout' needs at least 2 rows with weight; X has 1.");
+  const shuffled = new Random(options.randomState).permutation(rows.length).map((i) => rows[i]);
+  const held = Math.min(Math.ceil(options.validationFraction * rows.length), rows.length - 1);
+  return { training: shuffled.slice(held).sort(), holdout: shuffled.slice(0, held).sort() };
+}
+
+/** How many rows a tree draws. In a bootstrap a weight counts as copies, unless the weights average less than 1. */
+function drawCount({ maxSamples, bootstrap }: Options, weights: Float64Array): number {
+  const rows = weights.length;
+  if (maxSamples === 'all') return rows;
+  const copies = bootstrap ? weights.reduce((sum, weight) => sum + weight, 0) : rows;
+  const count = maxSamples < 1 ? Math.round(maxSamples * Math.max(copies, rows)) : maxSamples;
+  return Math.min(Math.max(count, 1), rows);
+}
 
 export class ForestSampler {
   /** The rows that trees draw from, and those held out. Rows without weight are in neither. */
@@ -17,37 +36,40 @@ export class ForestSampler {
 
   private readonly set: TrainingSet;
   private readonly options: Options;
+  private readonly count: number;
+  /** Only for a bootstrap of unequal weights. */
+  private readonly chances: AliasTable | undefined;
 
   constructor(set: TrainingSet, options: Options) {
     this.set = set;
     this.options = options;
-    const rows = weightedRows(set.weights);
-    if (options.treeWeights === 'uniform') {
-      this.training = rows;
-      this.holdout = new Int32Array(0);
-      return;
-    }
-    if (rows.length < 2) throw invalidData("treeWeights: 'holdout' needs at least 2 rows with weight; X has 1.");
-    const shuffled = new Random(options.randomState).permutation(rows.length).map((i) => rows[i]);
-    const held = Math.min(Math.ceil(options.validationFraction * rows.length), rows.length - 1);
-    this.holdout = shuffled.slice(0, held).sort();
-    this.training = shuffled.slice(held).sort();
+    const { training, holdout } = partRows(weightedRows(set.weights), options);
+    this.training = training;
+    this.holdout = holdout;
+    const weights = takeValues(set.weights, training);
+    this.count = drawCount(options, weights);
+    const isUneven = options.bootstrap && weights.some((weight) => weight !== weights[0]);
+    this.chances = isUneven ? new AliasTable(weights) : undefined;
   }
 
-  /** The same every time it is asked for. A row drawn twice gets twice its weight. */
+  /**
+   * The same every time it is asked for. A bootstrap spends the weights on the chances of being drawn, and the tree
+   * gets the counts: weighting an even draw would do little, since a full tree gives each row a pure leaf anyway.
+   */
   drawFor(tree: number): Draw {
-    const { set, training, options } = this;
-    const { maxSamples, bootstrap } = options;
+    const { set, training, options, count, chances } = this;
     const random = new Random(options.randomState, tree + 1);
     const [seed, rowKey] = [random.uint32(), random.uint32() | 0];
 
-    const share = maxSamples === 'all' ? 1 : maxSamples < 1 ? maxSamples : maxSamples / training.length;
-    const count = Math.max(1, Math.round(Math.min(share, 1) * training.length));
-    const order = bootstrap ? undefined : random.permutation(training.length);
     const weights = new Float64Array(set.weights.length);
-    for (let i = 0; i < count; i++) {
-      const row = training[order ? order[i] : drawBelow(rowKey, i, training.length)];
-      weights[row] += set.weights[row];
+    if (options.bootstrap) {
+      for (let i = 0; i < count; i++) {
+        const even = drawBelow(rowKey, i, training.length);
+        weights[training[chances ? chances.pick(even, random.uniform()) : even]]++;
+      }
+    } else {
+      const order = random.permutation(training.length);
+      for (let i = 0; i < count; i++) weights[training[order[i]]] = set.weights[training[order[i]]];
     }
 
     const { cols } = set.columns.table;
