@@ -2,9 +2,9 @@
 
 import type { LinearBackend } from '../backend/linear.js';
 import { plainText } from '../core/text.js';
-import type { Table } from '../data/table.js';
+import { type Table, takeColumns } from '../data/table.js';
 import { weightedMean } from '../numeric/centring.js';
-import { dot, range, solveTransposed, solveUpper, sum } from '../numeric/dense.js';
+import { dot, range, scatter, solveTransposed, solveUpper, sum } from '../numeric/dense.js';
 import { type BasicSolution, solveBasic } from '../numeric/least-squares.js';
 import { preciseResiduals } from '../numeric/precise-residuals.js';
 import { chiSquaredTail, fTail, twoSidedTail } from './distributions.js';
@@ -184,7 +184,20 @@ function collinearity(fit: Fit): Diagnostics['collinearity'] {
   return { test: 'Condition number', statistic, ok, message, vif };
 }
 
-export function diagnose(backend: LinearBackend, fit: Fit): Diagnostics {
+/** The checks of the same model with an intercept in place of one column, which then inflates no variance. */
+function diagnoseWithIntercept(backend: LinearBackend, fit: Fit, replaced: number): Diagnostics {
+  const { design, targets, weights } = fit.rows;
+  const others = range(design.cols).filter((j) => j !== replaced);
+  const refit = solveBasic(backend, { design: takeColumns(design, others), targets, weights }, true);
+  const checks = diagnose(backend, { ...fit, ...refit, names: others.map((j) => fit.names[j]) }, -1);
+  const vif = scatter(checks.collinearity.vif, others, design.cols);
+  vif[replaced] = 1;
+  return { ...checks, collinearity: { ...checks.collinearity, vif } };
+}
+
+/** `constant` is the column that stands in for an intercept, or -1. */
+export function diagnose(backend: LinearBackend, fit: Fit, constant: number): Diagnostics {
+  if (constant >= 0) return diagnoseWithIntercept(backend, fit, constant);
   const { design, weights } = fit.rows;
   if (fit.isPerfect) {
     const [linearity, independence, constantVariance, normality] = [

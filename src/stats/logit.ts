@@ -14,6 +14,7 @@ import { dot, scatter } from '../numeric/dense.js';
 import { solveBasic } from '../numeric/least-squares.js';
 import { logistic } from '../numeric/links.js';
 import { checkFactorable, reduceByQr } from '../numeric/rank.js';
+import { constantColumn } from './constant.js';
 import { covarianceOf, type InferenceOptions, readInput, type Term, termsOf } from './inference.js';
 import { figure, termLines } from './table.js';
 
@@ -25,7 +26,7 @@ export interface LogitResult<L extends Label = Label> {
   covariance: Matrix;
   /** −2 × the log-likelihood. */
   deviance: number;
-  /** The deviance with the intercept alone or, without one, with even odds. */
+  /** The deviance with a constant alone. With no intercept, and no columns that make up a constant, that of even odds. */
   nullDeviance: number;
   /** The total weight, less the rank. */
   dfResidual: number;
@@ -120,7 +121,8 @@ export function logit<L extends Label>(X: Features, y: ArrayLike<L>, options?: I
       weights,
       against.map((margin) => Math.max(margin, 0) + Math.log1p(Math.exp(-Math.abs(margin)))),
     );
-  const share = fitIntercept ? weightedMean(targets, weights) : 0.5;
+  const hasConstant = fitIntercept || constantColumn(backend, { design, targets, weights }) >= 0;
+  const share = hasConstant ? weightedMean(targets, weights) : 0.5;
   const nullDeviance =
     -2 *
     dot(

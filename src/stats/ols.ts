@@ -12,6 +12,7 @@ import { type Observations, weightedMean } from '../numeric/centring.js';
 import { dot } from '../numeric/dense.js';
 import { solveBasic } from '../numeric/least-squares.js';
 import { preciseResiduals } from '../numeric/precise-residuals.js';
+import { constantColumn } from './constant.js';
 import { type Diagnostics, diagnose } from './diagnostics.js';
 import { criticalValue, fTail } from './distributions.js';
 import { covarianceOf, type InferenceOptions, readInput, type Term, termsOf, whiten } from './inference.js';
@@ -41,10 +42,10 @@ export interface OlsResult {
   /** rss / dfResidual. */
   sigma2: number;
   rss: number;
-  /** Uncentred if there is no intercept. */
+  /** Uncentred if there is no intercept, and no columns make up a constant. */
   r2: number;
   adjustedR2: number;
-  /** Against all coefficients but the intercept being 0. With none of those, 0. */
+  /** Against the constant alone or, without one, against 0. With no other terms, 0. */
   fStatistic: number;
   fPValue: number;
   dfResidual: number;
@@ -73,9 +74,9 @@ function withWeight({ design, targets, weights }: Observations<Table>): Observat
   return { design: takeRows(design, rows), targets: keptTargets, weights: keptWeights };
 }
 
-function report(result: OlsResult, fitIntercept: boolean, level: number): string {
+function report(result: OlsResult, hasConstant: boolean, level: number): string {
   const { dfResidual } = result;
-  const dfModel = result.rank - Number(fitIntercept);
+  const dfModel = result.rank - Number(hasConstant);
   const checks = Object.values(result.diagnostics).map(({ test, statistic, pValue, ok, message }) => {
     const figures = Number.isNaN(statistic)
       ? ''
@@ -86,7 +87,7 @@ function report(result: OlsResult, fitIntercept: boolean, level: number): string
     ...termLines(result.terms, 't', level),
     '',
     `Residual standard error: ${figure(Math.sqrt(result.sigma2))} on ${dfResidual} degrees of freedom`,
-    `R-squared${fitIntercept ? '' : ' (uncentred)'}: ${figure(result.r2)}, adjusted: ${figure(result.adjustedR2)}, AIC: ${figure(result.aic, 6)}`,
+    `R-squared${hasConstant ? '' : ' (uncentred)'}: ${figure(result.r2)}, adjusted: ${figure(result.adjustedR2)}, AIC: ${figure(result.aic, 6)}`,
     ...(dfModel > 0
       ? [
           `F: ${figure(result.fStatistic)} on ${dfModel} and ${dfResidual} degrees of freedom, p ${probability(result.fPValue)}`,
@@ -118,13 +119,16 @@ export function ols(X: Features, y: ArrayLike<number>, options?: InferenceOption
   const given = withWeight(all);
   const { targets, weights } = given;
   const n = targets.length;
-  const constants = Number(fitIntercept);
-  if (design.cols > n) throw impossible(n, design.cols + constants);
+  const intercepts = Number(fitIntercept);
+  if (design.cols > n) throw impossible(n, design.cols + intercepts);
   const fit = solveBasic(backend, given, fitIntercept);
-  const rank = fit.reduced.kept.length + constants;
+  const rank = fit.reduced.kept.length + intercepts;
   const dfResidual = n - rank;
-  if (dfResidual < 1) throw impossible(n, design.cols + constants);
+  if (dfResidual < 1) throw impossible(n, design.cols + intercepts);
 
+  const constant = fitIntercept ? -1 : constantColumn(backend, given);
+  const hasConstant = fitIntercept || constant >= 0;
+  const constants = Number(hasConstant);
   const { residuals } = preciseResiduals(fit.rows, fit.coef, fit.intercept);
   const squaresAbout = (values: Float64Array, centre: number): number =>
     dot(
@@ -132,7 +136,7 @@ export function ols(X: Features, y: ArrayLike<number>, options?: InferenceOption
       values.map((value) => (value - centre) ** 2),
     );
   const rss = squaresAbout(residuals, 0);
-  const total = squaresAbout(targets, fitIntercept ? weightedMean(targets, weights) : 0);
+  const total = squaresAbout(targets, hasConstant ? weightedMean(targets, weights) : 0);
   const sigma2 = rss / dfResidual;
   const unexplained = total > 0 ? rss / total : 0;
   const dfModel = rank - constants;
@@ -157,7 +161,7 @@ export function ols(X: Features, y: ArrayLike<number>, options?: InferenceOption
     aic: n * (Math.log((2 * Math.PI * rss) / n) + 1) - logWeights + 2 * rank,
     residuals:
       n === design.rows ? residuals : preciseResiduals({ ...fit.rows, ...all }, fit.coef, fit.intercept).residuals,
-    diagnostics: diagnose(backend, { ...fit, residuals, names: encoding.names, isPerfect }),
+    diagnostics: diagnose(backend, { ...fit, residuals, names: encoding.names, isPerfect }, constant),
     model,
     predictInterval(queries: Features): PredictionIntervals {
       const table = encoding.read(queries) as Table;
@@ -175,7 +179,7 @@ export function ols(X: Features, y: ArrayLike<number>, options?: InferenceOption
       };
       return { mean, confidence: around(0), prediction: around(1) };
     },
-    toString: () => report(result, fitIntercept, level),
+    toString: () => report(result, hasConstant, level),
   };
   return result;
 }
