@@ -9,7 +9,7 @@ import { checkLabels, loadClasses } from '../data/targets.js';
 import { accuracy } from '../metrics/scores.js';
 import { LiveIndex, type TargetReader } from './live-index.js';
 import { NeighborsBase, type NeighborsFitOptions } from './neighbors-base.js';
-import { type KNeighborsOptions, votingRules } from './options.js';
+import { type KNeighborsOptions, refuseOptions, votingRules } from './options.js';
 import { pollNeighbors, type Voters } from './voting.js';
 
 /** Labels get codes as they arrive, so that a new one costs the same however many rows are stored. */
@@ -58,11 +58,13 @@ export class KNeighborsClassifier<L extends Label = Label> extends NeighborsBase
 
   /** Adds rows, and gives their ids. An id is never used twice. New labels become classes. */
   add(X: Features, y: ArrayLike<L>): number[] {
+    refuseOptions(`${this.kind}.add`, y);
     return this.addRows(X, labelReader(this.labels, y), () => this.fit(X, y));
   }
 
   /** Replaces the row that has this id, and its label if one is given. */
   update(id: number, row: Row, y?: L): void {
+    refuseOptions(`${this.kind}.update`, y);
     this.updateRow(id, row, y === undefined ? undefined : labelReader(this.labels, [y]));
   }
 

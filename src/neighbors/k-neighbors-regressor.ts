@@ -5,7 +5,7 @@ import { LARGEST_TARGET, readTargets } from '../data/targets.js';
 import { rSquared } from '../metrics/scores.js';
 import { LiveIndex } from './live-index.js';
 import { NeighborsBase, type NeighborsFitOptions } from './neighbors-base.js';
-import { type KNeighborsOptions, votingRules } from './options.js';
+import { type KNeighborsOptions, refuseOptions, votingRules } from './options.js';
 import { pollNeighbors } from './voting.js';
 
 /** Predicts the mean target of a row's nearest neighbours. */
@@ -26,6 +26,7 @@ export class KNeighborsRegressor extends NeighborsBase<KNeighborsOptions> {
 
   /** Adds rows, and gives their ids. An id is never used twice. */
   add(X: Features, y: ArrayLike<number>): number[] {
+    refuseOptions(`${this.kind}.add`, y);
     return this.addRows(
       X,
       (rows) => readTargets(y, rows),
@@ -35,6 +36,7 @@ export class KNeighborsRegressor extends NeighborsBase<KNeighborsOptions> {
 
   /** Replaces the row that has this id, and its target if one is given. */
   update(id: number, row: Row, y?: number): void {
+    refuseOptions(`${this.kind}.update`, y);
     this.updateRow(id, row, y === undefined ? undefined : (rows) => readTargets([y], rows));
   }
 

@@ -1,6 +1,7 @@
 // Users' rows in, stored rows out: the schema, the encoding of categories, and changes that happen whole or not at all.
 
 import type { Fields } from '../core/saved/fields.js';
+import { warn } from '../core/warnings.js';
 import { listedColumns } from '../data/column-kinds.js';
 import { MAX_ROWS } from '../data/limits.js';
 import { movedColumns, oneHot, oneHotWidth } from '../data/one-hot.js';
@@ -22,6 +23,11 @@ const POLICY: CellPolicy = { allowMissing: false, largestMagnitude: LARGEST_VALU
 /** Hamming distance compares the codes of categories; the other metrics need them one-hot encoded. */
 function encode(table: Table, schema: Schema, { metric }: Options): Table {
   return metric === 'hamming' ? table : oneHot(table, schema);
+}
+
+function byteSize(bytes: number): string {
+  if (bytes < 1e3) return `${bytes} bytes`;
+  return bytes < 1e6 ? `${(bytes / 1e3).toFixed(1)} kB` : `${(bytes / 1e6).toFixed(1)} MB`;
 }
 
 export class LiveIndex {
@@ -73,18 +79,34 @@ export class LiveIndex {
 
   add(X: unknown, readTargets: TargetReader): number[] {
     const { table, targets } = this.admit(X, true, readTargets);
-    return this.store.append(table, targets);
+    return this.noticingGrowth(() => this.store.append(table, targets));
   }
 
   /** Without `readTargets`, the row keeps its target. */
   update(id: number, X: unknown, readTargets: TargetReader | undefined): void {
     const slot = this.store.slotOf(id);
     const { table, targets } = this.admit(X, false, readTargets ?? (() => this.store.targets.slice(slot, slot + 1)));
-    this.store.overwrite(slot, table, targets[0]);
+    this.noticingGrowth(() => this.store.overwrite(slot, table, targets[0]));
   }
 
   remove(ids: Iterable<number>): void {
     this.store.remove(new Set(Array.from(ids, (id) => this.store.slotOf(id))));
+  }
+
+  /** Makes a change, and warns if it turned the stored rows from float32 to float64. */
+  private noticingGrowth<Result>(change: () => Result): Result {
+    const { store } = this;
+    const hadFloats = store.size > 0 && store.data instanceof Float32Array;
+    const result = change();
+    if (hadFloats && store.data instanceof Float64Array) {
+      const values = store.size * store.cols;
+      warn(
+        `A new value does not fit float32, so the index holds all its ${store.size} rows as float64 until the next fit: ` +
+          `${byteSize(8 * values)} in place of ${byteSize(4 * values)}, in memory and when saved. ` +
+          'To keep float32, give rows as Float32Array, or round them with Math.fround.',
+      );
+    }
+    return result;
   }
 
   /** Reads rows to be stored, taking in their new categories. If anything is wrong, those are forgotten again. */

@@ -1,9 +1,9 @@
-import { isList } from '../core/options.js';
+import { isList, resolveFitOptions } from '../core/options.js';
 import type { Fields } from '../core/saved/fields.js';
 import type { Features, Row } from '../core/types.js';
 import { LiveIndex } from './live-index.js';
 import { NeighborsBase, type NeighborsFitOptions } from './neighbors-base.js';
-import { type NearestNeighborsOptions, searchRules } from './options.js';
+import { type NearestNeighborsOptions, refuseOptions, searchRules } from './options.js';
 
 function noTargets(rows: number): Float64Array {
   return new Float64Array(rows);
@@ -24,17 +24,24 @@ export class NearestNeighbors extends NeighborsBase<NearestNeighborsOptions> {
   /** The same, in the form that every estimator has. `y` is ignored. */
   fit(X: Features, y: ArrayLike<unknown> | null | undefined, options?: NeighborsFitOptions): this;
   fit(X: Features, y?: ArrayLike<unknown> | NeighborsFitOptions | null, options?: NeighborsFitOptions): this {
-    this.fitRows(X, noTargets, isList(y) ? options : ((y as NeighborsFitOptions | null) ?? options));
+    const early = isList(y) ? undefined : ((y as NeighborsFitOptions | null) ?? undefined);
+    // Options may come in either place, and neither is ignored.
+    for (const given of [early, options]) resolveFitOptions(this.kind, given);
+    this.fitRows(X, noTargets, { ...early, ...options });
     return this;
   }
 
   /** Adds rows, and gives their ids. An id is never used twice. */
-  add(X: Features): number[] {
+  add(X: Features): number[];
+  add(X: Features, y?: unknown): number[] {
+    refuseOptions(`${this.kind}.add`, y);
     return this.addRows(X, noTargets, () => this.fit(X));
   }
 
   /** Replaces the row that has this id. */
-  update(id: number, row: Row): void {
+  update(id: number, row: Row): void;
+  update(id: number, row: Row, y?: unknown): void {
+    refuseOptions(`${this.kind}.update`, y);
     this.updateRow(id, row);
   }
 

@@ -2,7 +2,7 @@ import type { NeighborBackend } from '../backend/neighbors.js';
 import { neighborBackend } from '../backend/select.js';
 import { describe, invalidData, invalidOption } from '../core/errors.js';
 import { Estimator } from '../core/estimator.js';
-import { callback, checkValue, numberWhere, resolveFitOptions, resolveOptions, wholeNumber } from '../core/options.js';
+import { checkValue, numberWhere, resolveFitOptions, wholeNumber } from '../core/options.js';
 import type { Features, FitOptions, Row } from '../core/types.js';
 import { singleRow } from '../data/read.js';
 import type { Schema } from '../data/schema.js';
@@ -10,8 +10,16 @@ import { openSource } from '../data/source.js';
 import { sliceRows, type Table } from '../data/table.js';
 import { LiveIndex, type TargetReader } from './live-index.js';
 import type { NearestNeighborsOptions } from './options.js';
+import { readRestriction } from './restriction.js';
 import type { RowStore } from './row-store.js';
-import { type Neighbor, type NeighborTable, type SearchOptions, searchBatch, searchOne } from './search.js';
+import {
+  type Neighbor,
+  type NeighborTable,
+  type SearchOptions,
+  searchBatch,
+  searchOne,
+  searchRestricted,
+} from './search.js';
 import { Voters } from './voting.js';
 
 /** Options of a k-NN model's `fit`. */
@@ -44,11 +52,17 @@ export abstract class NeighborsBase<Options extends NearestNeighborsOptions> ext
     return this.fitted(this.index).schema;
   }
 
+  /** The k nearest rows to each row of `Q` among those that the options allow, ordered by distance and then by id. */
+  kneighbors(Q: Features, k: number | undefined, options: SearchOptions | undefined): NeighborTable;
   /** The k nearest rows to each row of `Q`, ordered by distance and then by id. */
-  kneighbors(Q: Features, k: number = this.searchOptions.nNeighbors): NeighborTable {
+  kneighbors(Q: Features, k?: number): NeighborTable;
+  kneighbors(Q: Features, k: number = this.searchOptions.nNeighbors, options?: SearchOptions): NeighborTable {
     checkValue('kneighbors', 'k', k, wholeNumber(1));
     const index = this.fitted(this.index);
-    return searchBatch(this.backend, index.store, index.readQueries(Q), k);
+    // As a callback of `map`, it gets a position here.
+    const given = typeof options === 'number' ? undefined : (options ?? undefined);
+    const restriction = readRestriction('kneighbors', index.store, given);
+    return searchRestricted(this.backend, index.store, index.readQueries(Q), k, restriction);
   }
 
   /** The k nearest rows to one query, ordered by distance and then by id. */
@@ -133,9 +147,9 @@ export abstract class NeighborsBase<Options extends NearestNeighborsOptions> ext
   }
 
   private searchWithin(owner: string, query: Row, k: number, radius: number, options?: SearchOptions): Neighbor[] {
-    const { filter } = resolveOptions<SearchOptions>(owner, options, { filter: [undefined, callback()] });
     const index = this.fitted(this.index);
-    return searchOne(this.backend, index.store, index.readQueries(singleRow(query)), { k, radius, filter });
+    const restriction = readRestriction(owner, index.store, options);
+    return searchOne(this.backend, index.store, index.readQueries(singleRow(query)), { k, radius }, restriction);
   }
 }
 

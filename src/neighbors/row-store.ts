@@ -1,7 +1,7 @@
 import type { Metric, NeighborAlgorithm, RowSet } from '../backend/neighbors.js';
 import { describe, invalidData, limitExceeded } from '../core/errors.js';
 import { checkTableSize } from '../data/limits.js';
-import { type FloatArray, resized, type Table } from '../data/table.js';
+import { type FloatArray, resized, type Table, takeRows, takeValues } from '../data/table.js';
 
 export const MAX_IDS = 2 ** 31 - 1;
 
@@ -60,7 +60,8 @@ export class RowStore implements RowSet {
     this.alive = new Uint8Array(this.count).fill(1);
   }
 
-  slotOf(id: number): number {
+  /** -1 if no live row has this id. */
+  findSlot(id: number): number {
     let low = 0;
     let high = Number.isInteger(id) ? this.count : 0;
     while (low < high) {
@@ -68,8 +69,22 @@ export class RowStore implements RowSet {
       if (this.ids[middle] < id) low = middle + 1;
       else high = middle;
     }
-    if (low < this.count && this.ids[low] === id && this.alive[low]) return low;
-    throw invalidData(`There is no row with id ${describe(id)} in the index.`);
+    return low < this.count && this.ids[low] === id && this.alive[low] ? low : -1;
+  }
+
+  slotOf(id: number): number {
+    const slot = this.findSlot(id);
+    if (slot < 0) throw invalidData(`There is no row with id ${describe(id)} in the index.`);
+    return slot;
+  }
+
+  /** A copy with only the slots whose byte is set. */
+  subset(allowed: Uint8Array): RowStore {
+    const slots = Int32Array.from(allowed.keys()).filter((slot) => allowed[slot]);
+    const { data } = takeRows({ data: this.data, rows: this.count, cols: this.cols }, slots);
+    const ids = slots.map((slot) => this.ids[slot]);
+    const targets = takeValues(this.targets, slots);
+    return new RowStore(this, this.cols, { data, ids, targets, nextId: this.nextId });
   }
 
   /** Refuses, before anything changes, a table that would take the index past a limit. */

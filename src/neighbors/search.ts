@@ -1,16 +1,16 @@
 // Searches of a row store, in terms of ids.
 
 import type { NeighborBackend, SlotList } from '../backend/neighbors.js';
-import { invalidOption } from '../core/errors.js';
 import { checkTableSize } from '../data/limits.js';
-import type { Table } from '../data/table.js';
+import { sliceRows, type Table } from '../data/table.js';
+import { allowedSlots, type Restriction } from './restriction.js';
 import type { RowStore } from './row-store.js';
 
 /** The neighbours of several queries. Those of query i are entries i·k to (i + 1)·k − 1, nearest first. */
 export interface NeighborTable {
   ids: Int32Array;
   distances: Float64Array;
-  /** The k asked for, or the size of the index if that is less. */
+  /** The k asked for, or the number of rows that may be found if that is less. */
   k: number;
 }
 
@@ -20,10 +20,12 @@ export interface Neighbor {
   distance: number;
 }
 
-/** Options of `search` and `searchRadius`. */
+/** Options of `kneighbors`, `search` and `searchRadius`. A row must meet both. */
 export interface SearchOptions {
   /** Only rows whose id passes are considered. It may be asked about an id twice, and must not change the index. */
   filter?: (id: number) => boolean;
+  /** Only rows with these ids are considered. Ids that are not in the index are passed over. */
+  among?: Iterable<number>;
 }
 
 export function searchBatch(backend: NeighborBackend, store: RowStore, queries: Table, wanted: number): NeighborTable {
@@ -48,24 +50,51 @@ export function searchOne(
   backend: NeighborBackend,
   store: RowStore,
   query: Table,
-  { k, radius, filter }: SearchOptions & { k: number; radius: number },
+  { k, radius }: { k: number; radius: number },
+  restriction: Restriction,
 ): Neighbor[] {
   if (store.size === 0) return [];
   const find = (most: number, allowed?: Uint8Array): Neighbor[] =>
     toNeighbors(store, backend.nearestWithin(store, query, { k: Math.min(most, store.size), radius, allowed }));
-  if (!filter) return find(k);
+  const { among, passes } = restriction;
+  if (!among) {
+    if (!passes) return find(k);
+    const nearby = find(FILTER_LOOKAHEAD * k);
+    const passed = nearby.filter(({ id }) => passes(id));
+    if (passed.length >= k || nearby.length < FILTER_LOOKAHEAD * k) return passed.slice(0, k);
+  }
+  return find(k, allowedSlots(store, restriction));
+}
 
-  const { revision } = store;
-  const passes = (id: number): boolean => {
-    const verdict = filter(id);
-    if (store.revision !== revision) throw invalidOption('search: filter must not change the index.');
-    if ((verdict as unknown) instanceof Promise) throw invalidOption('search: filter must not be async.');
-    return verdict;
-  };
-  const nearby = find(FILTER_LOOKAHEAD * k);
-  const passed = nearby.filter(({ id }) => passes(id));
-  if (passed.length >= k || nearby.length < FILTER_LOOKAHEAD * k) return passed.slice(0, k);
-  const allowed = new Uint8Array(store.count);
-  for (let slot = 0; slot < allowed.length; slot++) if (store.alive[slot] && passes(store.ids[slot])) allowed[slot] = 1;
-  return find(k, allowed);
+/** From this many queries, the allowed rows get an index of their own, so that no query pays for the other rows. */
+const MANY_QUERIES = 32;
+
+/** Like `searchBatch`, over the rows that a restriction allows. */
+export function searchRestricted(
+  backend: NeighborBackend,
+  store: RowStore,
+  queries: Table,
+  wanted: number,
+  restriction: Restriction,
+): NeighborTable {
+  if (!restriction.among && !restriction.passes) return searchBatch(backend, store, queries, wanted);
+  const allowed = allowedSlots(store, restriction);
+  if (queries.rows >= MANY_QUERIES) return searchBatch(backend, store.subset(allowed), queries, wanted);
+  const k = Math.min(
+    wanted,
+    allowed.reduce((count, flag) => count + flag, 0),
+  );
+  checkTableSize('The result', queries.rows, 1, 12 * k);
+  const ids = new Int32Array(queries.rows * k);
+  const distances = new Float64Array(queries.rows * k);
+  const reach = { k, radius: Number.POSITIVE_INFINITY, allowed };
+  for (let row = 0; k > 0 && row < queries.rows; row++) {
+    const found = backend.nearestWithin(store, sliceRows(queries, row, row + 1), reach);
+    ids.set(
+      found.slots.map((slot) => store.ids[slot]),
+      row * k,
+    );
+    distances.set(found.distances, row * k);
+  }
+  return { ids, distances, k };
 }

@@ -2,8 +2,8 @@ import { describe, expect, it, vi } from 'vitest';
 import { KdIndex } from '../../src/backend/wasm/neighbors/kd-index.js';
 import { ScanIndex } from '../../src/backend/wasm/neighbors/scan-index.js';
 import { Random } from '../../src/core/random.js';
-import { KNeighborsClassifier, KNeighborsRegressor, load, NearestNeighbors } from '../../src/index.js';
-import { BACKENDS, expectError } from '../support/helpers.js';
+import { configure, KNeighborsClassifier, KNeighborsRegressor, load, NearestNeighbors } from '../../src/index.js';
+import { BACKENDS, collectWarnings, expectError } from '../support/helpers.js';
 
 describe.each([
   { backend: 'ts', algorithm: 'auto' },
@@ -58,7 +58,10 @@ describe.each([
 describe.each(BACKENDS)('changes to a k-NN model on %s', (backend) => {
   it('never rounds float64 rows added to a float32 index', () => {
     const index = new NearestNeighbors({ backend }).fit([Float32Array.of(5)]);
+    const warnings = collectWarnings();
     index.add([[0.1]]);
+    configure({ onWarning: null });
+    expect(warnings).toHaveLength(1);
     expect(index.search([0.1], 1)).toEqual([{ id: 1, distance: 0 }]);
   });
 

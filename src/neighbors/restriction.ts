@@ -1,0 +1,53 @@
+// Which rows a search may give: the options `among` and `filter`.
+
+import { describe, invalidOption } from '../core/errors.js';
+import { type Check, callback, resolveOptions } from '../core/options.js';
+import type { RowStore } from './row-store.js';
+import type { SearchOptions } from './search.js';
+
+/** Checked options of one search. */
+export interface Restriction {
+  readonly among: readonly number[] | undefined;
+  readonly passes: ((id: number) => boolean) | undefined;
+}
+
+const ID_LIST: Check = {
+  expected: 'a list or set of ids',
+  accepts: (value) => typeof value === 'object' && value !== null && Symbol.iterator in value,
+};
+
+function readIds(owner: string, among: Iterable<number>): number[] {
+  const ids = Array.from(among);
+  const wrong = ids.findIndex((id) => !Number.isInteger(id));
+  if (wrong >= 0) throw invalidOption(`${owner}: among has ${describe(ids[wrong])}, but an id is a whole number.`);
+  return ids;
+}
+
+function guarded(owner: string, store: RowStore, filter: (id: number) => boolean): (id: number) => boolean {
+  return (id) => {
+    const { revision } = store;
+    const verdict = filter(id);
+    if (store.revision !== revision) throw invalidOption(`${owner}: filter must not change the index.`);
+    if ((verdict as unknown) instanceof Promise) throw invalidOption(`${owner}: filter must not be async.`);
+    return verdict;
+  };
+}
+
+export function readRestriction(owner: string, store: RowStore, options: SearchOptions | undefined): Restriction {
+  const { among, filter }: SearchOptions = resolveOptions<SearchOptions>(owner, options, {
+    filter: [undefined, callback()],
+    among: [undefined, ID_LIST],
+  });
+  return { among: among && readIds(owner, among), passes: filter && guarded(owner, store, filter) };
+}
+
+/** A byte for each slot: 1 where the row is live and meets the restriction. */
+export function allowedSlots(store: RowStore, { among, passes }: Restriction): Uint8Array {
+  const allowed = new Uint8Array(store.count);
+  const consider = (slot: number): void => {
+    if (slot >= 0 && store.alive[slot] && (!passes || passes(store.ids[slot]))) allowed[slot] = 1;
+  };
+  if (among) for (const id of among) consider(store.findSlot(id));
+  else for (let slot = 0; slot < allowed.length; slot++) consider(slot);
+  return allowed;
+}
