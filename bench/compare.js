@@ -1,22 +1,25 @@
-// Times one row against its peers, and prints the results as JSON: node bench/compare.js ROW [PYTHON]
+// Times one row against its peers, and prints the results as JSON: node bench/compare.js ROW [PYTHON] [full|quick]
 
 import benny from 'benny';
-import * as lanewise from '../dist/index.js';
 import { againstNative, resultOf } from './contest.js';
 import { loadDataset } from './datasets.js';
+import { importLanewise } from './library.js';
 import { findRow } from './rows/index.js';
 import { millisecondsOf } from './timing.js';
 
+const lanewise = await importLanewise();
 const JAVASCRIPT_MUST = 3;
 
-const [name, python] = process.argv.slice(2);
+const [name, python, mode = 'full'] = process.argv.slice(2);
 const row = findRow(name);
 const whole = loadDataset(row.dataset);
 
 /** A benny suite of Lanewise on WebAssembly and one JavaScript contender, at the contender's size. */
 async function againstJavaScript({ name: peer, size = row.size, prepare, options, compare }, must) {
   const data = row.shrink(whole, size);
-  const contenders = [row.lanewise(lanewise, data, 'wasm', options), await prepare(data)].map((run) => ({ run }));
+  const contenders = [row.lanewise(lanewise, data, 'wasm', options), await prepare(data, lanewise)].map((run) => ({
+    run,
+  }));
   const cases = contenders.map((contender, i) => {
     const measured = () => {
       contender.answer = contender.run();
@@ -30,11 +33,14 @@ async function againstJavaScript({ name: peer, size = row.size, prepare, options
 
 function inThisProcess() {
   const run = row.lanewise(lanewise, row.shrink(whole, row.size), 'wasm');
-  return againstNative(python, row, whole, run(), () => millisecondsOf(run));
+  return againstNative(python, row, whole, run(), () => millisecondsOf(run), mode === 'quick' ? 3 : undefined);
 }
 
 const { results, versions } = python ? await inThisProcess() : { results: [] };
-for (const rival of row.rivals) results.push(await againstJavaScript(rival, rival.must ?? JAVASCRIPT_MUST));
-const prepare = (data) => row.lanewise(lanewise, data, 'ts');
-results.push(await againstJavaScript({ name: 'our TypeScript', size: row.referenceSize, prepare }));
+if (mode === 'full') {
+  for (const rival of row.rivals) results.push(await againstJavaScript(rival, rival.must ?? JAVASCRIPT_MUST));
+  const prepare = (data) => row.lanewise(lanewise, data, 'ts');
+  if (row.referenceSize)
+    results.push(await againstJavaScript({ name: 'our TypeScript', size: row.referenceSize, prepare }));
+}
 console.log(`\n${JSON.stringify({ results, versions })}`);

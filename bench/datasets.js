@@ -3,6 +3,7 @@
 import { execFileSync } from 'node:child_process';
 import { existsSync, readFileSync } from 'node:fs';
 import { fileURLToPath } from 'node:url';
+import { splitTable } from './real-tables.js';
 
 export const CACHE = fileURLToPath(new URL('../build/bench', import.meta.url));
 
@@ -12,10 +13,11 @@ export function ensureDataset(name) {
   execFileSync(process.execPath, [fileURLToPath(new URL('generate.js', import.meta.url)), name], { stdio: 'inherit' });
 }
 
-/** Gives `{ X, y, Q, … }`, each as `{ data, rows, cols }`. */
-export function loadDataset(name) {
+/** Gives `{ X, y, Q, … }`, each as `{ data, rows, cols }`. A real table's `X` and `Q` are records. */
+export function loadDataset(name, split = 0) {
   ensureDataset(name);
   const shapes = JSON.parse(readFileSync(`${CACHE}/${name}.json`, 'utf8'));
+  if (shapes.records) return splitTable(shapes, split);
   const parts = Object.entries(shapes).map(([part, { type, rows, cols }]) => {
     const { buffer, byteOffset } = readFileSync(`${CACHE}/${name}.${part}`);
     const data = new (type === 'float32' ? Float32Array : Float64Array)(buffer, byteOffset, rows * cols);

@@ -10,4 +10,9 @@ dependencies:
   - statsmodels
   - faiss-cpu
   - lightgbm
+  - xgboost
+  - pandas
+  - onnxruntime
+  - skl2onnx
+  - onnxmltools
   - threadpoolctl

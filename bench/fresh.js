@@ -1,11 +1,12 @@
 // One row, fitted and used in a process that has done nothing else: node bench/fresh.js ROW [SHARE OF THE ROWS]
 
-import * as lanewise from '../dist/index.js';
 import { loadDataset } from './datasets.js';
+import { importLanewise } from './library.js';
 import { findRow } from './rows/index.js';
 import { head } from './tables.js';
 import { median, millisecondsOf } from './timing.js';
 
+const lanewise = await importLanewise();
 const [name, share = 1] = process.argv.slice(2);
 const row = findRow(name);
 const data = row.shrink(loadDataset(row.dataset), row.size);

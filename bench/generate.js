@@ -6,6 +6,7 @@ import { createRequire } from 'node:module';
 import { makeClassification } from '../dist/datasets/index.js';
 import { loadMnist } from '../examples/mnist-data.js';
 import { CACHE } from './datasets.js';
+import { writeRealTable } from './real-tables.js';
 
 /** Seeded normal values: a cipher's key stream through the Box-Muller transform. */
 function gaussian(Type, rows, cols, seed) {
@@ -70,6 +71,7 @@ const RECIPES = {
   sorted: () => sorted(plain()),
   'table-a': () => classification(Float32Array, 100_000, 32),
   'table-b': () => classification(Float64Array, 200_000, 64),
+  'table-c': () => classification(Float64Array, 150_000, 75),
   'five-classes': () => classification(Float64Array, 100_000, 32, 5),
   'gaussian-128': () => ({ X: gaussian(Float32Array, 100_000, 128, 1), Q: gaussian(Float32Array, 1000, 128, 2) }),
   'gaussian-3': () => ({ X: gaussian(Float64Array, 500_000, 3, 3), Q: gaussian(Float64Array, 50_000, 3, 4) }),
@@ -100,11 +102,16 @@ const RECIPES = {
   },
 };
 
-const name = process.argv[2];
-const shapes = {};
-mkdirSync(CACHE, { recursive: true });
-for (const [part, { data, rows, cols }] of Object.entries(RECIPES[name]())) {
-  writeFileSync(`${CACHE}/${name}.${part}`, data);
-  shapes[part] = { type: data instanceof Float32Array ? 'float32' : 'float64', rows, cols };
+function writeArrays(name) {
+  const shapes = {};
+  for (const [part, { data, rows, cols }] of Object.entries(RECIPES[name]())) {
+    writeFileSync(`${CACHE}/${name}.${part}`, data);
+    shapes[part] = { type: data instanceof Float32Array ? 'float32' : 'float64', rows, cols };
+  }
+  writeFileSync(`${CACHE}/${name}.json`, JSON.stringify(shapes));
 }
-writeFileSync(`${CACHE}/${name}.json`, JSON.stringify(shapes));
+
+const name = process.argv[2];
+mkdirSync(CACHE, { recursive: true });
+if (name in RECIPES) writeArrays(name);
+else writeRealTable(name, `${CACHE}/${name}.json`);

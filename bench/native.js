@@ -13,7 +13,11 @@ export async function startNative(python, { dataset, name, size }) {
     stdio: ['pipe', 'pipe', 'inherit'],
   });
   const lines = createInterface({ input: child.stdout })[Symbol.asyncIterator]();
-  const receive = async () => JSON.parse((await lines.next()).value);
+  const receive = async () => {
+    const { done, value } = await lines.next();
+    if (done) throw new Error(`The native peers of ${name} stopped.`);
+    return JSON.parse(value);
+  };
   const run = (peer) => {
     child.stdin.write(`${peer}\n`);
     return receive();

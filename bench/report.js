@@ -8,7 +8,7 @@ function rounded(value) {
   return value.toLocaleString('en-US', { maximumSignificantDigits: 3 });
 }
 
-function duration(ms) {
+export function duration(ms) {
   if (ms >= 1000) return `${rounded(ms / 1000)} s`;
   return ms >= 0.1 ? `${rounded(ms)} ms` : `${rounded(1000 * ms)} µs`;
 }
@@ -80,7 +80,11 @@ export function rewriteSection(name, rewrite) {
 
 /** Replaces the lines whose first `keyCells` cells match, and appends the rest, so a filtered run keeps the others. */
 export function mergeTable(name, keyCells, rows) {
-  const keyOf = (line) => line.split('|', keyCells + 1).join('|');
+  const keyOf = (line) =>
+    line
+      .split('|', keyCells + 1)
+      .join('|')
+      .replace(/fastest: .*/, 'fastest');
   return rewriteSection(name, (lines) => {
     const merged = new Map([...lines, ...rows.map(tableLine)].map((line) => [keyOf(line), line]));
     return Array.from(merged.values());

@@ -1,4 +1,4 @@
-// npm run bench -- [--python PATH] [--filter TEXT] [--chromium] [--no-write]
+// npm run bench -- [--python PATH] [--filter PATTERN] [--chromium] [--no-write] [--quick | --alone] [--dist FOLDER]
 
 import { cpus } from 'node:os';
 import { parseArgs } from 'node:util';
@@ -9,6 +9,7 @@ import {
   budgetHolds,
   comparisonCells,
   comparisonHolds,
+  duration,
   mergeTable,
   poolCells,
   poolHolds,
@@ -25,22 +26,28 @@ const { values } = parseArgs({
     python: { type: 'string', default: process.env.LANEWISE_PYTHON ?? '' },
     filter: { type: 'string', default: '' },
     chromium: { type: 'boolean', default: false },
+    quick: { type: 'boolean', default: false },
+    alone: { type: 'boolean', default: false },
+    dist: { type: 'string' },
     'no-write': { type: 'boolean', default: false },
   },
 });
-const { python, chromium } = values;
-const OTHERS = chromium ? [] : [...Object.keys(GENERAL_BUDGETS), 'pool', 'shapes'];
+const { python, chromium, quick, alone } = values;
+if (values.dist) process.env.LANEWISE_DIST = values.dist;
+const isPartial = quick || alone || Boolean(process.env.LANEWISE_DIST);
+const writes = !values['no-write'] && !isPartial;
+const OTHERS = chromium || isPartial ? [] : [...Object.keys(GENERAL_BUDGETS), 'pool', 'shapes'];
 const names = [...ROWS.map(({ name }) => name).filter((name) => !chromium || /^(knn|forest)/.test(name)), ...OTHERS];
-const chosen = names.filter((name) => name.includes(values.filter));
-if (chosen.length === 0 || (chromium && !python)) {
-  console.error(
-    chosen.length
-      ? '--chromium needs --python.'
-      : `No row matches "${values.filter}". The rows are: ${names.join(', ')}.`,
-  );
+const chosen = names.filter((name) => new RegExp(values.filter).test(name));
+function refuse(message) {
+  console.error(message);
   process.exit(2);
 }
-if (!python) console.log('Native peers are left out: pass --python (see bench/environment.yml).');
+
+if (chosen.length === 0) refuse(`No row matches "${values.filter}". The rows are: ${names.join(', ')}.`);
+if ((chromium || quick) && !python) refuse('--chromium and --quick need --python.');
+if (chromium && (alone || process.env.LANEWISE_DIST)) refuse('--chromium takes neither --alone nor --dist.');
+if (!python && !alone) console.log('Native peers are left out: pass --python (see bench/environment.yml).');
 
 /** For each table of the page: how a result is shown and judged, and how many cells tell its line from others. */
 const TABLES = {
@@ -56,17 +63,23 @@ function record(table, results) {
   const { cellsOf, holds, keyCells } = TABLES[table];
   for (const result of results) console.log(tableLine(cellsOf(result)));
   missed += results.filter((result) => !holds(result)).length;
-  if (!values['no-write']) mergeTable(`${section} ${table}`, keyCells, results.map(cellsOf));
+  if (writes) mergeTable(`${section} ${table}`, keyCells, results.map(cellsOf));
 }
 
 function runRow(row) {
+  if (!python && !row.referenceSize) return;
   ensureDataset(row.dataset);
-  const outcome = inFreshProcess(chromium ? 'chromium.js' : 'compare.js', row.name, python);
+  const outcome = inFreshProcess(chromium ? 'chromium.js' : 'compare.js', row.name, python, quick ? 'quick' : 'full');
   const { results, versions, runtime = `Node ${process.versions.node}` } = outcome;
   record('peers', results);
-  if (!chromium) record('budgets', rowBudgets(row));
+  if (!chromium && !quick) record('budgets', rowBudgets(row));
   const setting = `${runtime} on ${cpus()[0].model.trim()}, against ${versions}.`;
-  if (versions && !values['no-write']) rewriteSection(`${section} setting`, () => [setting]);
+  if (versions && writes) rewriteSection(`${section} setting`, () => [setting]);
+}
+
+function runAlone(row) {
+  const { median, least, runs } = inFreshProcess('alone.js', row.name);
+  console.log(`${row.name}: median ${duration(median)}, least ${duration(least)}, over ${runs} runs`);
 }
 
 function runPool() {
@@ -78,10 +91,11 @@ function runPool() {
 }
 
 for (const name of chosen) {
-  if (findRow(name)) runRow(findRow(name));
+  if (alone) runAlone(findRow(name));
+  else if (findRow(name)) runRow(findRow(name));
   else if (name === 'pool') runPool();
   else if (name !== 'shapes') record('budgets', GENERAL_BUDGETS[name]());
   else if (python) record('shapes', inFreshProcess('shapes.js', python));
 }
-console.log(missed === 0 ? 'Every target is met.' : `Targets missed: ${missed}.`);
+if (!alone) console.log(missed === 0 ? 'Every target is met.' : `Targets missed: ${missed}.`);
 process.exitCode = missed === 0 ? 0 : 1;

@@ -1,18 +1,17 @@
 // Every family on tables of other shapes, against scikit-learn, printed as JSON: node bench/shapes.js PYTHON
 
-import * as lanewise from '../dist/index.js';
 import { loadDataset } from './datasets.js';
+import { importLanewise } from './library.js';
 import { startNative } from './native.js';
 import { errorRate } from './rows/trees.js';
-import { head, toArrays } from './tables.js';
+import { head, toArrays, toRecords } from './tables.js';
 import { median, millisecondsOf } from './timing.js';
 
+const lanewise = await importLanewise();
 const QUERIES = 2000;
 const TURNS = 3;
 /** In a turn, each side repeats for this long. */
 const TURN_MS = 100;
-
-const toRecords = (matrix) => toArrays(matrix).map((row) => Object.fromEntries(row.map((x, j) => [`x${j}`, x])));
 
 const SHAPES = [
   { name: '20,000 × 32', dataset: 'plain' },

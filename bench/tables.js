@@ -12,3 +12,7 @@ export function rowsOf({ data, rows, cols }) {
 export function toArrays(matrix) {
   return rowsOf(matrix).map((row) => Array.from(row));
 }
+
+export function toRecords(matrix) {
+  return toArrays(matrix).map((row) => Object.fromEntries(row.map((x, j) => [`x${j}`, x])));
+}

@@ -27,4 +27,4 @@ def select_k(size, X, y, **_):
     return {"scikit-learn GridSearchCV": lambda: search.fit(X[:size], y[:size]).cv_results_["mean_test_score"]}
 
 
-ROWS = {"gaussian-nb": gaussian, "text": text, "select-k": select_k}
+ROWS = {"gaussian-nb": gaussian, "gaussian-nb-75": gaussian, "text": text, "select-k": select_k}

@@ -19,6 +19,18 @@ def smallest(scores):
     return ids[np.argsort(scores[ids])]
 
 
+def by_products(X, k):
+    """Exact search by matrix products, a block of queries at a time."""
+    half_norms = 0.5 * (X * X).sum(axis=1)
+
+    def block(Q):
+        scores = Q @ X.T
+        np.subtract(half_norms, scores, out=scores)
+        return scores.argmin(axis=1) if k == 1 else [smallest(row) for row in scores]
+
+    return lambda Q: np.concatenate([block(Q[start : start + 256]) for start in range(0, len(Q), 256)])
+
+
 def one(size, X, Q):
     index = flat_index(X)
     half_norms = 0.5 * (X * X).sum(axis=1)
@@ -39,9 +51,10 @@ def one_cosine(size, X, Q):
 
 def batch(size, X, Q):
     model = NearestNeighbors(algorithm="brute").fit(X)
-    index = flat_index(X)
+    index, search = flat_index(X), by_products(X, K)
     return {
         "scikit-learn": lambda: model.kneighbors(Q[:size], K)[1],
+        "NumPy": lambda: search(Q[:size]),
         "faiss": lambda: index.search(Q[:size], K)[1],
     }
 
@@ -57,9 +70,10 @@ def manhattan(size, X, Q):
 
 def mnist(size, X, y, Q, truth):
     model = KNeighborsClassifier(1, algorithm="brute").fit(X, y)
-    index = flat_index(X)
+    index, search = flat_index(X), by_products(X, 1)
     return {
         "scikit-learn": lambda: model.predict(Q[:size]),
+        "NumPy": lambda: y[search(Q[:size])],
         "faiss": lambda: y[index.search(Q[:size], 1)[1]],
     }
 

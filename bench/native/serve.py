@@ -14,19 +14,28 @@ import lightgbm
 import linear
 import neighbors
 import numpy as np
+import onnxruntime
+import pandas as pd
 import parallel
+import real
 import scipy
+import serving
 import shapes
 import sklearn
 import trees
+import xgboost
 from threadpoolctl import threadpool_info, threadpool_limits
 
 ROWS = {**neighbors.ROWS, **trees.ROWS, **linear.ROWS, **bayes.ROWS, **parallel.ROWS, **shapes.ROWS}
+ROWS |= real.ROWS | serving.ROWS
 
 
 def load(cache, dataset):
     with open(f"{cache}/{dataset}.json") as file:
         layout = json.load(file)
+    if "records" in layout:
+        frame, masks = pd.DataFrame(layout["records"]), np.array(layout["masks"], bool)
+        return {"frame": frame, "target": np.array(layout["y"]), "masks": masks, "classifies": layout["classifies"]}
     parts = {}
     for part, shape in layout.items():
         values = np.fromfile(f"{cache}/{dataset}.{part}", dtype=shape["type"])
@@ -38,13 +47,16 @@ def versions():
     blas = next(pool for pool in threadpool_info() if pool["user_api"] == "blas")
     return (
         f"scikit-learn {sklearn.__version__}, faiss {faiss.__version__}, LightGBM {lightgbm.__version__}, "
+        f"XGBoost {xgboost.__version__}, ONNX Runtime {onnxruntime.__version__}, pandas {pd.__version__}, "
         f"SciPy {scipy.__version__} and NumPy {np.__version__}, on {blas['internal_api']} {blas['version']} ({blas.get('architecture')} kernels)"
     )
 
 
 cache, dataset, row, size = sys.argv[1:]
 with threadpool_limits(1):
-    peers = ROWS[row](int(size), **load(cache, dataset))
+    # A row on a real table ends in the table's name.
+    peers_of = ROWS[row.rpartition("-")[0] if row.startswith("real-") else row]
+    peers = peers_of(int(size), **load(cache, dataset))
     print(json.dumps({"peers": list(peers), "versions": versions()}), flush=True)
     for line in sys.stdin:
         start = time.perf_counter()

@@ -1,6 +1,7 @@
 """Native tree peers. A fit is judged by its predictions for the test rows."""
 
-from lightgbm import LGBMClassifier
+import boosters
+import onnx_peer
 from sklearn.ensemble import AdaBoostClassifier, HistGradientBoostingClassifier, RandomForestClassifier
 from sklearn.tree import DecisionTreeClassifier, DecisionTreeRegressor
 
@@ -21,19 +22,24 @@ def forest():
 
 
 def predict(size, X, y, Q, **_):
-    model = forest().fit(X, y)
-    return {"scikit-learn": lambda: model.predict(Q[:size])}
+    model = forest().fit(X, y.astype(int))
+    onnx = onnx_peer.runner(onnx_peer.from_forest(model), "label")
+    return {"scikit-learn": lambda: model.predict(Q[:size]), "ONNX Runtime": lambda: onnx(Q[:size])}
 
 
 def predict_one(size, X, y, Q, **_):
-    model = forest().fit(X, y)
-    return {"scikit-learn": lambda: [model.predict(q[None])[0] for q in Q[:size]]}
+    model = forest().fit(X, y.astype(int))
+    return {
+        "scikit-learn": lambda: [model.predict(q[None])[0] for q in Q[:size]],
+        "ONNX Runtime": onnx_peer.one_by_one(onnx_peer.from_forest(model), Q[:size]),
+    }
 
 
 def boosting(size, **data):
     histogram = fitting(lambda: HistGradientBoostingClassifier(early_stopping=False))
-    light = fitting(lambda: LGBMClassifier(n_jobs=1, verbose=-1), peer="LightGBM")
-    return {**histogram(size, **data), **light(size, **data)}
+    light = fitting(boosters.lightgbm, peer="LightGBM")
+    extreme = fitting(boosters.xgboost, peer="XGBoost")
+    return {**histogram(size, **data), **light(size, **data), **extreme(size, **data)}
 
 
 ROWS = {

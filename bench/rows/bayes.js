@@ -18,6 +18,10 @@ function documentsOf(X) {
   return rowsOf(X).map((ids) => Array.from(ids, word).join(' '));
 }
 
+function gaussian({ GaussianNB }, { X, y }, backend) {
+  return () => new GaussianNB({ backend }).fit(X, y.data).predict(X);
+}
+
 const KS = Array.from({ length: 30 }, (_, i) => i + 1);
 
 const common = { unit: 'rows', shrink: fewerRows, rivals: [], musts: {}, compare: samePredictions };
@@ -29,10 +33,7 @@ export default [
     dataset: 'table-b',
     size: 200_000,
     referenceSize: 20_000,
-    lanewise:
-      ({ GaussianNB }, { X, y }, backend) =>
-      () =>
-        new GaussianNB({ backend }).fit(X, y.data).predict(X),
+    lanewise: gaussian,
     rivals: [
       {
         name: 'ml-naivebayes',
@@ -58,6 +59,14 @@ export default [
     coldStart: true,
     memoryMust: 1.5,
     scales: true,
+  },
+  {
+    ...common,
+    name: 'gaussian-nb-75',
+    dataset: 'table-c',
+    size: 150_000,
+    lanewise: gaussian,
+    musts: { 'scikit-learn': 2 },
   },
   {
     ...common,
@@ -88,8 +97,8 @@ export default [
       {
         name: 'our GridSearchCV',
         must: 10,
-        async prepare({ X, y }) {
-          const { GridSearchCV, KNeighborsClassifier } = await import('../../dist/index.js');
+        prepare({ X, y }, lanewise) {
+          const { GridSearchCV, KNeighborsClassifier } = lanewise;
           const search = new GridSearchCV({ estimator: new KNeighborsClassifier(), paramGrid: { nNeighbors: KS } });
           return () => search.fit(X, y.data).cvResults.map(({ mean }) => mean);
         },

@@ -3,19 +3,22 @@
 //   name, dataset       `native/` has a function for the same name, which reads the same cached data
 //   size, unit, shrink  how much work there is, and how to cut the data to a size that a slow contender can finish
 //   lanewise            (library, data, backend, options) → the function to time, which returns the answer or a function for it
-//   referenceSize       the size for our TypeScript backend
-//   rivals              JavaScript peers: { name, size?, must?, compare?, options? for us to match it, prepare(data) → the function to time }
-//   musts               the least ratio against each native peer
-//   compare             (ours, theirs, data) → { ok, text }
+//   referenceSize       the size for our TypeScript backend, if it is to be timed
+//   rivals              JavaScript peers: { name, size?, must?, compare?, options? for us to match it, prepare(data, library) → the function to time }
+//   musts               the least ratio against each native peer, or against the `fastest` that gives the same answer
+//   compare             (ours, theirs, data) → { ok, text, isPeerOff? if the peer stopped short of our answer }
+//   onnxInNode          also time onnxruntime-node, on the model that `native/` converts
 //   perCall             report the time of one unit
 //   coldStart, memoryMust, scales   which of the fresh-process measurements apply
 
 import bayes from './bayes.js';
 import linear from './linear.js';
 import neighbors from './neighbors.js';
+import real from './real.js';
+import serving from './serving.js';
 import trees from './trees.js';
 
-export const ROWS = [...neighbors, ...trees, ...linear, ...bayes];
+export const ROWS = [...neighbors, ...trees, ...linear, ...bayes, ...real, ...serving];
 
 export function findRow(name) {
   return ROWS.find((row) => row.name === name);

@@ -7,6 +7,9 @@ function fewerRows(data, rows) {
   return { ...data, X: head(data.X, rows), y: head(data.y, rows), value: head(data.value, rows) };
 }
 
+/** A peer whose objective is higher than ours by more than this share has not given the same answer. */
+const PEER_SLACK = 1e-4;
+
 /** An answer is the coefficients and then the intercepts. Ours must have an objective no worse than `slack` allows. */
 function lossNoWorse(rowLoss, target, penaltyFor, slack) {
   const objective = (answer, { X, [target]: y }) => {
@@ -21,7 +24,11 @@ function lossNoWorse(rowLoss, target, penaltyFor, slack) {
   };
   return (ours, theirs, data) => {
     const [a, b] = [ours, theirs].map((answer) => objective(answer, data));
-    return { ok: a <= b * (1 + slack), text: `loss ${a.toPrecision(9)}, peer's ${b.toPrecision(9)}` };
+    return {
+      ok: a <= b * (1 + slack),
+      isPeerOff: b > a * (1 + Math.max(slack, PEER_SLACK)),
+      text: `loss ${a.toPrecision(9)}, peer's ${b.toPrecision(9)}`,
+    };
   };
 }
 
@@ -79,6 +86,19 @@ const logistic = {
   compare: lossNoWorse(logLoss, 'y', (rows) => 1 / rows, 1e-9),
 };
 
+const ridge = {
+  ...common,
+  lanewise: fitting('Ridge', {}, 'value'),
+  musts: { 'scikit-learn Ridge cholesky': 1 },
+  compare: lossNoWorse(
+    ([score], value) => (score - value) ** 2,
+    'value',
+    (rows) => 2 / rows,
+    1e-9,
+  ),
+};
+const wide = { dataset: 'wide', size: 1000, referenceSize: undefined };
+
 export default [
   {
     ...common,
@@ -86,7 +106,7 @@ export default [
     name: 'ols',
     lanewise: fitting('LinearRegression', {}, 'value'),
     rivals: [multivariate],
-    musts: { 'scikit-learn': 3 },
+    musts: { 'scikit-learn': 3, 'scikit-learn Ridge cholesky': 1 },
     compare: lossNoWorse(
       ([score], value) => (score - value) ** 2,
       'value',
@@ -101,6 +121,9 @@ export default [
     rivals: [mlLogistic],
     musts: { 'scikit-learn lbfgs': 1.3, 'scikit-learn newton-cholesky': 1.3 },
   },
+  { ...ridge, name: 'ridge' },
+  { ...ridge, ...wide, name: 'ridge-wide' },
+  { ...logistic, ...wide, name: 'logistic-wide', musts: { fastest: 1 } },
   { ...logistic, name: 'logistic-multinomial', dataset: 'five-classes', size: 100_000, referenceSize: 2000 },
   {
     ...common,

@@ -26,7 +26,8 @@ function noWorse(name, lossOf, truthName) {
 }
 
 export const errorRate = noWorse('error rate', (predicted, truth) => Number(predicted !== truth), 'truth');
-const squaredError = (truthName) => noWorse('squared error', (predicted, truth) => (predicted - truth) ** 2, truthName);
+export const squaredError = (truthName) =>
+  noWorse('squared error', (predicted, truth) => (predicted - truth) ** 2, truthName);
 
 function fitting(kind, rowOptions, target = 'y') {
   return (lanewise, data, backend, options) => () => {
@@ -205,6 +206,7 @@ export default [
   {
     ...predictRow,
     name: 'forest-one',
+    onnxInNode: true,
     size: 2000,
     referenceSize: 2000,
     perCall: true,

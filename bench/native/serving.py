@@ -1,0 +1,68 @@
+"""Native peers that serve 100 boosted trees. ONNX Runtime serves LightGBM's model."""
+
+import boosters
+import numpy as np
+import onnx_peer
+import pandas as pd
+import real
+
+TRAINING_ROWS = 20_000
+
+
+def as_floats(rows):
+    if isinstance(rows, np.ndarray):
+        return rows
+    codes = {name: rows[name].cat.codes.replace(-1, np.nan) for name in real.text_columns(rows)}
+    return np.ascontiguousarray(rows.assign(**codes).to_numpy(np.float32))
+
+
+def from_matrix(size, X, y, Q, **_):
+    return X[:TRAINING_ROWS], y[:TRAINING_ROWS], lambda: Q[:size]
+
+
+def from_frame(size, X, y, Q, **_):
+    X, Q = [pd.DataFrame(part).add_prefix("x") for part in [X[:TRAINING_ROWS], Q[:size]]]
+    return X, y[:TRAINING_ROWS], lambda: Q
+
+
+def from_table(size, frame, target, masks, **_):
+    X, y, Q, _ = real.split(frame, target, masks[0])
+    X, _ = real.categories(X, Q)
+    Q = Q.iloc[np.arange(size) % len(Q)].reset_index(drop=True)
+    return X, y, lambda: real.recoded(Q, X)
+
+
+def in_one_call(form):
+    def row(size, **data):
+        X, y, encoded = form(size, **data)
+        light, extreme = boosters.lightgbm().fit(X, y), boosters.xgboost().fit(X, y).get_booster()
+        onnx = onnx_peer.runner(onnx_peer.from_lightgbm(light), "probabilities")
+        return {
+            "XGBoost": lambda: extreme.inplace_predict(encoded()),
+            "LightGBM": lambda: light.booster_.predict(encoded(), num_threads=1),
+            "ONNX Runtime": lambda: onnx(as_floats(encoded()))[:, 1],
+        }
+
+    return row
+
+
+def one_by_one(form):
+    def row(size, **data):
+        X, y, encoded = form(size, **data)
+        # The peers get rows that are already encoded: a DataFrame for each would cost far more than the trees.
+        light, rows = boosters.lightgbm().fit(X, y), as_floats(encoded())
+        return {
+            "LightGBM": lambda: [light.booster_.predict(query[None], num_threads=1)[0] for query in rows],
+            "ONNX Runtime": onnx_peer.one_by_one(onnx_peer.from_lightgbm(light), rows),
+        }
+
+    return row
+
+
+ROWS = {
+    "serve-matrix": in_one_call(from_matrix),
+    "serve-records": in_one_call(from_frame),
+    "serve-adult": in_one_call(from_table),
+    "serve-one": one_by_one(from_matrix),
+    "serve-one-adult": one_by_one(from_table),
+}
