@@ -1,4 +1,5 @@
 import { Estimator } from './core/estimator.js';
+import { refuseOptions } from './core/options.js';
 import type { EstimatorOptions, Features, Label, Row } from './core/types.js';
 import { singleRow } from './data/read.js';
 import { accuracy, rSquared } from './metrics/scores.js';
@@ -10,11 +11,13 @@ export abstract class Supervised<Options extends EstimatorOptions, Target extend
 
   /** The prediction for one row. */
   predictOne(row: Row): Target {
+    refuseOptions('predictOne', arguments, 1, this);
     return this.predict(singleRow(row))[0];
   }
 
   /** The share of rows of `X` that a classifier predicts right, or a regressor's R². */
   score(X: Features, y: ArrayLike<Target>): number {
+    refuseOptions('score', arguments, 1, this);
     const predicted: unknown = this.predict(X);
     return predicted instanceof Float64Array
       ? rSquared(y as ArrayLike<number>, predicted)

@@ -1,4 +1,4 @@
-import { callback, either, oneOf, resolveOptions } from '../core/options.js';
+import { callback, either, oneOf, refuseOptions, resolveOptions } from '../core/options.js';
 import type { EstimatorOptions } from '../core/types.js';
 import { setWarningHandler, warn } from '../core/warnings.js';
 import type { BayesBackend } from './bayes.js';
@@ -36,6 +36,7 @@ let hasWarned = false;
 
 /** Tells which backend `'auto'` uses here, starting WebAssembly if it has not been started. */
 export function backendInfo(): BackendInfo {
+  refuseOptions('backendInfo', arguments, 0);
   const { relaxedSimd, failure } = probedStatus();
   return failure === undefined ? { name: 'wasm', relaxedSimd } : { name: 'ts', relaxedSimd, reason: failure };
 }

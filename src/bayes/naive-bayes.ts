@@ -1,7 +1,7 @@
 import type { LabelledRows } from '../backend/bayes.js';
 import { fromSavedOptions } from '../core/configured.js';
 import { invalidData, invalidOption } from '../core/errors.js';
-import { resolveFitOptions } from '../core/options.js';
+import { refuseOptions, resolveFitOptions } from '../core/options.js';
 import type { Fields } from '../core/saved/fields.js';
 import type { EstimatorOptions, Features, FitOptions, Label } from '../core/types.js';
 import { listedColumns } from '../data/column-kinds.js';
@@ -77,16 +77,19 @@ export abstract class NaiveBayes<
 
   /** The likeliest class of each row. A tie goes to the first in `classes`. */
   predict(X: Features): L[] {
+    refuseOptions('predict', arguments, 1, this);
     return likeliestClasses(this.logJoint(X), this.classes);
   }
 
   /** Each class's posterior probability, with columns in the order of `classes`. */
   predictProba(X: Features): Matrix {
+    refuseOptions('predictProba', arguments, 1, this);
     return asMatrix(softmaxRows(this.logJoint(X), this.classes.length), this.classes.length);
   }
 
   /** The natural logarithms of `predictProba`, exact where the probabilities round to 0. */
   predictLogProba(X: Features): Matrix {
+    refuseOptions('predictLogProba', arguments, 1, this);
     return asMatrix(logSoftmaxRows(this.logJoint(X), this.classes.length), this.classes.length);
   }
 

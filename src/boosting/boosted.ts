@@ -1,4 +1,5 @@
 import { treeBackend } from '../backend/select.js';
+import { refuseOptions } from '../core/options.js';
 import type { EstimatorOptions, Features, Label } from '../core/types.js';
 import type { Levels } from '../data/levels.js';
 import { asMatrix, type Matrix } from '../data/matrix.js';
@@ -94,28 +95,33 @@ export abstract class BoostedClassifier<Options extends EstimatorOptions, L exte
 
   /** A column for each class or, with two classes, one that is positive for the second. */
   decisionFunction(X: Features): Matrix {
+    refuseOptions('decisionFunction', arguments, 1, this);
     return asMatrix(this.decisions(X), outputsFor(this.ensemble.model.classes));
   }
 
   /** The likeliest class of each row. A tie goes to the first in `classes`. */
   predict(X: Features): L[] {
+    refuseOptions('predict', arguments, 1, this);
     return likeliestClasses(logitsOf(this.decisions(X), this.ensemble), this.classes);
   }
 
   /** Each class's probability, with columns in the order of `classes`. */
   predictProba(X: Features): Matrix {
+    refuseOptions('predictProba', arguments, 1, this);
     const { length } = this.classes;
     return asMatrix(softmaxRows(logitsOf(this.decisions(X), this.ensemble), length), length);
   }
 
   /** What `predict` gives after each round. */
   stagedPredict(X: Features): Generator<L[]> {
+    refuseOptions('stagedPredict', arguments, 1, this);
     const { ensemble, classes } = this;
     return this.staged(X, (decisions) => likeliestClasses(logitsOf(decisions, ensemble), classes));
   }
 
   /** What `predictProba` gives after each round. */
   stagedPredictProba(X: Features): Generator<Matrix> {
+    refuseOptions('stagedPredictProba', arguments, 1, this);
     const { ensemble, classes } = this;
     return this.staged(X, (decisions) =>
       asMatrix(softmaxRows(logitsOf(decisions, ensemble), classes.length), classes.length),

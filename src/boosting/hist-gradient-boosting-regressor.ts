@@ -1,4 +1,4 @@
-import { resolveFitOptions } from '../core/options.js';
+import { refuseOptions, resolveFitOptions } from '../core/options.js';
 import type { Fields } from '../core/saved/fields.js';
 import type { Features, FitOptions } from '../core/types.js';
 import { readTrainingSet } from '../tree/training-set.js';
@@ -48,11 +48,13 @@ export class HistGradientBoostingRegressor extends Boosted<HistGradientBoostingR
 
   /** The prediction for each row. */
   predict(X: Features): Float64Array {
+    refuseOptions('predict', arguments, 1, this);
     return this.decisions(X);
   }
 
   /** What `predict` gives after each round. */
   stagedPredict(X: Features): Generator<Float64Array> {
+    refuseOptions('stagedPredict', arguments, 1, this);
     return this.staged(X, (decisions) => decisions);
   }
 

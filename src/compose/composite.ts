@@ -1,5 +1,6 @@
 import { invalidOption } from '../core/errors.js';
 import { Estimator } from '../core/estimator.js';
+import { refuseOptions } from '../core/options.js';
 import type { EstimatorOptions, Features, Label, Row } from '../core/types.js';
 import type { Matrix } from '../data/matrix.js';
 import { singleRow } from '../data/read.js';
@@ -14,31 +15,37 @@ export abstract class Composite<Options extends EstimatorOptions, E, L extends L
 
   /** The prediction for each row. */
   predict(X: Features): Predictions<E, L> {
+    refuseOptions('predict', arguments, 1, this);
     return this.predictor.predict(this.prepare(X)) as Predictions<E, L>;
   }
 
   /** The prediction for one row, or for one document. */
   predictOne(row: Row): Predictions<E, L>[number] {
+    refuseOptions('predictOne', arguments, 1, this);
     return this.predict(this.takesText ? [row] : singleRow(row))[0];
   }
 
   /** Each class's probability, if the model has them, with columns in the order of `classes`. */
   predictProba(X: Features): Matrix {
+    refuseOptions('predictProba', arguments, 1, this);
     return callFor(this.predictor, 'predictProba', this.prepare(X));
   }
 
   /** The logarithms of the probabilities, if the model has them. */
   predictLogProba(X: Features): Matrix {
+    refuseOptions('predictLogProba', arguments, 1, this);
     return callFor(this.predictor, 'predictLogProba', this.prepare(X));
   }
 
   /** The decision values, if the model has them. */
   decisionFunction(X: Features): Matrix {
+    refuseOptions('decisionFunction', arguments, 1, this);
     return callFor(this.predictor, 'decisionFunction', this.prepare(X));
   }
 
   /** Accuracy or R². */
   score(X: Features, y: ArrayLike<Predictions<E, L>[number]>): number {
+    refuseOptions('score', arguments, 1, this);
     return this.predictor.score(this.prepare(X), y as ArrayLike<never>);
   }
 

@@ -2,7 +2,7 @@ import { asBlueprints, type Blueprint, Configured, checkKind, fromSavedOptions }
 import { invalidOption, withContext } from '../core/errors.js';
 import { Estimator, predictorCheck, type Task } from '../core/estimator.js';
 import type { Learner } from '../core/learner.js';
-import { checkValue, isPlainRecord, resolveFitOptions } from '../core/options.js';
+import { checkValue, isPlainRecord, refuseOptions, resolveFitOptions } from '../core/options.js';
 import { Fields } from '../core/saved/fields.js';
 import type { EstimatorOptions, Features, FitOptions, Label } from '../core/types.js';
 import { Samples } from '../data/encoded.js';
@@ -168,6 +168,7 @@ export class GridSearchCV<E extends Predictor = Predictor, L extends Label = Lab
 
   /** The best candidate's score, by the search's `scoring`. */
   override score(X: Features, y: ArrayLike<Predictions<E, L>[number]>): number {
+    refuseOptions('score', arguments, 1, this);
     const {
       bestEstimator: best,
       options: { scoring },

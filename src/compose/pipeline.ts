@@ -2,7 +2,14 @@ import { type Blueprint, checkKind, fromSavedOptions } from '../core/configured.
 import { describe, invalidOption } from '../core/errors.js';
 import { Estimator, type Task } from '../core/estimator.js';
 import type { Learner } from '../core/learner.js';
-import { type Check, type OwnRules, type Rules, resolveFitOptions, resolveOptions } from '../core/options.js';
+import {
+  type Check,
+  type OwnRules,
+  type Rules,
+  refuseOptions,
+  resolveFitOptions,
+  resolveOptions,
+} from '../core/options.js';
 import type { Fields } from '../core/saved/fields.js';
 import { Transformer } from '../core/transformer.js';
 import type { Cell, EstimatorOptions, Features, FitOptions, Label } from '../core/types.js';
@@ -119,6 +126,7 @@ export class Pipeline<Steps extends readonly Learner[] = readonly Learner[], L e
 
   /** What the transformers make of `X`. */
   transform(X: Features): PipelineOutput {
+    refuseOptions('transform', arguments, 1, this);
     const last = this.transformers.at(-1);
     if (!last) throw invalidOption('This Pipeline has no transformer.');
     return last.present(this.prepare(X), X) as PipelineOutput;
@@ -225,5 +233,6 @@ export class Pipeline<Steps extends readonly Learner[] = readonly Learner[], L e
 
 /** Chains transformers and a last estimator. A step that is a pipeline stands for its own steps. */
 export function makePipeline<const Steps extends readonly Learner[]>(...steps: Steps): Pipeline<Steps> {
+  refuseOptions('makePipeline', arguments, 1);
   return new Pipeline(steps.flatMap((step) => (step instanceof Pipeline ? step.steps : [step])));
 }

@@ -1,6 +1,6 @@
 import { Configured } from './configured.js';
 import { LanewiseError } from './errors.js';
-import { estimatorRules, resolveOptions } from './options.js';
+import { estimatorRules, refuseOptions, resolveOptions } from './options.js';
 import type { Fields } from './saved/fields.js';
 import { type ModelJson, openSaved, type SavedModel, type Snapshot, toBytes, toJson } from './saved/format.js';
 import type { EstimatorOptions, Features, Label } from './types.js';
@@ -21,11 +21,13 @@ export abstract class Learner<Options extends object = object> extends Configure
 
   /** The fitted model as bytes, for `load`. */
   save(): Uint8Array<ArrayBuffer> {
+    refuseOptions('save', arguments, 0, this);
     return toBytes(this.snapshot());
   }
 
   /** The fitted model as plain JSON, for `load`. It is several times larger than `save()`. */
   toJSON(): ModelJson {
+    refuseOptions('toJSON', arguments, 0, this);
     return toJson(this.snapshot());
   }
 

@@ -15,6 +15,8 @@ export type Rules<Options> = { readonly [Name in keyof Options]-?: readonly [fal
 /** The rules of an estimator's options, less those that every estimator has. */
 export type OwnRules<Options> = Rules<Omit<Options, keyof EstimatorOptions>>;
 
+type OptionHolder = { readonly kind: string; readonly options: object };
+
 export function oneOf(...values: readonly (string | null)[]): Check {
   return {
     expected: values.map((value) => (value === null ? 'null' : `'${value}'`)).join(' or '),
@@ -94,6 +96,27 @@ export function resolveOptions<Options extends object>(
     resolved[name] = detach(value === undefined ? fallback : value);
   }
   return Object.freeze(resolved) as Required<Options>;
+}
+
+/**
+ * For a function that has no options: refuses any among its arguments from number `from` on. What `map` and its kin
+ * pass after an item, its key and the collection, is let through. `model` is the object whose method it is.
+ */
+export function refuseOptions(name: string, given: IArguments, from: number, model?: OptionHolder): void {
+  for (let i = from; i < given.length; i++) {
+    const extra: unknown = given[i];
+    if (!isPlainRecord(extra) || 'length' in extra) continue;
+    const isKeyed = i > 1 && typeof given[i - 1] === 'string' && extra[given[i - 1]] === given[0];
+    const option = Object.keys(extra).find((key) => extra[key] !== undefined);
+    if (option === undefined || isKeyed || (i > 0 && extra === given[0])) continue;
+    const nearest = didYouMean(option, Object.keys(model?.options ?? {})).replace(
+      '?',
+      ', an option of the constructor?',
+    );
+    throw invalidOption(
+      `${model ? `${model.kind}.` : ''}${name} has no option ${describe(option)}. It takes none.${nearest}`,
+    );
+  }
 }
 
 /** Later changes to the caller's array, Map or record must not reach the estimator. */

@@ -1,4 +1,5 @@
 import { describe, invalidData } from '../core/errors.js';
+import { refuseOptions } from '../core/options.js';
 import type { MatrixLike } from '../core/types.js';
 import { readTable, UNCHECKED } from './read.js';
 import { Schema } from './schema.js';
@@ -23,6 +24,7 @@ export class Matrix<Data extends NumberArray = Float64Array> implements MatrixLi
 
   /** Wraps `data` without copying it. */
   constructor(matrix: { data: Data; rows: number; cols: number; names?: unknown }) {
+    refuseOptions('Matrix', arguments, 1);
     if (openSource(matrix).form !== 'matrix') {
       throw invalidData('new Matrix takes { data, rows, cols }; for an array of rows, use Matrix.from.');
     }
@@ -35,6 +37,7 @@ export class Matrix<Data extends NumberArray = Float64Array> implements MatrixLi
 
   /** A float64 copy of rows of numbers, or of another matrix. Missing cells become NaN. */
   static from(X: readonly ArrayLike<number | null | undefined>[] | MatrixLike): Matrix {
+    refuseOptions('Matrix.from', arguments, 1);
     const source = openSource(X);
     if (source.form === 'records') throw invalidData('Matrix.from takes rows of numbers, not records.');
     const schema = new Schema('cols' in X ? X.cols : source.header().cols, undefined, new Map(), new Set());
@@ -45,12 +48,14 @@ export class Matrix<Data extends NumberArray = Float64Array> implements MatrixLi
 
   /** Row `i`, as a view of `data`. */
   row(i: number): Data {
+    refuseOptions('Matrix.row', arguments, 1);
     checkIndex('row', i, this.rows);
     return this.data.subarray(i * this.cols, (i + 1) * this.cols) as Data;
   }
 
   /** The value in row `i`, column `j`. */
   get(i: number, j: number): number {
+    refuseOptions('Matrix.get', arguments, 1);
     checkIndex('row', i, this.rows);
     checkIndex('column', j, this.cols);
     return this.data[i * this.cols + j];
@@ -58,6 +63,7 @@ export class Matrix<Data extends NumberArray = Float64Array> implements MatrixLi
 
   /** A copy as an array of rows. */
   toArray(): number[][] {
+    refuseOptions('Matrix.toArray', arguments, 0);
     return Array.from({ length: this.rows }, (_, i) => Array.from(this.row(i)));
   }
 }

@@ -1,5 +1,5 @@
 import { describe, invalidData, limitExceeded } from '../core/errors.js';
-import { isList } from '../core/options.js';
+import { isList, refuseOptions } from '../core/options.js';
 import { extentOf, originalRow, Samples } from './encoded.js';
 import { checkTableSize, MAX_TABLE_BYTES } from './limits.js';
 import type { FloatArray, Table } from './table.js';
@@ -140,6 +140,7 @@ export class SparseMatrix implements SparseMatrixParts {
 
   /** Checks the parts. A `Float64Array` of data and `Int32Array`s of positions are shared; other arrays are copied. */
   constructor(parts: SparseMatrixParts) {
+    refuseOptions('SparseMatrix', arguments, 1);
     const checked = readSparse(parts, Number.MAX_VALUE);
     this.data = checked.data;
     this.indices = checked.indices;

@@ -1,3 +1,4 @@
+import { refuseOptions } from '../core/options.js';
 import type { Features, FitOptions } from '../core/types.js';
 import { DecisionTreeRegressor } from '../tree/decision-tree-regressor.js';
 import { forestRegressorRules, type RandomForestRegressorOptions } from './options.js';
@@ -26,6 +27,7 @@ export class RandomForestRegressor extends RandomForestBase<RandomForestRegresso
 
   /** The weighted mean of the trees' predictions. */
   predict(X: Features): Float64Array {
+    refuseOptions('predict', arguments, 1, this);
     return this.means(X);
   }
 }

@@ -1,3 +1,4 @@
+import { refuseOptions } from '../core/options.js';
 import type { Features, Label } from '../core/types.js';
 import type { Levels } from '../data/levels.js';
 import { asMatrix, Matrix } from '../data/matrix.js';
@@ -32,11 +33,13 @@ export abstract class LinearClassifier<Options extends LinearOptions, L extends 
 
   /** The scores: a column for each class or, with two classes, one that is positive for the second. */
   decisionFunction(X: Features): Matrix {
+    refuseOptions('decisionFunction', arguments, 1, this);
     return asMatrix(this.scores(X), this.fittedModel.planes.intercept.length);
   }
 
   /** The likeliest class of each row. A tie goes to the first in `classes`. */
   predict(X: Features): L[] {
+    refuseOptions('predict', arguments, 1, this);
     const { classes } = this;
     const merits = this.merits(X);
     return Array.from(

@@ -1,3 +1,4 @@
+import { refuseOptions } from '../core/options.js';
 import type { Features } from '../core/types.js';
 import { LinearEstimator } from './linear-estimator.js';
 import type { LinearOptions } from './options.js';
@@ -19,6 +20,7 @@ export abstract class LinearRegressor<Options extends LinearOptions> extends Lin
 
   /** The prediction for each row. */
   predict(X: Features): Float64Array {
+    refuseOptions('predict', arguments, 1, this);
     return this.scores(X);
   }
 }

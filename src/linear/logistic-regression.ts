@@ -1,5 +1,5 @@
 import { describe, invalidData } from '../core/errors.js';
-import { resolveFitOptions } from '../core/options.js';
+import { refuseOptions, resolveFitOptions } from '../core/options.js';
 import type { Features, FitOptions, Label } from '../core/types.js';
 import { Encoding } from '../data/encoding.js';
 import type { Levels } from '../data/levels.js';
@@ -59,6 +59,7 @@ export class LogisticRegression<L extends Label = Label> extends LinearClassifie
 
   /** Each class's probability, with columns in the order of `classes`. */
   predictProba(X: Features): Matrix {
+    refuseOptions('predictProba', arguments, 1, this);
     return asMatrix(this.merits(X), this.classes.length);
   }
 

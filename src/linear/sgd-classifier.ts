@@ -1,5 +1,5 @@
 import { invalidOption } from '../core/errors.js';
-import { resolveFitOptions } from '../core/options.js';
+import { refuseOptions, resolveFitOptions } from '../core/options.js';
 import type { Features, FitOptions, Label } from '../core/types.js';
 import type { Levels } from '../data/levels.js';
 import { asMatrix, type Matrix } from '../data/matrix.js';
@@ -47,6 +47,7 @@ export class SGDClassifier<L extends Label = Label> extends LinearClassifier<SGD
 
   /** Each class's probability, with columns in the order of `classes`. Only with `loss: 'log_loss'`. */
   predictProba(X: Features): Matrix {
+    refuseOptions('predictProba', arguments, 1, this);
     if (!this.normalize) {
       throw invalidOption(
         `${this.kind} has probabilities only with loss: 'log_loss', not '${this.options.loss}'. Use decisionFunction.`,

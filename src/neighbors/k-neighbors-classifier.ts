@@ -1,3 +1,4 @@
+import { refuseOptions } from '../core/options.js';
 import type { Fields } from '../core/saved/fields.js';
 import type { Features, Label, Row } from '../core/types.js';
 import { compareLabels, Levels } from '../data/levels.js';
@@ -9,7 +10,7 @@ import { checkLabels, loadClasses } from '../data/targets.js';
 import { accuracy } from '../metrics/scores.js';
 import { LiveIndex, type TargetReader } from './live-index.js';
 import { NeighborsBase, type NeighborsFitOptions } from './neighbors-base.js';
-import { type KNeighborsOptions, refuseOptions, votingRules } from './options.js';
+import { type KNeighborsOptions, votingRules } from './options.js';
 import { pollNeighbors, type Voters } from './voting.js';
 
 /** Labels get codes as they arrive, so that a new one costs the same however many rows are stored. */
@@ -58,18 +59,19 @@ export class KNeighborsClassifier<L extends Label = Label> extends NeighborsBase
 
   /** Adds rows, and gives their ids. An id is never used twice. New labels become classes. */
   add(X: Features, y: ArrayLike<L>): number[] {
-    refuseOptions(`${this.kind}.add`, y);
+    refuseOptions('add', arguments, 1, this);
     return this.addRows(X, labelReader(this.labels, y), () => this.fit(X, y));
   }
 
   /** Replaces the row that has this id, and its label if one is given. */
   update(id: number, row: Row, y?: L): void {
-    refuseOptions(`${this.kind}.update`, y);
+    refuseOptions('update', arguments, 2, this);
     this.updateRow(id, row, y === undefined ? undefined : labelReader(this.labels, [y]));
   }
 
   /** The likeliest class of each row. A tie goes to the first in `classes`. */
   predict(X: Features): L[] {
+    refuseOptions('predict', arguments, 1, this);
     const labels = this.labels.values;
     const predictions: L[] = [];
     this.vote(this.readQueries(X), (_, codes, shares) => {
@@ -86,11 +88,13 @@ export class KNeighborsClassifier<L extends Label = Label> extends NeighborsBase
 
   /** The prediction for one row. */
   predictOne(row: Row): L {
+    refuseOptions('predictOne', arguments, 1, this);
     return this.predict(singleRow(row))[0];
   }
 
   /** Each class's share of the neighbours' weight, with columns in the order of `classes`. */
   predictProba(X: Features): Matrix {
+    refuseOptions('predictProba', arguments, 1, this);
     const queries = this.readQueries(X);
     const cols = this.classes.length;
     checkTableSize('The result', queries.rows, cols, 8);
@@ -105,6 +109,7 @@ export class KNeighborsClassifier<L extends Label = Label> extends NeighborsBase
 
   /** The share of rows of `X` that are predicted right. */
   score(X: Features, y: ArrayLike<L>): number {
+    refuseOptions('score', arguments, 1, this);
     return accuracy(y, this.predict(X), this.classes);
   }
 

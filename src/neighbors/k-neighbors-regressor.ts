@@ -1,3 +1,4 @@
+import { refuseOptions } from '../core/options.js';
 import type { Fields } from '../core/saved/fields.js';
 import type { Features, Row } from '../core/types.js';
 import { singleRow } from '../data/read.js';
@@ -5,7 +6,7 @@ import { LARGEST_TARGET, readTargets } from '../data/targets.js';
 import { rSquared } from '../metrics/scores.js';
 import { LiveIndex } from './live-index.js';
 import { NeighborsBase, type NeighborsFitOptions } from './neighbors-base.js';
-import { type KNeighborsOptions, refuseOptions, votingRules } from './options.js';
+import { type KNeighborsOptions, votingRules } from './options.js';
 import { pollNeighbors } from './voting.js';
 
 /** Predicts the mean target of a row's nearest neighbours. */
@@ -26,7 +27,7 @@ export class KNeighborsRegressor extends NeighborsBase<KNeighborsOptions> {
 
   /** Adds rows, and gives their ids. An id is never used twice. */
   add(X: Features, y: ArrayLike<number>): number[] {
-    refuseOptions(`${this.kind}.add`, y);
+    refuseOptions('add', arguments, 1, this);
     return this.addRows(
       X,
       (rows) => readTargets(y, rows),
@@ -36,12 +37,13 @@ export class KNeighborsRegressor extends NeighborsBase<KNeighborsOptions> {
 
   /** Replaces the row that has this id, and its target if one is given. */
   update(id: number, row: Row, y?: number): void {
-    refuseOptions(`${this.kind}.update`, y);
+    refuseOptions('update', arguments, 2, this);
     this.updateRow(id, row, y === undefined ? undefined : (rows) => readTargets([y], rows));
   }
 
   /** The weighted mean of each row's neighbours. */
   predict(X: Features): Float64Array {
+    refuseOptions('predict', arguments, 1, this);
     const index = this.fitted(this.index);
     const queries = this.readQueries(X);
     const predictions = new Float64Array(queries.rows);
@@ -59,11 +61,13 @@ export class KNeighborsRegressor extends NeighborsBase<KNeighborsOptions> {
 
   /** The prediction for one row. */
   predictOne(row: Row): number {
+    refuseOptions('predictOne', arguments, 1, this);
     return this.predict(singleRow(row))[0];
   }
 
   /** R² of the predictions for `X`. */
   score(X: Features, y: ArrayLike<number>): number {
+    refuseOptions('score', arguments, 1, this);
     return rSquared(y, this.predict(X));
   }
 

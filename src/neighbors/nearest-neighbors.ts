@@ -1,9 +1,9 @@
-import { isList, resolveFitOptions } from '../core/options.js';
+import { isList, refuseOptions, resolveFitOptions } from '../core/options.js';
 import type { Fields } from '../core/saved/fields.js';
 import type { Features, Row } from '../core/types.js';
 import { LiveIndex } from './live-index.js';
 import { NeighborsBase, type NeighborsFitOptions } from './neighbors-base.js';
-import { type NearestNeighborsOptions, refuseOptions, searchRules } from './options.js';
+import { type NearestNeighborsOptions, searchRules } from './options.js';
 
 function noTargets(rows: number): Float64Array {
   return new Float64Array(rows);
@@ -32,16 +32,14 @@ export class NearestNeighbors extends NeighborsBase<NearestNeighborsOptions> {
   }
 
   /** Adds rows, and gives their ids. An id is never used twice. */
-  add(X: Features): number[];
-  add(X: Features, y?: unknown): number[] {
-    refuseOptions(`${this.kind}.add`, y);
+  add(X: Features): number[] {
+    refuseOptions('add', arguments, 1, this);
     return this.addRows(X, noTargets, () => this.fit(X));
   }
 
   /** Replaces the row that has this id. */
-  update(id: number, row: Row): void;
-  update(id: number, row: Row, y?: unknown): void {
-    refuseOptions(`${this.kind}.update`, y);
+  update(id: number, row: Row): void {
+    refuseOptions('update', arguments, 2, this);
     this.updateRow(id, row);
   }
 

@@ -2,7 +2,7 @@ import type { NeighborBackend } from '../backend/neighbors.js';
 import { neighborBackend } from '../backend/select.js';
 import { describe, invalidData, invalidOption } from '../core/errors.js';
 import { Estimator } from '../core/estimator.js';
-import { checkValue, numberWhere, resolveFitOptions, wholeNumber } from '../core/options.js';
+import { checkValue, numberWhere, refuseOptions, resolveFitOptions, wholeNumber } from '../core/options.js';
 import type { Features, FitOptions, Row } from '../core/types.js';
 import { singleRow } from '../data/read.js';
 import type { Schema } from '../data/schema.js';
@@ -80,6 +80,7 @@ export abstract class NeighborsBase<Options extends NearestNeighborsOptions> ext
 
   /** Removes rows. If any id is not in the index, it throws and removes none. */
   remove(ids: number | Iterable<number>): void {
+    refuseOptions('remove', arguments, 1, this);
     const list = typeof ids === 'number' ? [ids] : ids;
     if (typeof list !== 'object' || typeof list?.[Symbol.iterator] !== 'function') {
       throw invalidData(`remove takes an id or a list of ids; got ${describe(ids)}.`);

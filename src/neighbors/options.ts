@@ -1,5 +1,4 @@
-import { describe, invalidOption } from '../core/errors.js';
-import { isPlainRecord, type OwnRules, oneOf, wholeNumber } from '../core/options.js';
+import { type OwnRules, oneOf, wholeNumber } from '../core/options.js';
 import type { EstimatorOptions } from '../core/types.js';
 
 /** Options of `NearestNeighbors`. */
@@ -28,10 +27,4 @@ export function searchRules(): OwnRules<NearestNeighborsOptions> {
 
 export function votingRules(): OwnRules<KNeighborsOptions> {
   return { ...searchRules(), weights: ['uniform', oneOf('uniform', 'distance')] };
-}
-
-/** Refuses options in the place of `y`, where they would be ignored or taken for targets. */
-export function refuseOptions(owner: string, y: unknown): void {
-  const [name] = isPlainRecord(y) && !('length' in y) ? Object.keys(y) : [];
-  if (name !== undefined) throw invalidOption(`${owner} has no option ${describe(name)}. It takes no options.`);
 }

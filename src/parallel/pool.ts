@@ -1,6 +1,14 @@
-import { describe, invalidOption, LanewiseError } from '../core/errors.js';
+import { invalidOption, LanewiseError } from '../core/errors.js';
 import { Estimator, predictorCheck } from '../core/estimator.js';
-import { checkValue, fitRules, isPlainRecord, type Rules, resolveOptions, wholeNumber } from '../core/options.js';
+import {
+  checkValue,
+  fitRules,
+  isPlainRecord,
+  type Rules,
+  refuseOptions,
+  resolveOptions,
+  wholeNumber,
+} from '../core/options.js';
 import type { Features, FitOptions, Label } from '../core/types.js';
 import type { Matrix } from '../data/matrix.js';
 import { NeighborsBase } from '../neighbors/neighbors-base.js';
@@ -178,10 +186,8 @@ export function createPool(options?: PoolOptions): Pool {
       });
       return perform(resolved, (job) => crossValidate(job, estimator, X, y, resolved));
     },
-    async close(given?: unknown) {
-      // As a listener it is passed events and signals' names, which are no options.
-      const [name] = isPlainRecord(given) ? Object.keys(given) : [];
-      if (name !== undefined) throw invalidOption(`close has no option ${describe(name)}. It takes none.`);
+    async close() {
+      refuseOptions('close', arguments, 0);
       isClosed = true;
       for (const job of jobs) job.fail(closedError());
       parcels.clear();

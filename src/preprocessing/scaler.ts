@@ -1,4 +1,5 @@
 import { limitExceeded } from '../core/errors.js';
+import { refuseOptions } from '../core/options.js';
 import type { Features } from '../core/types.js';
 import { originalRow } from '../data/encoded.js';
 import { cellLabel } from '../data/schema.js';
@@ -27,6 +28,7 @@ export function unitOf(spread: number, typical: number): number {
 export abstract class Scaler<Options extends TableTransformerOptions> extends TableTransformer<Options> {
   /** Undoes `transform`. */
   inverseTransform<X extends Features>(X: X): Transformed<X> {
+    refuseOptions('inverseTransform', arguments, 1, this);
     const { from, unit, span, to } = this.scaling;
     const undo = (x: number, j: number): number => ((x - to) / span) * (unit ? unit[j] : 1) + (from ? from[j] : 0);
     return this.present(

@@ -1,4 +1,4 @@
-import { estimatorRules, type Rules } from '../core/options.js';
+import { estimatorRules, type Rules, refuseOptions } from '../core/options.js';
 import type { Fields } from '../core/saved/fields.js';
 import { Transformer } from '../core/transformer.js';
 import type { Cell, EstimatorOptions, Features, MatrixLike } from '../core/types.js';
@@ -46,17 +46,20 @@ export abstract class TableTransformer<Options extends TableTransformerOptions> 
 
   /** Learns from the rows of `X`. */
   fit(X: Features): this {
+    refuseOptions('fit', arguments, 1, this);
     this.learnFrom(X);
     return this;
   }
 
   /** A changed copy. Keys that training did not see are left out. */
   transform<X extends Features>(X: X): Transformed<X> {
+    refuseOptions('transform', arguments, 1, this);
     return this.present(this.pass(X), X) as Transformed<X>;
   }
 
   /** `fit` and `transform`, reading `X` once. */
   fitTransform<X extends Features>(X: X): Transformed<X> {
+    refuseOptions('fitTransform', arguments, 1, this);
     return this.present(this.fitAndPass(X), X) as Transformed<X>;
   }
 

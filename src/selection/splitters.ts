@@ -1,6 +1,6 @@
 import { Configured } from '../core/configured.js';
 import { describe, invalidData, invalidOption, limitExceeded } from '../core/errors.js';
-import { estimatorRules, flag, isList, type Rules, wholeNumber } from '../core/options.js';
+import { estimatorRules, flag, isList, type Rules, refuseOptions, wholeNumber } from '../core/options.js';
 import { Random } from '../core/random.js';
 import type { Features, Label } from '../core/types.js';
 import { warn } from '../core/warnings.js';
@@ -46,6 +46,7 @@ export function rowsWhere(folds: Int32Array, fold: number, isIn: boolean): Int32
 export abstract class Splitter<Options extends object = object> extends Configured<Options> {
   /** Every fold, with its rows ascending. */
   split(X: Features, y?: ArrayLike<Label>): Fold[] {
+    refuseOptions('split', arguments, 1, this);
     const { folds, count } = this.deal(countRows(X), y);
     if (count * folds.length > MAX_LISTED_ROWS) {
       throw limitExceeded(

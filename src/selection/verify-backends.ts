@@ -1,5 +1,6 @@
 import { describe, invalidOption } from '../core/errors.js';
 import { Estimator } from '../core/estimator.js';
+import { refuseOptions } from '../core/options.js';
 import type { Features, Label } from '../core/types.js';
 
 /** How closely the two backends agree. */
@@ -24,6 +25,7 @@ function largestDifference(first: ArrayLike<number>, second: ArrayLike<number>):
 
 /** Fits copies of `estimator` on WebAssembly and on TypeScript, and compares what they give for `X`. */
 export function verifyBackends(estimator: Estimator, X: Features, y?: ArrayLike<Label>): BackendAgreement {
+  refuseOptions('verifyBackends', arguments, 2);
   if (!(estimator instanceof Estimator)) {
     throw invalidOption(`verifyBackends takes an estimator; got ${describe(estimator)}.`);
   }

@@ -6,7 +6,7 @@ import { GaussianNB } from '../bayes/gaussian-nb.js';
 import { priorsCheck } from '../bayes/options.js';
 import { describe, invalidData, invalidOption } from '../core/errors.js';
 import { Estimator } from '../core/estimator.js';
-import { checkValue, estimatorRules, listOf, resolveOptions, wholeNumber } from '../core/options.js';
+import { checkValue, estimatorRules, listOf, refuseOptions, resolveOptions, wholeNumber } from '../core/options.js';
 import { Random } from '../core/random.js';
 import type { Label } from '../core/types.js';
 import { warn } from '../core/warnings.js';
@@ -158,6 +158,7 @@ export function bayesErrorRate(model: GaussianNB<Label>, options?: MonteCarloOpt
 export function bayesErrorRate(given: ClassDensities | GaussianNB<Label>, options?: MonteCarloOptions): BayesError {
   if (given instanceof GaussianNB) return bySampling(given, options);
   if (given instanceof Estimator) throw invalidOption(`bayesErrorRate takes a GaussianNB, not a ${given.kind}.`);
+  refuseOptions('bayesErrorRate of densities', arguments, 1);
   if (options !== undefined) throw invalidOption('bayesErrorRate takes options only with a GaussianNB.');
   return byQuadrature(readDensities(given));
 }

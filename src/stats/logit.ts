@@ -1,5 +1,6 @@
 import { linearBackend } from '../backend/select.js';
 import { invalidData } from '../core/errors.js';
+import { refuseOptions } from '../core/options.js';
 import type { Features, Label } from '../core/types.js';
 import { warn } from '../core/warnings.js';
 import type { Matrix } from '../data/matrix.js';
@@ -133,7 +134,9 @@ export function logit<L extends Label>(X: Features, y: ArrayLike<L>, options?: I
   const dfResidual = rows.totalWeight - rank;
   const aic = deviance + 2 * rank;
   const summary = `Deviance: ${figure(deviance, 6)} on ${dfResidual} degrees of freedom; null: ${figure(nullDeviance, 6)}; AIC: ${figure(aic, 6)}`;
-  const text = (): string =>
-    [...termLines(terms, 'z', level), '', summary, ...(separated ? [SEPARATED] : [])].join('\n');
+  function text(): string {
+    refuseOptions('toString', arguments, 0);
+    return [...termLines(terms, 'z', level), '', summary, ...(separated ? [SEPARATED] : [])].join('\n');
+  }
   return { terms, covariance, deviance, nullDeviance, dfResidual, rank, aic, separated, model, toString: text };
 }

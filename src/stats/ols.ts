@@ -1,5 +1,6 @@
 import { linearBackend } from '../backend/select.js';
 import { invalidData } from '../core/errors.js';
+import { refuseOptions } from '../core/options.js';
 import type { Features } from '../core/types.js';
 import { LARGEST_VALUE } from '../data/encoding.js';
 import type { Matrix } from '../data/matrix.js';
@@ -164,6 +165,7 @@ export function ols(X: Features, y: ArrayLike<number>, options?: InferenceOption
     diagnostics: diagnose(backend, { ...fit, residuals, names: encoding.names, isPerfect }, constant),
     model,
     predictInterval(queries: Features): PredictionIntervals {
+      refuseOptions('predictInterval', arguments, 1);
       const table = encoding.read(queries) as Table;
       const mean = table.rows > 0 ? backend.linearScores(table, fitted.planes) : new Float64Array(0);
       const leverage = mean.map((_, row) => {
@@ -179,7 +181,10 @@ export function ols(X: Features, y: ArrayLike<number>, options?: InferenceOption
       };
       return { mean, confidence: around(0), prediction: around(1) };
     },
-    toString: () => report(result, hasConstant, level),
+    toString(): string {
+      refuseOptions('toString', arguments, 0);
+      return report(result, hasConstant, level);
+    },
   };
   return result;
 }

@@ -1,5 +1,6 @@
 import { invalidData } from '../core/errors.js';
 import type { Rules } from '../core/options.js';
+import { refuseOptions } from '../core/options.js';
 import type { Fields } from '../core/saved/fields.js';
 import { Transformer } from '../core/transformer.js';
 import { Levels } from '../data/levels.js';
@@ -30,22 +31,26 @@ export abstract class Vectorizer<Options extends CountVectorizerOptions> extends
 
   /** The term of each column. */
   getFeatureNamesOut(): string[] {
+    refuseOptions('getFeatureNamesOut', arguments, 0, this);
     return this.columnTerms.slice();
   }
 
   /** Learns the vocabulary. */
   fit(documents: readonly string[]): this {
+    refuseOptions('fit', arguments, 1, this);
     this.fitAndPass(documents);
     return this;
   }
 
   /** A row for each document. Terms outside the vocabulary are left out. */
   transform(documents: readonly string[]): SparseMatrix {
+    refuseOptions('transform', arguments, 1, this);
     return this.present(this.pass(documents));
   }
 
   /** `fit` and `transform`, reading the documents once. */
   fitTransform(documents: readonly string[]): SparseMatrix {
+    refuseOptions('fitTransform', arguments, 1, this);
     return this.present(this.fitAndPass(documents));
   }
 

@@ -1,6 +1,6 @@
 import type { Tree } from '../backend/tree.js';
 import { invalidData } from '../core/errors.js';
-import { isList, numberWhere, resolveFitOptions, resolveOptions } from '../core/options.js';
+import { isList, numberWhere, refuseOptions, resolveFitOptions, resolveOptions } from '../core/options.js';
 import { Random } from '../core/random.js';
 import type { Fields } from '../core/saved/fields.js';
 import type { Features, FitOptions, Label, Row } from '../core/types.js';
@@ -58,6 +58,7 @@ export abstract class DecisionTreeBase<Options extends TreeOptions, Target exten
 
   /** The rules that a row passes on its way to a prediction. */
   explain(row: Row): Explanation<Target> {
+    refuseOptions('explain', arguments, 1, this);
     const model = this.fittedModel;
     const table = model.read(singleRow(row));
     const cells = isList(row) ? row : (model.schema.names ?? []).map((name) => cellOf(row as RecordRow, name));
@@ -77,6 +78,7 @@ export abstract class DecisionTreeBase<Options extends TreeOptions, Target exten
 
   /** A copy without the splits that do not lessen its error on these validation rows: reduced-error pruning. */
   prune(X: Features, y: ArrayLike<Target>): this {
+    refuseOptions('prune', arguments, 1, this);
     const model = this.fittedModel;
     const { classes } = model;
     const table = model.read(X);

@@ -1,3 +1,4 @@
+import { refuseOptions } from '../core/options.js';
 import type { Features, FitOptions, Label } from '../core/types.js';
 import type { Levels } from '../data/levels.js';
 import type { Matrix } from '../data/matrix.js';
@@ -30,11 +31,13 @@ export class DecisionTreeClassifier<L extends Label = Label> extends DecisionTre
 
   /** The likeliest class of each row. A tie goes to the first in `classes`. */
   predict(X: Features): L[] {
+    refuseOptions('predict', arguments, 1, this);
     return this.fittedModel.labels(this.backend, X) as L[];
   }
 
   /** Each class's share of the weight in each row's leaf, with columns in the order of `classes`. */
   predictProba(X: Features): Matrix {
+    refuseOptions('predictProba', arguments, 1, this);
     return this.fittedModel.probabilities(this.backend, X);
   }
 }

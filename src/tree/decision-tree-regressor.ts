@@ -1,3 +1,4 @@
+import { refuseOptions } from '../core/options.js';
 import type { Features, FitOptions } from '../core/types.js';
 import { DecisionTreeBase } from './decision-tree-base.js';
 import { type DecisionTreeRegressorOptions, treeRegressorRules } from './options.js';
@@ -20,6 +21,7 @@ export class DecisionTreeRegressor extends DecisionTreeBase<DecisionTreeRegresso
 
   /** The mean target of each row's leaf. */
   predict(X: Features): Float64Array {
+    refuseOptions('predict', arguments, 1, this);
     return this.means(X);
   }
 }
