@@ -1,5 +1,6 @@
 // Compiles assembly/ to build/: a module for each family, the two probes, and lanewise.wasm, which has all families.
-// Their layout goes to build/layout/.
+// Their layout goes to build/layout/. Families named as arguments are compiled alone, which is quicker while tuning,
+// but leaves the layout and lanewise.wasm as they were.
 
 import { createHash } from 'node:crypto';
 import { appendFileSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
@@ -17,8 +18,11 @@ function emptySection(name) {
   return Buffer.concat([Buffer.of(0, name.length + 1, name.length), Buffer.from(name)]);
 }
 
-const families = readdirSync('assembly').filter((name) => !name.includes('.') && name !== 'core');
+const named = process.argv.slice(2);
+const families =
+  named.length > 0 ? named : readdirSync('assembly').filter((name) => !name.includes('.') && name !== 'core');
 for (const family of families) await compile(`${family}/index`, family);
+if (named.length > 0) process.exit();
 await compile('probe', 'probe');
 // The second has every file but one, and writes over what the first compiled only in part.
 rmSync('build/layout', { recursive: true, force: true });

@@ -1,4 +1,4 @@
-// Bundles src/ and the compiled kernels into dist/.
+// Bundles src/ and the compiled kernels into dist/. `--no-types` leaves out the slowest step.
 
 import { execFileSync } from 'node:child_process';
 import { copyFileSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
@@ -41,4 +41,5 @@ copyFileSync('build/lanewise.wasm', 'dist/lanewise.wasm');
 writeFileSync('dist/wasm-module.js', "export { default } from './lanewise.wasm?module';\n");
 writeFileSync('dist/wasm-module.d.ts', 'declare const wasmModule: object;\nexport default wasmModule;\n');
 writeFileSync('dist/THIRD-PARTY-NOTICES.txt', thirdPartyNotices([worker.metafile, library.metafile]));
-execFileSync(process.execPath, ['node_modules/typescript/bin/tsc'], { stdio: 'inherit' });
+if (!process.argv.includes('--no-types'))
+  execFileSync(process.execPath, ['node_modules/typescript/bin/tsc'], { stdio: 'inherit' });
