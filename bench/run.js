@@ -67,7 +67,7 @@ function record(table, results) {
 }
 
 function runRow(row) {
-  if (!python && !row.referenceSize) return;
+  if (!python && !row.referenceSize) return console.log(`${row.name} is left out: it has only native peers.`);
   ensureDataset(row.dataset);
   const outcome = inFreshProcess(chromium ? 'chromium.js' : 'compare.js', row.name, python, quick ? 'quick' : 'full');
   const { results, versions, runtime = `Node ${process.versions.node}` } = outcome;
