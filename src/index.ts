@@ -12,10 +12,7 @@ export type {
   HistGradientBoostingClassifierOptions,
   HistGradientBoostingRegressorOptions,
 } from './boosting/options.js';
-export type { ParamGrid } from './compose/grid.js';
-export { type CandidateResult, GridSearchCV, type GridSearchCVOptions } from './compose/grid-search.js';
 export { makePipeline, type Pipeline } from './compose/pipeline.js';
-export { type KSelection, type SelectKOptions, selectK } from './compose/select-k.js';
 export { type ErrorCode, LanewiseError } from './core/errors.js';
 export type { Estimator } from './core/estimator.js';
 export type { LoadOptions } from './core/learner.js';
@@ -38,6 +35,12 @@ export { SparseMatrix, type SparseMatrixParts } from './data/sparse-matrix.js';
 export type { RandomForestClassifierOptions, RandomForestRegressorOptions } from './ensemble/options.js';
 export { RandomForestClassifier } from './ensemble/random-forest-classifier.js';
 export { RandomForestRegressor } from './ensemble/random-forest-regressor.js';
+export {
+  type PermutationImportance,
+  type PermutationImportanceOptions,
+  permutationImportance,
+} from './inspection/permutation-importance.js';
+export { type BackendAgreement, verifyBackends } from './inspection/verify-backends.js';
 export { LinearRegression, Ridge } from './linear/linear-regression.js';
 export { LogisticRegression } from './linear/logistic-regression.js';
 export type {
@@ -81,16 +84,13 @@ export {
   crossValPredict,
 } from './selection/cross-validate.js';
 export type { CrossValidator } from './selection/folds.js';
-export {
-  type PermutationImportance,
-  type PermutationImportanceOptions,
-  permutationImportance,
-} from './selection/permutation-importance.js';
+export type { ParamGrid } from './selection/grid.js';
+export { type CandidateResult, GridSearchCV, type GridSearchCVOptions } from './selection/grid-search.js';
 export type { Predictor } from './selection/predictor.js';
 export type { Scoring, ScoringName } from './selection/scoring.js';
+export { type KSelection, type SelectKOptions, selectK } from './selection/select-k.js';
 export { type Fold, KFold, type KFoldOptions, LeaveOneOut, StratifiedKFold } from './selection/splitters.js';
 export { type TrainTestSplit, type TrainTestSplitOptions, trainTestSplit } from './selection/train-test-split.js';
-export { type BackendAgreement, verifyBackends } from './selection/verify-backends.js';
 export { CountVectorizer } from './text/count-vectorizer.js';
 export type { CountVectorizerOptions, TfidfVectorizerOptions } from './text/options.js';
 export { TfidfVectorizer } from './text/tfidf-vectorizer.js';

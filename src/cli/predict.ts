@@ -1,5 +1,4 @@
 import Papa from 'papaparse';
-import { GridSearchCV } from '../compose/grid-search.js';
 import { Pipeline } from '../compose/pipeline.js';
 import { describe, invalidData, invalidOption } from '../core/errors.js';
 import { predictorCheck } from '../core/estimator.js';
@@ -14,6 +13,7 @@ import { MISSING_MARK } from '../data/column-kinds.js';
 import type { Schema } from '../data/schema.js';
 import { SGDClassifier } from '../linear/sgd-classifier.js';
 import { load } from '../load.js';
+import { GridSearchCV } from '../selection/grid-search.js';
 import { callFor, classesOf, type Predictor } from '../selection/predictor.js';
 import { ownScoringName } from '../selection/scoring.js';
 import type { Request } from './arguments.js';

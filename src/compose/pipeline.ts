@@ -1,5 +1,12 @@
-import { type Blueprint, checkKind, fromSavedOptions } from '../core/configured.js';
-import { describe, invalidOption } from '../core/errors.js';
+import {
+  type Blueprint,
+  checkKind,
+  classOf,
+  fromSavedOptions,
+  type Rebuilder,
+  type Resolver,
+} from '../core/configured.js';
+import { describe, invalidModel, invalidOption } from '../core/errors.js';
 import { Estimator, type Task } from '../core/estimator.js';
 import type { Learner } from '../core/learner.js';
 import {
@@ -15,10 +22,9 @@ import { Transformer } from '../core/transformer.js';
 import type { Cell, EstimatorOptions, Features, FitOptions, Label } from '../core/types.js';
 import type { Matrix } from '../data/matrix.js';
 import type { SparseMatrix } from '../data/sparse-matrix.js';
-import { rebuildAny } from '../load.js';
 import { asFeatures } from '../selection/predictor.js';
-import { readSamples } from '../selection/trial.js';
 import { Composite } from './composite.js';
+import { readSamples } from './samples.js';
 
 /** Each step's options, as `'Kind.option'`. The three that have no such prefix are the last step's. */
 export type PipelineOptions = EstimatorOptions & { [stepOption: `${string}.${string}`]: unknown };
@@ -76,6 +82,19 @@ function checkSteps(steps: readonly unknown[]): void {
   }
 }
 
+/** The class of each kind of step so far. The static `load` has only these, so that a pipeline bundles no others. */
+const stepClasses = new Map<unknown, object>();
+
+function rememberClassOf({ kind, constructor: type }: Learner): void {
+  const known = stepClasses.get(kind);
+  if (!known || Object.prototype.isPrototypeOf.call(type, known)) stepClasses.set(kind, type);
+}
+
+function knownStepClass(kind: unknown): Rebuilder {
+  if (stepClasses.has(kind)) return stepClasses.get(kind) as Rebuilder;
+  throw invalidModel(`no pipeline of this program has had a ${describe(kind)}. Use the function load.`);
+}
+
 /** Transformers and then, usually, an estimator, which are fitted, used and saved as one. `makePipeline` makes it. */
 export class Pipeline<Steps extends readonly Learner[] = readonly Learner[], L extends Label = Label> extends Composite<
   PipelineOptions,
@@ -91,17 +110,18 @@ export class Pipeline<Steps extends readonly Learner[] = readonly Learner[], L e
   constructor(steps: readonly Learner[]) {
     checkSteps(steps);
     super('Pipeline', sharedOptions(steps), stepRules(steps));
+    for (const step of steps) rememberClassOf(step);
     this.parts = Object.freeze(steps.slice());
     this.task = this.inner instanceof Estimator ? this.inner.task : 'transform';
   }
 
   /** @internal */
-  static override rebuild(saved: Fields, backend?: EstimatorOptions['backend']): Pipeline {
+  static override rebuild(saved: Fields, backend?: EstimatorOptions['backend'], resolve?: Resolver): Pipeline {
     checkKind(saved, 'Pipeline');
     const steps = saved
       .object('options')
       .objects('steps')
-      .map((step) => rebuildAny(step, backend));
+      .map((step) => classOf(step, resolve ?? knownStepClass).rebuild(step, backend, resolve) as Learner);
     return fromSavedOptions(() => new Pipeline(steps));
   }
 

@@ -21,6 +21,19 @@ export function checkKind(saved: Fields, kind: string): void {
   if (saved.values.kind !== kind) throw invalidModel(`it is a ${describe(saved.values.kind)}, not a ${kind}.`);
 }
 
+/** @internal */
+export type Rebuilder = Pick<typeof Configured, 'rebuild'>;
+
+/** @internal Finds the class of a kind. Models that hold others are passed one, so that they need not import every class. */
+export type Resolver = (kind: unknown) => Rebuilder | undefined;
+
+/** @internal */
+export function classOf({ values: { kind } }: Fields, resolve: Resolver): Rebuilder {
+  const type = resolve(kind);
+  if (type) return type;
+  throw invalidModel(`this release has no model called ${describe(kind)}.`);
+}
+
 /** Runs a constructor on saved options, whose faults are then those of the saved model. */
 export function fromSavedOptions<Made>(make: () => Made): Made {
   try {
@@ -43,7 +56,7 @@ export abstract class Configured<Options extends object = object> {
   }
 
   /** @internal An unfitted object from its blueprint. */
-  static rebuild(saved: Fields, backend?: EstimatorOptions['backend']): Configured {
+  static rebuild(saved: Fields, backend?: EstimatorOptions['backend'], _resolve?: Resolver): Configured {
     // biome-ignore lint/complexity/noThisInStatic: the subclass is what is being made
     const blank = new (this as unknown as new () => Configured)();
     checkKind(saved, blank.kind);

@@ -1,4 +1,4 @@
-import { Configured } from './configured.js';
+import { Configured, type Rebuilder, type Resolver } from './configured.js';
 import { LanewiseError } from './errors.js';
 import { estimatorRules, refuseOptions, resolveOptions } from './options.js';
 import type { Fields } from './saved/fields.js';
@@ -63,12 +63,9 @@ export abstract class Learner<Options extends object = object> extends Configure
 }
 
 /** @internal */
-export type Rebuilder = Pick<typeof Configured, 'rebuild'>;
-
-/** @internal */
-export function revive(type: Rebuilder, saved: Fields, options?: LoadOptions): Learner {
+export function revive(type: Rebuilder, saved: Fields, options?: LoadOptions, resolve?: Resolver): Learner {
   const { backend } = resolveOptions<LoadOptions>('load', options, { backend: estimatorRules().backend });
-  const model = type.rebuild(saved, backend) as Learner;
+  const model = type.rebuild(saved, backend, resolve) as Learner;
   model.loadState(saved.object('state'));
   return model;
 }

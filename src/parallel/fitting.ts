@@ -1,7 +1,7 @@
 // How fits and cross-validations are cut into tasks, and their results put together.
 
-import { GridSearchCV } from '../compose/grid-search.js';
 import { Pipeline } from '../compose/pipeline.js';
+import { readSamples } from '../compose/samples.js';
 import { Configured } from '../core/configured.js';
 import { invalidOption } from '../core/errors.js';
 import type { Estimator } from '../core/estimator.js';
@@ -14,8 +14,8 @@ import type { ForestOptions } from '../ensemble/options.js';
 import { RandomForestBase } from '../ensemble/random-forest-base.js';
 import type { CrossValidateOptions, CrossValidation } from '../selection/cross-validate.js';
 import { type CrossValidator, type FoldPlan, planFolds } from '../selection/folds.js';
+import { GridSearchCV } from '../selection/grid-search.js';
 import { spreadOf } from '../selection/scoring.js';
-import { readSamples } from '../selection/trial.js';
 import { inParts, type Job, rangesOf } from './job.js';
 import { refuseOverrides } from './overrides.js';
 import { type PackedTargets, packRows, packTargets, unpackSchema, unpackTargets } from './packing.js';

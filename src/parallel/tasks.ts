@@ -2,9 +2,8 @@
 // which a task names by number. Nothing here knows how any of it travels.
 
 import type { Tree } from '../backend/tree.js';
-import type { GridSearchCV } from '../compose/grid-search.js';
 import type { Pipeline } from '../compose/pipeline.js';
-import type { Blueprint } from '../core/configured.js';
+import { type Blueprint, classOf } from '../core/configured.js';
 import type { Estimator } from '../core/estimator.js';
 import { Fields } from '../core/saved/fields.js';
 import type { EstimatorOptions, Label, Progress } from '../core/types.js';
@@ -12,14 +11,15 @@ import type { Samples } from '../data/encoded.js';
 import { Levels } from '../data/levels.js';
 import type { Schema } from '../data/schema.js';
 import type { Evaluation, ForestGrowth, RandomForestBase } from '../ensemble/random-forest-base.js';
-import { rebuildAny } from '../load.js';
+import { classNamed } from '../load.js';
 import { NeighborsBase } from '../neighbors/neighbors-base.js';
 import { applyChanges, type RowChanges } from '../neighbors/row-changes.js';
 import type { NeighborTable } from '../neighbors/search.js';
+import { type FoldedData, foldScorer, inFold } from '../selection/folded-data.js';
 import type { FoldPlan } from '../selection/folds.js';
+import type { GridSearchCV } from '../selection/grid-search.js';
 import { asFeatures, callFor, type Predictor } from '../selection/predictor.js';
 import type { ScoringName } from '../selection/scoring.js';
-import { foldScorer, inFold, type Trial } from '../selection/trial.js';
 import { type PackedRows, type PackedTargets, packRows, unpackRows, unpackTargets } from './packing.js';
 
 export interface EstimatorParcel {
@@ -100,7 +100,8 @@ export function indexIn(model: object): NeighborsBase<object> | undefined {
 }
 
 function unfitted({ blueprint, backend }: EstimatorParcel): Estimator {
-  return rebuildAny(new Fields(blueprint), backend) as Estimator;
+  const saved = new Fields(blueprint);
+  return classOf(saved, classNamed).rebuild(saved, backend, classNamed) as Estimator;
 }
 
 function openModel(held: Held): Estimator {
@@ -155,11 +156,17 @@ export function runTask(task: Task, shelf: Shelf, onProgress: (progress: Progres
     };
   }
   if (task.type === 'scoreFold' || task.type === 'scoreCandidates') {
-    const trial = { samples, y, weights, plan, classes: targets?.classes && new Levels(targets.classes) } as Trial;
+    const folded = {
+      samples,
+      y,
+      weights,
+      plan,
+      classes: targets?.classes && new Levels(targets.classes),
+    } as FoldedData;
     if (task.type === 'scoreCandidates')
-      return (estimator as GridSearchCV).scoreFold(trial, task.fold, task.range, () => undefined);
-    return inFold(trial, task.fold, (split) =>
-      foldScorer(trial, task.scoring)(split.fit(estimator.clone() as Predictor), split),
+      return (estimator as GridSearchCV).scoreFold(folded, task.fold, task.range, () => undefined);
+    return inFold(folded, task.fold, (split) =>
+      foldScorer(folded, task.scoring)(split.fit(estimator.clone() as Predictor), split),
     );
   }
   held.growth ??= (estimator as RandomForestBase<object>).startGrowth(samples, y, weights);

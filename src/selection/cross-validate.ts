@@ -5,18 +5,18 @@ import type { Features, Label } from '../core/types.js';
 import { checkTableSize } from '../data/limits.js';
 import { Matrix } from '../data/matrix.js';
 import { outputsFor } from '../data/targets.js';
-import { asFeatures, callFor, classesOf, type Predictions, type Predictor, probabilitiesAmong } from './predictor.js';
-import { ownScoringName, type Scoring, scoringCheck, spreadOf } from './scoring.js';
 import {
+  type FoldedData,
   type FoldOptions,
   foldRules,
   foldScorer,
   inFold,
   progressCounter,
-  readTrial,
+  readFolded,
   type Split,
-  type Trial,
-} from './trial.js';
+} from './folded-data.js';
+import { asFeatures, callFor, classesOf, type Predictions, type Predictor, probabilitiesAmong } from './predictor.js';
+import { ownScoringName, type Scoring, scoringCheck, spreadOf } from './scoring.js';
 
 /** Options of `crossValidate`. */
 export interface CrossValidateOptions<E = Predictor> extends FoldOptions {
@@ -50,18 +50,18 @@ export function crossValidate<E extends Predictor>(
   options?: CrossValidateOptions<E>,
 ): CrossValidation {
   const resolved = resolveOptions<CrossValidateOptions>('crossValidate', options, crossValidateRules(estimator));
-  const trial = readTrial(estimator, X, y, resolved);
-  const score = foldScorer(trial, resolved.scoring, X);
-  const advance = progressCounter(trial.plan.count, resolved.onProgress);
-  const scores = Array.from({ length: trial.plan.count }, (_, fold) => {
-    const result = inFold(trial, fold, (split) => score(split.fit(estimator.clone()), split));
+  const folded = readFolded(estimator, X, y, resolved);
+  const score = foldScorer(folded, resolved.scoring, X);
+  const advance = progressCounter(folded.plan.count, resolved.onProgress);
+  const scores = Array.from({ length: folded.plan.count }, (_, fold) => {
+    const result = inFold(folded, fold, (split) => score(split.fit(estimator.clone()), split));
     advance();
     return result;
   });
   return { scores, ...spreadOf(scores) };
 }
 
-function checkPartition({ plan, samples }: Trial): void {
+function checkPartition({ plan, samples }: FoldedData): void {
   if (!('listed' in plan)) return;
   const times = new Int32Array(samples.rows);
   for (const { test } of plan.listed) for (const row of test) times[row]++;
@@ -74,7 +74,7 @@ function valuesFor(
   model: Predictor,
   method: 'predictProba' | 'decisionFunction',
   { X }: Split,
-  { classes }: Trial,
+  { classes }: FoldedData,
 ): Matrix {
   if (!classes) return callFor(model, method, X);
   if (method === 'predictProba') return probabilitiesAmong(model, X, classes);
@@ -110,20 +110,20 @@ export function crossValPredict(
     method: ['predict', oneOf('predict', 'predictProba', 'decisionFunction')],
     ...foldRules(),
   });
-  const trial = readTrial(estimator, X, y, rest);
-  checkPartition(trial);
-  const { rows } = trial.samples;
-  const cols = { predict: 1, predictProba: trial.classes?.size ?? 1, decisionFunction: outputsFor(trial.classes) }[
+  const folded = readFolded(estimator, X, y, rest);
+  checkPartition(folded);
+  const { rows } = folded.samples;
+  const cols = { predict: 1, predictProba: folded.classes?.size ?? 1, decisionFunction: outputsFor(folded.classes) }[
     method
   ];
   checkTableSize('The result', rows, 1, 8 * cols);
-  const result = method === 'predict' && trial.classes ? new Array<Label>(rows) : new Float64Array(rows * cols);
-  const advance = progressCounter(trial.plan.count, rest.onProgress);
-  for (let fold = 0; fold < trial.plan.count; fold++) {
-    inFold(trial, fold, (split) => {
+  const result = method === 'predict' && folded.classes ? new Array<Label>(rows) : new Float64Array(rows * cols);
+  const advance = progressCounter(folded.plan.count, rest.onProgress);
+  for (let fold = 0; fold < folded.plan.count; fold++) {
+    inFold(folded, fold, (split) => {
       const model = split.fit(estimator.clone());
       const values =
-        method === 'predict' ? model.predict(asFeatures(split.X)) : valuesFor(model, method, split, trial).data;
+        method === 'predict' ? model.predict(asFeatures(split.X)) : valuesFor(model, method, split, folded).data;
       for (let at = 0; at < values.length; at++)
         result[split.rows[Math.floor(at / cols)] * cols + (at % cols)] = values[at];
     });

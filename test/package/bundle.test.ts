@@ -2,7 +2,7 @@ import { readFileSync } from 'node:fs';
 import { buildSync } from 'esbuild';
 import { expect, it } from 'vitest';
 import { bundleKilobytes } from '../../bench/bundle-size.js';
-import { ROOT } from '../support/helpers.js';
+import { ROOT, runFresh } from '../support/helpers.js';
 
 it('keeps bundles within their limits', () => {
   expect(bundleKilobytes('{ KNeighborsClassifier }')).toBeLessThan(60);
@@ -13,6 +13,25 @@ it('leaves unused estimators out of a bundle', () => {
   const stdin = { contents: "export { NearestNeighbors } from 'lanewise';", resolveDir: ROOT };
   const [{ text }] = buildSync({ stdin, bundle: true, minify: true, format: 'esm', write: false }).outputFiles;
   expect(text.match(/"\w+(Classifier|Regressor|Neighbors)"/g)).toEqual(['"NearestNeighbors"', '"NearestNeighbors"']);
+});
+
+it('bundles only the models that a pipeline is given', () => {
+  const contents = `import { crossValidate, makePipeline, Ridge, StandardScaler } from 'lanewise';
+    console.log(crossValidate, makePipeline(new StandardScaler(), new Ridge()));`;
+  const stdin = { contents, resolveDir: ROOT };
+  const [{ text }] = buildSync({ stdin, bundle: true, minify: true, format: 'esm', write: false }).outputFiles;
+  expect(text).toContain('"Ridge"');
+  expect(text.match(/"\w+(Classifier|Regressor|Neighbors|NB|CV)"|sumLeaves|nNeighbors|minSamplesLeaf/g)).toBeNull();
+});
+
+it('loads a search of any model by its class, and a pipeline of models that the program has used', () => {
+  const script = `
+    import { GaussianNB, GridSearchCV, makePipeline, StandardScaler } from 'lanewise';
+    import { readFileSync } from 'node:fs';
+    const search = GridSearchCV.load(readFileSync('test/saved/v1/GridSearchCV.bin'));
+    const pipeline = makePipeline(new StandardScaler(), new GaussianNB()).fit([[0], [1], [8], [9]], [0, 0, 1, 1]);
+    console.log(JSON.stringify([search.bestEstimator.kind, pipeline.constructor.load(pipeline.save()).predictOne([7])]));`;
+  expect(runFresh(script)).toEqual(['DecisionTreeRegressor', 1]);
 });
 
 it('needs no script and no other package to be installed', () => {

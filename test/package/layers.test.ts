@@ -21,9 +21,10 @@ const LAYERS = [
   ['src/backend/select.ts', 'src/numeric/', 'src/supervised.ts'],
   ['src/neighbors/', 'src/tree/', 'src/linear/', 'src/bayes/', 'src/text/', 'src/preprocessing/'],
   ['src/ensemble/', 'src/boosting/'],
+  ['src/kinds.ts', 'src/selection/predictor.ts'],
+  ['src/compose/'],
   ['src/selection/'],
-  // One part: a pipeline or a grid search holds models of any kind, and is one itself.
-  [['src/load.ts', 'src/compose/']],
+  ['src/load.ts', 'src/inspection/'],
   [
     'src/index.ts',
     'src/datasets/',
@@ -37,7 +38,7 @@ const LAYERS = [
 ];
 
 function placeOf(file) {
-  const holds = (part) => [part].flat().some((path) => file.startsWith(path));
+  const holds = (part) => file.startsWith(part);
   const layer = LAYERS.findIndex((parts) => parts.some(holds));
   if (layer < 0) throw new Error(`${file} is in no layer`);
   return { layer, part: LAYERS[layer].find(holds) };
@@ -48,10 +49,13 @@ const imports = ['src', 'assembly']
   .map((file) => file.replaceAll('\\', '/'))
   .filter((file) => file.endsWith('.ts'))
   .flatMap((file) =>
-    Array.from(readFileSync(`${ROOT}/${file}`, 'utf8').matchAll(/from '(\.[^']*?)(\.js)?'/g), ([, path]) => ({
-      file,
-      target: `${posix.join(posix.dirname(file), path)}.ts`,
-    })),
+    Array.from(
+      readFileSync(`${ROOT}/${file}`, 'utf8').matchAll(/(?:from |import |import\()'(\.[^']*?)(\.js)?'/g),
+      ([, path]) => ({
+        file,
+        target: `${posix.join(posix.dirname(file), path)}.ts`,
+      }),
+    ),
   );
 
 it('has imports that run one way', () => {

@@ -1,3 +1,4 @@
+import { Composite } from '../compose/composite.js';
 import { invalidOption } from '../core/errors.js';
 import { listOf, resolveOptions, wholeNumber } from '../core/options.js';
 import type { Features, FitOptions, Label } from '../core/types.js';
@@ -5,11 +6,10 @@ import type { Levels } from '../data/levels.js';
 import { firstLargest } from '../metrics/scores.js';
 import { KNeighborsClassifier } from '../neighbors/k-neighbors-classifier.js';
 import { KNeighborsRegressor } from '../neighbors/k-neighbors-regressor.js';
-import type { CrossValidator } from '../selection/folds.js';
-import type { Predictor } from '../selection/predictor.js';
-import { namedScorer, type ScoringName, scoringNameCheck, spreadOf } from '../selection/scoring.js';
-import { foldRules, inFold, progressCounter, readTrial } from '../selection/trial.js';
-import { Composite } from './composite.js';
+import { foldRules, inFold, progressCounter, readFolded } from './folded-data.js';
+import type { CrossValidator } from './folds.js';
+import type { Predictor } from './predictor.js';
+import { namedScorer, type ScoringName, scoringNameCheck, spreadOf } from './scoring.js';
 
 /** Options of `selectK`. */
 export interface SelectKOptions extends Pick<FitOptions, 'onProgress'> {
@@ -48,17 +48,18 @@ export function selectK(estimator: Predictor, X: Features, y: ArrayLike<Label>, 
     scoring: [null, scoringNameCheck(task)],
     onProgress: progressRule,
   });
-  const trial = readTrial(estimator, X, y, { cv });
+  const folded = readFolded(estimator, X, y, { cv });
   const scorer = namedScorer(scoring, task);
   const most = ks.reduce((largest, k) => Math.max(largest, k));
-  const advance = progressCounter(trial.plan.count, onProgress);
+  const advance = progressCounter(folded.plan.count, onProgress);
   const byK = ks.map((): number[] => []);
-  for (let fold = 0; fold < trial.plan.count; fold++) {
-    inFold(trial, fold, (split) => {
+  for (let fold = 0; fold < folded.plan.count; fold++) {
+    inFold(folded, fold, (split) => {
       const model = split.fit(estimator.clone());
       const voter = voterOf(model);
       const found = voter.findVoters(model instanceof Composite ? model.prepare(split.X) : split.X, most);
-      for (const [i, k] of ks.entries()) byK[i].push(scorer(voter, found.nearest(k), split.y, trial.classes as Levels));
+      for (const [i, k] of ks.entries())
+        byK[i].push(scorer(voter, found.nearest(k), split.y, folded.classes as Levels));
     });
     advance();
   }

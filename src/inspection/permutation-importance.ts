@@ -9,9 +9,16 @@ import { checkTableSize } from '../data/limits.js';
 import { Matrix } from '../data/matrix.js';
 import { ANY_CELLS, readKeepingUnseen } from '../data/read.js';
 import { featureName, type Schema } from '../data/schema.js';
-import type { Predictor } from './predictor.js';
-import { namedScorer, ownScoringName, readTruth, type ScoringName, scoringNameCheck, spreadOf } from './scoring.js';
-import { progressCounter } from './trial.js';
+import { progressCounter } from '../selection/folded-data.js';
+import type { Predictor } from '../selection/predictor.js';
+import {
+  namedScorer,
+  ownScoringName,
+  readTruth,
+  type ScoringName,
+  scoringNameCheck,
+  spreadOf,
+} from '../selection/scoring.js';
 
 /** Options of `permutationImportance`. */
 export interface PermutationImportanceOptions extends Pick<FitOptions, 'onProgress'> {

@@ -1,4 +1,14 @@
-import { asBlueprints, type Blueprint, Configured, checkKind, fromSavedOptions } from '../core/configured.js';
+import { Composite } from '../compose/composite.js';
+import { Pipeline } from '../compose/pipeline.js';
+import {
+  asBlueprints,
+  type Blueprint,
+  Configured,
+  checkKind,
+  classOf,
+  fromSavedOptions,
+  type Resolver,
+} from '../core/configured.js';
 import { invalidOption, withContext } from '../core/errors.js';
 import { Estimator, predictorCheck, type Task } from '../core/estimator.js';
 import type { Learner } from '../core/learner.js';
@@ -7,18 +17,17 @@ import { Fields } from '../core/saved/fields.js';
 import type { EstimatorOptions, Features, FitOptions, Label } from '../core/types.js';
 import { Samples } from '../data/encoded.js';
 import type { Levels } from '../data/levels.js';
-import { rebuildAny } from '../load.js';
+import { resolverWith } from '../kinds.js';
 import { firstLargest } from '../metrics/scores.js';
-import type { CrossValidation } from '../selection/cross-validate.js';
-import { type CrossValidator, cvCheck } from '../selection/folds.js';
-import { asFeatures, type Predictions, type Predictor } from '../selection/predictor.js';
-import { readableRows } from '../selection/readable-rows.js';
-import { packFolds, unpackFolds } from '../selection/saved-folds.js';
-import { checkedScore, namedScorer, readTruth, type Scoring, scoringCheck, spreadOf } from '../selection/scoring.js';
-import { countRows, KFold, LeaveOneOut, StratifiedKFold } from '../selection/splitters.js';
-import { foldScorer, inFold, progressCounter, readTrial, type Trial } from '../selection/trial.js';
-import { Composite } from './composite.js';
+import type { CrossValidation } from './cross-validate.js';
+import { type FoldedData, foldScorer, inFold, progressCounter, readFolded } from './folded-data.js';
+import { type CrossValidator, cvCheck } from './folds.js';
 import { candidatesOf, gridCheck, makeCandidates, type ParamGrid, type Params } from './grid.js';
+import { asFeatures, type Predictions, type Predictor } from './predictor.js';
+import { readableRows } from './readable-rows.js';
+import { packFolds, unpackFolds } from './saved-folds.js';
+import { checkedScore, namedScorer, readTruth, type Scoring, scoringCheck, spreadOf } from './scoring.js';
+import { countRows, KFold, LeaveOneOut, StratifiedKFold } from './splitters.js';
 
 /** Options of `GridSearchCV`. Those that every estimator has replace the estimator's own if they are given. */
 export interface GridSearchCVOptions<E = Predictor> extends EstimatorOptions {
@@ -47,14 +56,14 @@ function isBlank(name: string, value: unknown): boolean {
 }
 
 /** Turns the blueprints among saved options back into estimators and splitters. */
-function withObjects(value: unknown, backend?: EstimatorOptions['backend']): unknown {
-  if (Array.isArray(value)) return value.map((item) => withObjects(item, backend));
+function withObjects(value: unknown, rebuild: (saved: Fields) => Configured): unknown {
+  if (Array.isArray(value)) return value.map((item) => withObjects(item, rebuild));
   if (!isPlainRecord(value)) return value;
   if (typeof value.kind !== 'string') {
-    return Object.fromEntries(Object.entries(value).map(([key, item]) => [key, withObjects(item, backend)]));
+    return Object.fromEntries(Object.entries(value).map(([key, item]) => [key, withObjects(item, rebuild)]));
   }
   const splitter = [KFold, StratifiedKFold, LeaveOneOut].find((type) => new type().kind === value.kind);
-  return splitter ? splitter.rebuild(new Fields(value)) : rebuildAny(new Fields(value), backend);
+  return splitter ? splitter.rebuild(new Fields(value)) : rebuild(new Fields(value));
 }
 
 /** Cross-validates every combination of some options, and then fits the best on all rows. */
@@ -104,16 +113,23 @@ export class GridSearchCV<E extends Predictor = Predictor, L extends Label = Lab
     this.candidates = makeCandidates(estimator, this.shared, this.params);
   }
 
-  /** @internal */
-  static override rebuild(saved: Fields, backend?: EstimatorOptions['backend']): GridSearchCV {
+  /** @internal `GridSearchCV.load` takes a search of any model, so by default every kind is found. */
+  static override rebuild(
+    saved: Fields,
+    backend?: EstimatorOptions['backend'],
+    resolve: Resolver = resolverWith({ Pipeline, GridSearchCV }),
+  ): GridSearchCV {
     checkKind(saved, 'GridSearchCV');
+    const rebuild = (inner: Fields): Configured => classOf(inner, resolve).rebuild(inner, backend, resolve);
     const fields = saved.object('options');
     const { cv, explicit: _, ...rest } = fields.values;
     const explicit = fields.has('explicit') ? fields.list('explicit') : [];
     const given = Object.entries(rest).filter(([name, value]) => !isBlank(name, value) || explicit.includes(name));
     const options = {
-      ...(withObjects(Object.fromEntries(given), backend) as GridSearchCVOptions),
-      cv: (isPlainRecord(cv) && 'folds' in cv ? unpackFolds(fields.object('cv')) : withObjects(cv)) as CrossValidator,
+      ...(withObjects(Object.fromEntries(given), rebuild) as GridSearchCVOptions),
+      cv: (isPlainRecord(cv) && 'folds' in cv
+        ? unpackFolds(fields.object('cv'))
+        : withObjects(cv, rebuild)) as CrossValidator,
     };
     return fromSavedOptions(() => new GridSearchCV({ ...options, backend: undefined }));
   }
@@ -153,14 +169,14 @@ export class GridSearchCV<E extends Predictor = Predictor, L extends Label = Lab
   fit<M extends Label>(X: Features, y: ArrayLike<M>, options?: FitOptions): GridSearchCV<E, M> {
     const { sampleWeight, onProgress } = resolveFitOptions(this.kind, options);
     const { candidates } = this;
-    const trial = readTrial(this, X, y, { cv: this.options.cv, sampleWeight });
-    const advance = progressCounter(candidates.length * trial.plan.count + 1, onProgress);
-    const byFold = Array.from({ length: trial.plan.count }, (_, fold) =>
-      this.scoreFold(trial, fold, [0, candidates.length], advance, X),
+    const folded = readFolded(this, X, y, { cv: this.options.cv, sampleWeight });
+    const advance = progressCounter(candidates.length * folded.plan.count + 1, onProgress);
+    const byFold = Array.from({ length: folded.plan.count }, (_, fold) =>
+      this.scoreFold(folded, fold, [0, candidates.length], advance, X),
     );
     const scores = candidates.map((_, i) => byFold.map((own) => own[i]));
     const best = this.winnerBy(scores);
-    best.fit(asFeatures(trial.samples), trial.y, { sampleWeight: trial.weights });
+    best.fit(asFeatures(folded.samples), folded.y, { sampleWeight: folded.weights });
     advance();
     this.adopt(scores, best);
     return this as unknown as GridSearchCV<E, M>;
@@ -208,15 +224,15 @@ export class GridSearchCV<E extends Predictor = Predictor, L extends Label = Lab
 
   /** @internal The scores of a range of the candidates on one fold. */
   scoreFold(
-    trial: Trial,
+    folded: FoldedData,
     fold: number,
     [from, to]: readonly [number, number],
     advance: () => void,
     X?: unknown,
   ): number[] {
     const { candidates } = this;
-    const score = foldScorer(trial, this.options.scoring, X);
-    return inFold(trial, fold, (split) =>
+    const score = foldScorer(folded, this.options.scoring, X);
+    return inFold(folded, fold, (split) =>
       candidates.slice(from, to).map((candidate, i) => {
         const result = withContext(`Candidate ${from + i + 1} of ${candidates.length}`, () =>
           score(split.fit(candidate.clone()), split),

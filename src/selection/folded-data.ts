@@ -1,16 +1,14 @@
 // Data that has been checked once, with its folds: what every kind of cross-validation runs on.
 
+import { readSamples } from '../compose/samples.js';
 import { withContext } from '../core/errors.js';
 import type { Estimator } from '../core/estimator.js';
 import { fitRules, type Rules } from '../core/options.js';
 import type { Features, FitOptions, Label } from '../core/types.js';
 import { Encoded, extentOf, Samples } from '../data/encoded.js';
 import type { Levels } from '../data/levels.js';
-import { ANY_CELLS, type CellPolicy, learnTable } from '../data/read.js';
-import { CheckedSparse, isSparse, readSparse } from '../data/sparse-matrix.js';
 import { learnLabels, readTargets } from '../data/targets.js';
 import { readWeights } from '../data/weights.js';
-import { Documents } from '../text/documents.js';
 import { type CrossValidator, cvCheck, type FoldPlan, foldRows, planFolds } from './folds.js';
 import { asFeatures, type Predictor } from './predictor.js';
 import { readableRows } from './readable-rows.js';
@@ -27,7 +25,7 @@ export function foldRules(): Rules<FoldOptions> {
   return { cv: [5, cvCheck()], ...fitRules() };
 }
 
-export interface Trial {
+export interface FoldedData {
   readonly samples: Samples;
   readonly y: ArrayLike<Label>;
   /** Only for classification. */
@@ -45,23 +43,14 @@ export interface Split {
   readonly y: ArrayLike<Label>;
 }
 
-/** Settles the columns and their kinds on the whole of X. */
-export function readSamples(estimator: Estimator, X: unknown, policy: CellPolicy = ANY_CELLS): Samples {
-  if (X instanceof Samples) return X;
-  if (estimator.takesText) return Documents.read(X);
-  if (isSparse(X)) return new CheckedSparse(readSparse(X, Number.MAX_VALUE));
-  const { table, schema } = learnTable(X, estimator.listedCategories, policy);
-  return new Encoded(table, schema);
-}
-
-/** The same, for rows that several fits will read. */
+/** Several fits will read these rows, so their extent is found once. */
 function readOnce(estimator: Estimator, X: unknown): Samples {
   const samples = readSamples(estimator, X);
   if (!(samples instanceof Encoded) || samples.extent) return samples;
   return new Encoded(samples.table, samples.schema, extentOf(samples.table.data), samples.origins);
 }
 
-export function readTrial(estimator: Estimator, X: unknown, y: ArrayLike<Label>, options: FoldOptions): Trial {
+export function readFolded(estimator: Estimator, X: unknown, y: ArrayLike<Label>, options: FoldOptions): FoldedData {
   const samples = readOnce(estimator, X);
   const classifies = estimator.task === 'classify';
   const classes = classifies ? learnLabels(y, samples.rows).classes : undefined;
@@ -75,8 +64,8 @@ export function readTrial(estimator: Estimator, X: unknown, y: ArrayLike<Label>,
 }
 
 /** Runs `work` on a fold. An error says in which. */
-export function inFold<Result>(trial: Trial, index: number, work: (split: Split) => Result): Result {
-  const { samples, y, weights, plan } = trial;
+export function inFold<Result>(folded: FoldedData, index: number, work: (split: Split) => Result): Result {
+  const { samples, y, weights, plan } = folded;
   const { train, test } = foldRows(plan, index);
   const [XTrain, yTrain] = [asFeatures(samples.take(train)), takeItems(y, train)];
   const sampleWeight = weights && takeItems(weights, train);
@@ -86,10 +75,14 @@ export function inFold<Result>(trial: Trial, index: number, work: (split: Split)
 }
 
 /** Scores a fitted model on a fold. A user's function gets its rows as they were given in `X`, if that is a user's. */
-export function foldScorer(trial: Trial, scoring: Scoring, X?: unknown): (model: Predictor, split: Split) => number {
+export function foldScorer(
+  folded: FoldedData,
+  scoring: Scoring,
+  X?: unknown,
+): (model: Predictor, split: Split) => number {
   if (typeof scoring !== 'function') {
-    const scorer = namedScorer(scoring, trial.classes ? 'classify' : 'regress');
-    return (model, split) => scorer(model, split.X, split.y, trial.classes as Levels);
+    const scorer = namedScorer(scoring, folded.classes ? 'classify' : 'regress');
+    return (model, split) => scorer(model, split.X, split.y, folded.classes as Levels);
   }
   return (model, { rows, y, X: checked }) =>
     checkedScore(scoring(model, X instanceof Samples ? readableRows(checked) : (takeSamples(X, rows) as Features), y));

@@ -1,0 +1,62 @@
+// The kinds of model that hold no other. Importing this table brings them all into a bundle.
+
+import { BernoulliNB } from './bayes/bernoulli-nb.js';
+import { CategoricalNB } from './bayes/categorical-nb.js';
+import { GaussianNB } from './bayes/gaussian-nb.js';
+import { MultinomialNB } from './bayes/multinomial-nb.js';
+import { AdaBoostClassifier } from './boosting/ada-boost-classifier.js';
+import { HistGradientBoostingClassifier } from './boosting/hist-gradient-boosting-classifier.js';
+import { HistGradientBoostingRegressor } from './boosting/hist-gradient-boosting-regressor.js';
+import type { Rebuilder, Resolver } from './core/configured.js';
+import { RandomForestClassifier } from './ensemble/random-forest-classifier.js';
+import { RandomForestRegressor } from './ensemble/random-forest-regressor.js';
+import { LinearRegression, Ridge } from './linear/linear-regression.js';
+import { LogisticRegression } from './linear/logistic-regression.js';
+import { SGDClassifier } from './linear/sgd-classifier.js';
+import { SGDRegressor } from './linear/sgd-regressor.js';
+import { KNeighborsClassifier } from './neighbors/k-neighbors-classifier.js';
+import { KNeighborsRegressor } from './neighbors/k-neighbors-regressor.js';
+import { NearestNeighbors } from './neighbors/nearest-neighbors.js';
+import { MinMaxScaler } from './preprocessing/min-max-scaler.js';
+import { SimpleImputer } from './preprocessing/simple-imputer.js';
+import { StandardScaler } from './preprocessing/standard-scaler.js';
+import { CountVectorizer } from './text/count-vectorizer.js';
+import { TfidfVectorizer } from './text/tfidf-vectorizer.js';
+import { DecisionTreeClassifier } from './tree/decision-tree-classifier.js';
+import { DecisionTreeRegressor } from './tree/decision-tree-regressor.js';
+
+const KINDS = {
+  NearestNeighbors,
+  KNeighborsClassifier,
+  KNeighborsRegressor,
+  DecisionTreeClassifier,
+  DecisionTreeRegressor,
+  RandomForestClassifier,
+  RandomForestRegressor,
+  AdaBoostClassifier,
+  HistGradientBoostingClassifier,
+  HistGradientBoostingRegressor,
+  LinearRegression,
+  Ridge,
+  LogisticRegression,
+  SGDClassifier,
+  SGDRegressor,
+  GaussianNB,
+  MultinomialNB,
+  BernoulliNB,
+  CategoricalNB,
+  StandardScaler,
+  MinMaxScaler,
+  SimpleImputer,
+  CountVectorizer,
+  TfidfVectorizer,
+};
+
+/** A model that holds no other. */
+export type SimpleModel = InstanceType<(typeof KINDS)[keyof typeof KINDS]>;
+
+/** @internal Finds these kinds, and `composites`. */
+export function resolverWith(composites: Record<string, Rebuilder>): Resolver {
+  const kinds = new Map<unknown, Rebuilder>(Object.entries({ ...KINDS, ...composites }));
+  return (kind) => kinds.get(kind);
+}
