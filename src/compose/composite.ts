@@ -1,6 +1,8 @@
 import { invalidOption } from '../core/errors.js';
 import { Estimator } from '../core/estimator.js';
+import type { Learner } from '../core/learner.js';
 import { refuseOptions } from '../core/options.js';
+import type { ChangeLog } from '../core/split-work.js';
 import type { EstimatorOptions, Features, Label, Row } from '../core/types.js';
 import type { Matrix } from '../data/matrix.js';
 import { singleRow } from '../data/read.js';
@@ -55,7 +57,12 @@ export abstract class Composite<Options extends EstimatorOptions, E, L extends L
   }
 
   /** @internal */
-  abstract get inner(): object;
+  abstract get inner(): Learner;
+
+  /** @internal */
+  override get changeLog(): ChangeLog | undefined {
+    return this.inner.changeLog;
+  }
 
   /** @internal `X` as `inner` takes it. */
   prepare(X: unknown): Features {

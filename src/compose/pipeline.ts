@@ -17,7 +17,8 @@ import {
   resolveFitOptions,
   resolveOptions,
 } from '../core/options.js';
-import type { Fields } from '../core/saved/fields.js';
+import { Fields } from '../core/saved/fields.js';
+import type { SplitFit } from '../core/split-work.js';
 import { Transformer } from '../core/transformer.js';
 import type { Cell, EstimatorOptions, Features, FitOptions, Label } from '../core/types.js';
 import type { Matrix } from '../data/matrix.js';
@@ -217,6 +218,24 @@ export class Pipeline<Steps extends readonly Learner[] = readonly Learner[], L e
   /** @internal */
   override prepare(X: unknown): Features {
     return asFeatures(this.transformers.reduce((rows, step) => step.pass(rows), X));
+  }
+
+  /** @internal One worker fits the transformers, and then the last step divides its own fit. */
+  override get splitFit(): SplitFit<null, { states: object[]; rows: object }, undefined> | undefined {
+    if (!this.inner.splitFit) return undefined;
+    return {
+      coordinate: async (job) => {
+        const fitted = this.parts.length > 1 ? await job.start(undefined)(null) : undefined;
+        for (const [i, state] of fitted?.states.entries() ?? []) this.parts[i].loadState(new Fields(state));
+        await job.fit(this.inner, { rows: fitted?.rows, reportsProgress: true });
+      },
+      prepare: ({ X, pack }) => ({
+        run: () => {
+          const { steps, rows } = this.fitTransformers(X);
+          return { states: steps.slice(0, -1).map((step) => step.snapshot().state), rows: pack(rows) };
+        },
+      }),
+    };
   }
 
   /** @internal */

@@ -3,6 +3,7 @@ import { LanewiseError } from './errors.js';
 import { estimatorRules, refuseOptions, resolveOptions } from './options.js';
 import type { Fields } from './saved/fields.js';
 import { type ModelJson, openSaved, type SavedModel, type Snapshot, toBytes, toJson } from './saved/format.js';
+import type { ChangeLog, SplitFit } from './split-work.js';
 import type { EstimatorOptions, Features, Label } from './types.js';
 
 /** Options of `load`. The backend is no part of a saved model, so it is chosen here. */
@@ -34,6 +35,16 @@ export abstract class Learner<Options extends object = object> extends Configure
   /** @internal Whether a row of X is a string. */
   get takesText(): boolean {
     return false;
+  }
+
+  /** @internal How a pool can divide the fit. Without it, one worker does it all. */
+  get splitFit(): SplitFit | undefined {
+    return undefined;
+  }
+
+  /** @internal How a pool can follow changes to the fitted model, without sending it whole again. */
+  get changeLog(): ChangeLog | undefined {
+    return undefined;
   }
 
   /** @internal A fitted model that answers as this one does, without the searches that chose it. */

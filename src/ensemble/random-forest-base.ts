@@ -2,6 +2,7 @@ import type { Tree } from '../backend/tree.js';
 import { invalidOption } from '../core/errors.js';
 import { type OwnRules, resolveFitOptions } from '../core/options.js';
 import type { Fields } from '../core/saved/fields.js';
+import type { SplitFit } from '../core/split-work.js';
 import type { Features, FitOptions, Label } from '../core/types.js';
 import { growTree } from '../tree/grow.js';
 import type { GrowthOptions, TreeOptions } from '../tree/options.js';
@@ -11,6 +12,7 @@ import { type Domain, TreeModel } from '../tree/tree-model.js';
 import { holdoutWeights, outOfBagScore } from './evaluation.js';
 import type { ForestOptions } from './options.js';
 import { ForestSampler } from './sampling.js';
+import { splitByTrees } from './split-fit.js';
 
 export interface Evaluation {
   readonly weights?: Float64Array;
@@ -56,6 +58,11 @@ export abstract class RandomForestBase<
   /** @internal Whether trees are scored on rows that they were not grown on. */
   get needsEvaluation(): boolean {
     return this.forestOptions.oobScore || this.forestOptions.treeWeights === 'holdout';
+  }
+
+  /** @internal */
+  override get splitFit(): SplitFit {
+    return splitByTrees(this, this.forestOptions.nEstimators);
   }
 
   /** @internal Release it afterwards. */

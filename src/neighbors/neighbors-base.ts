@@ -3,6 +3,7 @@ import { neighborBackend } from '../backend/select.js';
 import { describe, invalidData, invalidOption } from '../core/errors.js';
 import { Estimator } from '../core/estimator.js';
 import { checkValue, numberWhere, refuseOptions, resolveFitOptions, wholeNumber } from '../core/options.js';
+import type { ChangeLog } from '../core/split-work.js';
 import type { Features, FitOptions, Row } from '../core/types.js';
 import { singleRow } from '../data/read.js';
 import type { Schema } from '../data/schema.js';
@@ -11,6 +12,7 @@ import { sliceRows, type Table } from '../data/table.js';
 import { LiveIndex, type TargetReader } from './live-index.js';
 import type { NearestNeighborsOptions } from './options.js';
 import { readRestriction } from './restriction.js';
+import { changeLogOf } from './row-changes.js';
 import type { RowStore } from './row-store.js';
 import {
   type Neighbor,
@@ -40,6 +42,11 @@ export abstract class NeighborsBase<Options extends NearestNeighborsOptions> ext
     const { store, schema } = this.fitted(this.index);
     const levels = Array.from(schema.categories.values()).reduce((total, { size }) => total + size, 0);
     return [store, store.generation, levels];
+  }
+
+  /** @internal */
+  override get changeLog(): ChangeLog {
+    return changeLogOf(this.store);
   }
 
   /** @internal */

@@ -1,5 +1,6 @@
 // Brings a copy of a row store up to date, within one generation of the original.
 
+import type { ChangeLog } from '../core/split-work.js';
 import { takeRows } from '../data/table.js';
 import type { RowStore, StoredRows } from './row-store.js';
 
@@ -14,11 +15,23 @@ export interface RowChanges extends Omit<StoredRows, 'nextId'> {
   readonly removed: Int32Array;
 }
 
-export function markOf({ count, changes }: RowStore): Mark {
+export function changeLogOf(store: RowStore): ChangeLog<Mark, RowChanges> {
+  return {
+    mark: () => markOf(store),
+    changesSince: (mark) => changesSince(store, mark),
+    apply(changes, isFirst) {
+      // This copies the rows, which other workers may share.
+      if (isFirst) store.reserve(store.count);
+      applyChanges(store, changes);
+    },
+  };
+}
+
+function markOf({ count, changes }: RowStore): Mark {
   return { count, logged: changes.length };
 }
 
-export function changesSince(store: RowStore, { count, logged }: Mark): RowChanges | undefined {
+function changesSince(store: RowStore, { count, logged }: Mark): RowChanges | undefined {
   const touched = new Set(store.changes.slice(logged));
   for (let slot = count; slot < store.count; slot++) touched.add(slot);
   if (touched.size === 0) return undefined;
@@ -31,7 +44,7 @@ export function changesSince(store: RowStore, { count, logged }: Mark): RowChang
   };
 }
 
-export function applyChanges(store: RowStore, { data, ids, targets, removed }: RowChanges): void {
+function applyChanges(store: RowStore, { data, ids, targets, removed }: RowChanges): void {
   const { cols } = store;
   let i = 0;
   for (; i < ids.length && ids[i] < store.nextId; i++) {

@@ -1,40 +1,30 @@
 // How fits and cross-validations are cut into tasks, and their results put together.
 
-import { Pipeline } from '../compose/pipeline.js';
 import { readSamples } from '../compose/samples.js';
 import { Configured } from '../core/configured.js';
 import { invalidOption } from '../core/errors.js';
 import type { Estimator } from '../core/estimator.js';
 import { Fields } from '../core/saved/fields.js';
-import type { EstimatorOptions, Features, Label, Progress } from '../core/types.js';
-import { Levels } from '../data/levels.js';
+import { inParts } from '../core/split-work.js';
+import type { Features, Label, Progress } from '../core/types.js';
 import { UNCHECKED } from '../data/read.js';
 import { readWeights } from '../data/weights.js';
-import type { ForestOptions } from '../ensemble/options.js';
-import { RandomForestBase } from '../ensemble/random-forest-base.js';
 import type { CrossValidateOptions, CrossValidation } from '../selection/cross-validate.js';
-import { type CrossValidator, type FoldPlan, planFolds } from '../selection/folds.js';
-import { GridSearchCV } from '../selection/grid-search.js';
+import { planFolds } from '../selection/folds.js';
 import { spreadOf } from '../selection/scoring.js';
-import { inParts, type Job, rangesOf } from './job.js';
+import type { Job } from './job.js';
 import { refuseOverrides } from './overrides.js';
-import { type PackedTargets, packRows, packTargets, unpackSchema, unpackTargets } from './packing.js';
-import type { TrainingParcel } from './tasks.js';
+import { type PackedTargets, packRows, packTargets, unpackTargets } from './packing.js';
+import type { TrainingPayload } from './tasks.js';
 
-/** Training data that has been copied. `rows` is a parcel. */
+/** Training data that has been copied. `rows` is a payload. */
 interface Data {
   readonly rows: number;
   readonly targets: PackedTargets | undefined;
   readonly weights: Float64Array | undefined;
 }
 
-type AnyForest = RandomForestBase<EstimatorOptions & ForestOptions>;
 type Report = ((progress: Progress) => void) | undefined;
-
-/** Enough that no worker waits long for the last of another, and few enough that messages cost little. */
-const TASKS_PER_WORKER = 16;
-/** In one task, between which progress is reported and queries get their turn. */
-const MOST_TREES = 8;
 
 function readData(
   job: Job,
@@ -47,95 +37,36 @@ function readData(
   const samples = readSamples(estimator, X, UNCHECKED);
   const targets = packTargets(estimator.task, y, samples.rows);
   const weights = sampleWeight && readWeights(sampleWeight, samples.rows);
-  return { rows: job.use(job.parcels.ofRows(X, packRows(samples))), targets, weights };
+  return { rows: job.use(job.payloads.ofRows(X, packRows(samples))), targets, weights };
 }
 
-function trainingOf(
-  job: Job,
-  estimator: Estimator,
-  { rows, targets, weights }: Data,
-  plan?: FoldPlan,
-): { rows: number; training: number } {
-  const content: TrainingParcel = {
-    blueprint: estimator.blueprint(),
-    backend: estimator.options.backend,
-    targets,
-    weights,
-    plan,
-  };
-  return { rows, training: job.use(job.parcels.of(content)) };
-}
-
-function planFor({ targets }: Data, cv: CrossValidator): FoldPlan {
-  return planFolds(cv, unpackTargets(targets as PackedTargets), targets?.classes !== undefined);
-}
-
-async function fitForest(job: Job, forest: AnyForest, data: Data, report: Report): Promise<void> {
-  const training = trainingOf(job, forest, data);
-  const total = forest.options.nEstimators;
-  let done = 0;
-  const parts = await inParts(
-    rangesOf(total, Math.max(TASKS_PER_WORKER * job.workers, total / MOST_TREES)),
-    (range) => job.run({ type: 'growTrees', ...training, range }),
-    ([from, to]) => {
-      done += to - from;
-      report?.({ done, total });
-    },
-  );
-  const grown = parts.flatMap(({ trees }) => trees);
-  const { trees, ...evaluation } = forest.needsEvaluation
-    ? await job.run({ type: 'evaluateTrees', ...training, trees: grown })
-    : { trees: grown };
-  const classes = data.targets?.classes && new Levels(data.targets.classes);
-  forest.adopt({ schema: unpackSchema(parts[0].schema as object), classes }, trees, evaluation);
-}
-
-async function fitSearch(job: Job, search: GridSearchCV, data: Data, report: Report): Promise<void> {
-  const plan = planFor(data, search.options.cv);
-  const training = trainingOf(job, search, data, plan);
-  const { length } = search.candidates;
-  const ranges = rangesOf(length, (TASKS_PER_WORKER * job.workers) / plan.count);
-  const parts = Array.from({ length: plan.count }, (_, fold) => ranges.map((range) => ({ fold, range }))).flat();
-  const total = length * plan.count + 1;
-  let done = 0;
-  const byFold = await inParts(
-    parts,
-    (part) => job.run({ type: 'scoreCandidates', ...training, ...part }),
-    ({ range: [from, to] }) => {
-      done += to - from;
-      report?.({ done, total });
-    },
-  );
-  const all = byFold.flat();
-  const scores = search.candidates.map((_, i) =>
-    Array.from({ length: plan.count }, (_, fold) => all[fold * length + i]),
-  );
-  const best = search.winnerBy(scores);
-  await fitInPlace(job, best, data, undefined);
-  search.adopt(scores, best);
-  report?.({ done: total, total });
-}
-
-async function fitPipeline(job: Job, pipeline: Pipeline, data: Data, report: Report): Promise<void> {
-  const { states, rows } = await job.run({ type: 'fitTransformers', ...trainingOf(job, pipeline, data) });
-  for (const [i, state] of states.entries()) pipeline.steps[i].loadState(new Fields(state));
-  await fitInPlace(job, pipeline.inner as Estimator, { ...data, rows: job.use(job.parcels.of(rows)) }, report);
-}
-
-function isDivisible(model: object): boolean {
-  return model instanceof RandomForestBase || model instanceof GridSearchCV;
+/** The payloads of a task that fits. */
+function trainingOf(job: Job, estimator: Estimator, { rows, targets, weights }: Data, shared?: unknown): number[] {
+  const { backend } = estimator.options;
+  const content: TrainingPayload = { blueprint: estimator.blueprint(), backend, targets, weights, shared };
+  return [rows, job.use(job.payloads.of(content))];
 }
 
 async function fitInPlace(job: Job, estimator: Estimator, data: Data, report: Report): Promise<void> {
-  if (estimator instanceof RandomForestBase) return fitForest(job, estimator as AnyForest, data, report);
-  if (estimator instanceof GridSearchCV) return fitSearch(job, estimator, data, report);
-  if (estimator instanceof Pipeline && isDivisible(estimator.inner)) {
-    return estimator.steps.length > 1
-      ? fitPipeline(job, estimator, data, report)
-      : fitInPlace(job, estimator.inner as Estimator, data, report);
+  const { splitFit } = estimator;
+  if (!splitFit) {
+    const { state } = await job.run({ type: 'fit' }, trainingOf(job, estimator, data), report);
+    return estimator.loadState(new Fields(state));
   }
-  const { state } = await job.run({ type: 'fit', ...trainingOf(job, estimator, data) }, report);
-  estimator.loadState(new Fields(state));
+  return splitFit.coordinate({
+    workers: job.workers,
+    classes: data.targets?.classes,
+    targets: () => unpackTargets(data.targets as PackedTargets),
+    start(shared) {
+      const payloads = trainingOf(job, estimator, data, shared);
+      return (part) => job.run({ type: 'fitPart', part }, payloads);
+    },
+    fit(inner, { rows, reportsProgress }) {
+      const own = rows ? { ...data, rows: job.use(job.payloads.of(rows)) } : data;
+      return fitInPlace(job, inner as Estimator, own, reportsProgress ? report : undefined);
+    },
+    report: (progress) => report?.(progress),
+  });
 }
 
 export async function fitCopy<E extends Estimator>(
@@ -162,12 +93,12 @@ export async function crossValidate(
   refuseOverrides(estimator, 'validate');
   if (cv instanceof Configured) refuseOverrides(cv, 'validate');
   const data = readData(job, estimator, X, y, sampleWeight);
-  const plan = planFor(data, cv);
+  const plan = planFolds(cv, unpackTargets(data.targets as PackedTargets), estimator.task === 'classify');
   const training = trainingOf(job, estimator, data, plan);
   let done = 0;
   const scores = await inParts(
     Array.from({ length: plan.count }, (_, fold) => fold),
-    (fold) => job.run({ type: 'scoreFold', ...training, fold, scoring }),
+    (fold) => job.run({ type: 'scoreFold', fold, scoring }, training),
     () => job.report({ done: ++done, total: plan.count }),
   );
   return { scores, ...spreadOf(scores) };

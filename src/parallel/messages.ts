@@ -2,15 +2,19 @@
 
 import type { ErrorCode } from '../core/errors.js';
 import type { Progress } from '../core/types.js';
-import type { RowChanges } from '../neighbors/row-changes.js';
-import type { Task } from './tasks.js';
+import type { WorkerTask } from './tasks.js';
 
 export type Request =
   | { readonly is: 'module'; readonly wasmModule: object }
-  | { readonly is: 'parcel'; readonly id: number; readonly content: unknown }
-  | { readonly is: 'changes'; readonly id: number; readonly changes: readonly RowChanges[] }
+  | { readonly is: 'payload'; readonly id: number; readonly content: unknown }
+  | { readonly is: 'changes'; readonly id: number; readonly changes: readonly unknown[] }
   | { readonly is: 'drop'; readonly id: number }
-  | { readonly is: 'task'; readonly task: Task; readonly reportsProgress: boolean };
+  | {
+      readonly is: 'task';
+      readonly task: WorkerTask;
+      readonly payloads: readonly number[];
+      readonly reportsProgress: boolean;
+    };
 
 export type Reply =
   | { readonly is: 'ready' }

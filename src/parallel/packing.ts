@@ -1,6 +1,6 @@
 // Checked rows, targets and fitted domains as plain data, and back.
 
-import type { Task as EstimatorTask } from '../core/estimator.js';
+import type { Task } from '../core/estimator.js';
 import { Fields } from '../core/saved/fields.js';
 import type { Label } from '../core/types.js';
 import { Encoded, extentOf, type Samples } from '../data/encoded.js';
@@ -42,7 +42,7 @@ export function packRows(samples: Samples, known?: Schema): PackedRows {
   return { form: 'sparse', matrix: { data, indices, indptr, rows, cols }, origins };
 }
 
-export function unpackSchema(saved: object): Schema {
+function unpackSchema(saved: object): Schema {
   return Schema.load(new Fields(saved), true);
 }
 
@@ -55,11 +55,7 @@ export function unpackRows(packed: PackedRows, known?: Schema): Samples {
   return new Encoded(table, unpackSchema(schema as object), extentOf(table.data), origins);
 }
 
-export function packTargets(
-  task: EstimatorTask,
-  y: ArrayLike<Label> | undefined,
-  rows: number,
-): PackedTargets | undefined {
+export function packTargets(task: Task, y: ArrayLike<Label> | undefined, rows: number): PackedTargets | undefined {
   if (task !== 'classify') return task === 'regress' ? { values: readTargets(y, rows) } : undefined;
   const { classes, codes } = learnLabels(y as ArrayLike<Label>, rows);
   return { values: codes, classes: classes.values };

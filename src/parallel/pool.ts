@@ -11,16 +11,16 @@ import {
 } from '../core/options.js';
 import type { Features, FitOptions, Label } from '../core/types.js';
 import type { Matrix } from '../data/matrix.js';
-import { NeighborsBase } from '../neighbors/neighbors-base.js';
 import type { NeighborTable } from '../neighbors/search.js';
 import { type CrossValidateOptions, type CrossValidation, crossValidateRules } from '../selection/cross-validate.js';
 import type { Predictor } from '../selection/predictor.js';
 import type { ScoringName } from '../selection/scoring.js';
+import type { Executor } from './executor.js';
 import { crossValidate, fitCopy } from './fitting.js';
 import { Job } from './job.js';
-import { Parcels } from './parcels.js';
+import { PayloadStore } from './payloads.js';
 import { kneighbors, predict, predictProba } from './querying.js';
-import { Scheduler } from './scheduler.js';
+import { ThreadExecutor } from './thread-executor.js';
 import { coreCount } from './threads.js';
 
 /** Options of `createPool`. */
@@ -106,8 +106,12 @@ export function createPool(options?: PoolOptions): Pool {
   const { workers } = resolveOptions<PoolOptions>('createPool', options, {
     workers: [Math.min(coreCount(), MAX_WORKERS), wholeNumber(1, MAX_WORKERS)],
   });
-  const scheduler = new Scheduler(workers);
-  const parcels = new Parcels((parcel) => scheduler.dropParcel(parcel));
+  return poolOn(new ThreadExecutor(workers));
+}
+
+/** @internal */
+export function poolOn(executor: Executor): Pool {
+  const payloads = new PayloadStore((payload) => executor.release(payload));
   const jobs = new Set<Job>();
   /** One listener for each signal, however many calls share it. */
   const watched = new Map<Signal, { jobs: Set<Job>; abort: () => void }>();
@@ -138,7 +142,7 @@ export function createPool(options?: PoolOptions): Pool {
   ): Promise<Result> {
     if (isClosed) throw closedError();
     if (signal?.aborted) throw signal.reason;
-    const job = new Job(scheduler, parcels, onProgress);
+    const job = new Job(executor, payloads, onProgress);
     const unwatch = signal && watch(signal, job);
     jobs.add(job);
     try {
@@ -151,7 +155,7 @@ export function createPool(options?: PoolOptions): Pool {
   }
 
   return {
-    workers,
+    workers: executor.size,
     async fit(estimator, X, y, given) {
       checkValue('fit', 'the estimator', estimator, {
         expected: 'an estimator or a pipeline, which may hold only transformers',
@@ -174,7 +178,7 @@ export function createPool(options?: PoolOptions): Pool {
     async kneighbors(model, Q, k, given) {
       checkValue('kneighbors', 'the model', model, {
         expected: 'a k-NN model',
-        accepts: (value) => value instanceof NeighborsBase,
+        accepts: (value) => value instanceof Estimator && 'kneighbors' in value,
       });
       if (k !== undefined) checkValue('kneighbors', 'k', k, wholeNumber(1));
       return perform(resolveOptions('kneighbors', given, jobRules()), (job) => kneighbors(job, model as never, Q, k));
@@ -190,8 +194,8 @@ export function createPool(options?: PoolOptions): Pool {
       refuseOptions('close', arguments, 0);
       isClosed = true;
       for (const job of jobs) job.fail(closedError());
-      parcels.clear();
-      await scheduler.close();
+      payloads.clear();
+      await executor.close();
     },
   };
 }

@@ -1,6 +1,7 @@
 // How predictions and searches are cut into tasks by rows, and their results put together.
 
 import type { Estimator } from '../core/estimator.js';
+import { inParts, rangesOf } from '../core/split-work.js';
 import type { Features, Label } from '../core/types.js';
 import { Encoded, type Samples } from '../data/encoded.js';
 import { checkTableSize } from '../data/limits.js';
@@ -13,7 +14,7 @@ import type { NearestNeighborsOptions } from '../neighbors/options.js';
 import type { NeighborTable } from '../neighbors/search.js';
 import { classesOf } from '../selection/predictor.js';
 import { Documents } from '../text/documents.js';
-import { inParts, type Job, rangesOf } from './job.js';
+import type { Job } from './job.js';
 import { refuseOverrides } from './overrides.js';
 import { type PackedRows, packRows } from './packing.js';
 
@@ -37,14 +38,14 @@ function byRows<Result>(
   estimator: Estimator,
   X: Features,
   resultBytes: number,
-  run: (part: { model: number; queries: PackedRows }) => Promise<Result>,
+  run: (queries: PackedRows, payloads: readonly number[]) => Promise<Result>,
 ): Promise<Result[]> {
   refuseOverrides(estimator, 'query');
   const schema = estimator.schema as Schema | undefined;
   const samples = readQueries(X, schema);
   const total = samples.rows;
   checkTableSize('The result', total, 1, resultBytes);
-  const model = job.use(job.parcels.ofModel(estimator));
+  const model = job.use(job.payloads.ofModel(estimator));
   let done = 0;
   return inParts(
     rangesOf(
@@ -55,8 +56,7 @@ function byRows<Result>(
         total / MOST_ROWS,
       ),
     ),
-    ([from, to]) =>
-      run({ model, queries: packRows(samples.take(new Int32Array(to - from).map((_, i) => from + i)), schema) }),
+    ([from, to]) => run(packRows(samples.take(new Int32Array(to - from).map((_, i) => from + i)), schema), [model]),
     ([from, to]) => {
       done += to - from;
       job.report({ done, total });
@@ -77,13 +77,15 @@ function joined<List extends Float64Array | Int32Array>(parts: readonly List[]):
 }
 
 export async function predict(job: Job, model: Estimator, X: Features): Promise<Label[] | Float64Array> {
-  const parts = await byRows(job, model, X, 8, (part) => job.run({ type: 'predict', ...part }));
+  const parts = await byRows(job, model, X, 8, (queries, payloads) => job.run({ type: 'predict', queries }, payloads));
   return Array.isArray(parts[0]) ? ([] as Label[]).concat(...(parts as Label[][])) : joined(parts as Float64Array[]);
 }
 
 export async function predictProba(job: Job, model: Estimator, X: Features): Promise<Matrix> {
   const cols = model.task === 'classify' ? classesOf(model).length : 1;
-  const data = joined(await byRows(job, model, X, 8 * cols, (part) => job.run({ type: 'predictProba', ...part })));
+  const data = joined(
+    await byRows(job, model, X, 8 * cols, (queries, payloads) => job.run({ type: 'predictProba', queries }, payloads)),
+  );
   return asMatrix(data, cols);
 }
 
@@ -93,8 +95,8 @@ export async function kneighbors(
   Q: Features,
   k: number = model.options.nNeighbors,
 ): Promise<NeighborTable> {
-  const parts = await byRows(job, model, Q, 12 * Math.min(k, model.size), (part) =>
-    job.run({ type: 'kneighbors', ...part, k }),
+  const parts = await byRows(job, model, Q, 12 * Math.min(k, model.size), (queries, payloads) =>
+    job.run({ type: 'kneighbors', queries, k }, payloads),
   );
   return {
     ids: joined(parts.map(({ ids }) => ids)),

@@ -4,7 +4,7 @@ import { configure } from '../backend/select.js';
 import { LanewiseError } from '../core/errors.js';
 import { nodeModule, type Reply, type Request } from './messages.js';
 import { buffersIn } from './plain.js';
-import { runTask, Shelf } from './tasks.js';
+import { PayloadCache, runTask } from './tasks.js';
 
 /** Node's `parentPort` has these of a Web Worker's members. */
 interface Port {
@@ -14,7 +14,7 @@ interface Port {
 
 const port =
   nodeModule<{ parentPort: Port | null }>('node:worker_threads')?.parentPort ?? (globalThis as unknown as Port);
-const shelf = new Shelf();
+const cache = new PayloadCache();
 
 function send(reply: Reply): void {
   port.postMessage(reply, buffersIn(reply));
@@ -24,19 +24,19 @@ configure({ onWarning: (message) => send({ is: 'warning', message }) });
 
 port.addEventListener('message', ({ data: request }) => {
   if (request.is === 'module') configure({ wasmModule: request.wasmModule });
-  else if (request.is === 'parcel') shelf.put(request.id, request.content);
-  else if (request.is === 'changes') for (const changes of request.changes) shelf.amend(request.id, changes);
-  else if (request.is === 'drop') shelf.drop(request.id);
+  else if (request.is === 'payload') cache.put(request.id, request.content);
+  else if (request.is === 'changes') for (const changes of request.changes) cache.amend(request.id, changes);
+  else if (request.is === 'drop') cache.drop(request.id);
   else {
     try {
       const result = runTask(
         request.task,
-        shelf,
+        request.payloads.map((id) => cache.get(id)),
         (progress) => request.reportsProgress && send({ is: 'progress', progress }),
       );
       send({ is: 'result', result });
     } catch (error) {
-      // Anything else may have left a parcel half changed, so it ends the worker.
+      // Anything else may have left a payload half changed, so it ends the worker.
       if (!(error instanceof LanewiseError)) throw error;
       send({ is: 'error', code: error.code, message: error.message });
     }

@@ -14,6 +14,7 @@ import { Estimator, predictorCheck, type Task } from '../core/estimator.js';
 import type { Learner } from '../core/learner.js';
 import { checkValue, isPlainRecord, refuseOptions, resolveFitOptions } from '../core/options.js';
 import { Fields } from '../core/saved/fields.js';
+import type { SplitFit } from '../core/split-work.js';
 import type { EstimatorOptions, Features, FitOptions, Label } from '../core/types.js';
 import { Samples } from '../data/encoded.js';
 import type { Levels } from '../data/levels.js';
@@ -27,6 +28,7 @@ import { asFeatures, type Predictions, type Predictor } from './predictor.js';
 import { readableRows } from './readable-rows.js';
 import { packFolds, unpackFolds } from './saved-folds.js';
 import { checkedScore, namedScorer, readTruth, type Scoring, scoringCheck, spreadOf } from './scoring.js';
+import { splitByCandidates } from './split-fit.js';
 import { countRows, KFold, LeaveOneOut, StratifiedKFold } from './splitters.js';
 
 /** Options of `GridSearchCV`. Those that every estimator has replace the estimator's own if they are given. */
@@ -199,6 +201,11 @@ export class GridSearchCV<E extends Predictor = Predictor, L extends Label = Lab
   override get givenOptions(): GridSearchCVOptions<E> {
     const { estimator, paramGrid, cv, scoring } = this.options;
     return { estimator, paramGrid, cv, scoring, ...this.shared };
+  }
+
+  /** @internal */
+  override get splitFit(): SplitFit {
+    return splitByCandidates<E>(this, this.options.cv);
   }
 
   /** @internal */

@@ -71,3 +71,8 @@ it('keeps the insides of the backends behind the seam', () => {
   const inside = /^src\/backend\/(wasm|reference)\//;
   expect(imports.filter(({ file, target }) => inside.test(target) && !file.startsWith('src/backend/'))).toEqual([]);
 });
+
+it('keeps the pool from knowing any family of model that it fits', () => {
+  const families = /^src\/(ensemble|forest|boosting|tree|linear|bayes|compose\/pipeline|selection\/grid)/;
+  expect(imports.filter(({ file, target }) => file.startsWith('src/parallel/') && families.test(target))).toEqual([]);
+});

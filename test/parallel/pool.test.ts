@@ -4,7 +4,7 @@ import { fromPlain, readValues, toPlain, writeValues } from '../../src/core/save
 import { makeClassification } from '../../src/datasets/index.js';
 import * as lanewise from '../../src/index.js';
 import { createPool } from '../../src/parallel/index.js';
-import { runTask, Shelf } from '../../src/parallel/tasks.js';
+import { PayloadCache, runTask } from '../../src/parallel/tasks.js';
 import { ESTIMATORS } from '../conformance/estimators.js';
 import { makeSample } from '../conformance/sample.js';
 import { collectWarnings, runFresh } from '../support/helpers.js';
@@ -78,9 +78,17 @@ describe('results', () => {
     const sent = spyOnMessages();
     const forest = await open(1).fit(new RandomForestClassifier({ nEstimators: 3 }), sample.records, sample.y);
     const throughJson = (value) => fromPlain(JSON.parse(JSON.stringify(toPlain(value, writeValues))), readValues);
-    const shelf = new Shelf();
-    for (const { id, content } of sent('parcel')) shelf.put(id, throughJson(content));
-    const trees = sent('task').flatMap(({ task }) => throughJson(runTask(throughJson(task), shelf)).trees);
+    const cache = new PayloadCache();
+    for (const { id, content } of sent('payload')) cache.put(id, throughJson(content));
+    const trees = sent('task').flatMap(
+      ({ task, payloads }) =>
+        throughJson(
+          runTask(
+            throughJson(task),
+            payloads.map((id) => cache.get(id)),
+          ),
+        ).trees,
+    );
     expect(trees).toEqual(forest.snapshot().state.trees);
   });
 
@@ -104,7 +112,7 @@ describe('a worker is sent', () => {
     const model = new GaussianNB().fit(X, y);
     open(1);
     for (let i = 0; i < 3; i++) await pool.predict(model, X);
-    expect(sent('parcel')).toHaveLength(1);
+    expect(sent('payload')).toHaveLength(1);
     expect(
       await pool.predict(
         model.fit(
@@ -114,14 +122,14 @@ describe('a worker is sent', () => {
         X,
       ),
     ).toEqual(model.predict(X));
-    expect([sent('parcel').length, sent('drop').map(({ id }) => id)]).toEqual([2, [sent('parcel')[0].id]]);
+    expect([sent('payload').length, sent('drop').map(({ id }) => id)]).toEqual([2, [sent('payload')[0].id]]);
   });
 
   it('the same rows once, in a shared buffer', async () => {
     const sent = spyOnMessages();
     await open(1).fit(new GaussianNB(), X, y);
     await pool.crossValidate(new GaussianNB(), X, y);
-    const tables = sent('parcel').filter(({ content }) => content.table);
+    const tables = sent('payload').filter(({ content }) => content.table);
     expect(tables.map(({ content }) => content.table.data.buffer.constructor)).toEqual([SharedArrayBuffer]);
   });
 
@@ -132,7 +140,7 @@ describe('a worker is sent', () => {
     const [id] = index.add([X.row(0)]);
     index.remove(0);
     expect((await pool.kneighbors(index, [X.row(0)], 1)).ids).toEqual(Int32Array.of(id));
-    expect([sent('parcel').length, sent('changes')[0].changes[0].ids]).toEqual([1, Int32Array.of(0, id)]);
+    expect([sent('payload').length, sent('changes')[0].changes[0].ids]).toEqual([1, Int32Array.of(0, id)]);
   });
 });
 
@@ -146,7 +154,7 @@ describe('each promise settles', () => {
       onProgress: () => setTimeout(() => controller.abort(reason)),
     });
     await expect(fitting).rejects.toBe(reason);
-    const fits = () => sent('task').filter(({ task }) => 'training' in task);
+    const fits = () => sent('task').filter(({ task }) => !('queries' in task));
     const started = fits();
     // A forest's tasks are short, and may end by themselves.
     if (started[0].task.type === 'fit') await vi.waitUntil(() => started[0].worker.threadId === -1, 30_000);

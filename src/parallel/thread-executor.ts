@@ -1,53 +1,41 @@
-// Carries tasks to workers, one at a time each, with the parcels that a worker does not yet hold.
+// Carries tasks to workers, one at a time each, with the payloads that a worker does not yet hold.
 
 import { configuredModule } from '../backend/select.js';
 import { LanewiseError, messageOf } from '../core/errors.js';
-import type { Progress } from '../core/types.js';
 import { warn } from '../core/warnings.js';
+import type { Executor, Submission } from './executor.js';
 import type { Reply } from './messages.js';
-import type { Parcel } from './parcels.js';
+import type { Payload } from './payloads.js';
 import { buffersIn } from './plain.js';
-import type { Task } from './tasks.js';
+import { isQuery } from './tasks.js';
 import { startingHint, startThread, type Thread } from './threads.js';
-
-/** A task on its way. Its arrays go with it. */
-export interface Ticket {
-  readonly task: Task;
-  /** Each with the number of its changes that the task should see. */
-  readonly parcels: readonly (readonly [Parcel, number])[];
-  /** Its job's, which says whether it is still wanted. */
-  readonly signal: AbortSignal;
-  readonly onProgress: ((progress: Progress) => void) | undefined;
-  resolve(result: unknown): void;
-  reject(error: unknown): void;
-}
 
 interface Member {
   readonly thread: Thread;
   isReady: boolean;
-  ticket: Ticket | undefined;
+  submission: Submission | undefined;
   deadline?: ReturnType<typeof setTimeout>;
-  /** For each parcel that it holds, how many of its changes it has. */
+  /** For each payload that it holds, how many of its changes it has. */
   readonly holds: Map<number, number>;
 }
 
 /** An unwanted task may end by itself within this, which is about what a new worker would cost. */
 const GRACE_MS = 50;
 
-/** First in, first out, in constant time. Tickets that are no longer wanted are skipped. */
+/** First in, first out, in constant time. Submissions that are no longer wanted are skipped. */
 class Queue {
-  private front: Ticket[] = [];
-  private back: Ticket[] = [];
+  private front: Submission[] = [];
+  private back: Submission[] = [];
 
   get size(): number {
     return this.front.length + this.back.length;
   }
 
-  push(ticket: Ticket): void {
-    this.back.push(ticket);
+  push(submission: Submission): void {
+    this.back.push(submission);
   }
 
-  peek(): Ticket | undefined {
+  peek(): Submission | undefined {
     for (; this.size > 0; this.front.pop()) {
       if (this.front.length === 0) [this.front, this.back] = [this.back.reverse(), []];
       if (!this.front[this.front.length - 1].signal.aborted) break;
@@ -55,12 +43,12 @@ class Queue {
     return this.front.at(-1);
   }
 
-  take(): Ticket | undefined {
+  take(): Submission | undefined {
     return this.peek() && this.front.pop();
   }
 }
 
-export class Scheduler {
+export class ThreadExecutor implements Executor {
   readonly size: number;
   private most: number;
   private readonly members = new Set<Member>();
@@ -76,15 +64,15 @@ export class Scheduler {
     this.most = size;
   }
 
-  submit(ticket: Ticket): void {
-    ('model' in ticket.task ? this.queries : this.fits).push(ticket);
+  submit(submission: Submission): void {
+    (isQuery(submission.task) ? this.queries : this.fits).push(submission);
     this.dispatch();
   }
 
   /** Stops the workers whose tasks are no longer wanted: nothing else interrupts a kernel. */
   dropUnwanted(): void {
     for (const member of this.members) {
-      if (!member.ticket?.signal.aborted) continue;
+      if (!member.submission?.signal.aborted) continue;
       member.deadline ??= setTimeout(() => {
         this.dismiss(member);
         this.dispatch();
@@ -93,31 +81,31 @@ export class Scheduler {
     this.dispatch();
   }
 
-  dropParcel({ id }: Parcel): void {
+  release({ id }: Payload): void {
     for (const { holds, thread } of this.members) if (holds.delete(id)) thread.send({ is: 'drop', id });
   }
 
-  /** No ticket may still be wanted. */
+  /** No submission may still be wanted. */
   async close(): Promise<void> {
     clearTimeout(this.nextStart);
     for (const member of this.members) this.dismiss(member);
     await Promise.all(this.stopping);
   }
 
-  private take(): Ticket | undefined {
+  private take(): Submission | undefined {
     this.isFitsTurn = !this.isFitsTurn;
     return this.isFitsTurn ? (this.fits.take() ?? this.queries.take()) : (this.queries.take() ?? this.fits.take());
   }
 
   private dispatch(): void {
     for (const member of this.members) {
-      const ticket = member.isReady && !member.ticket ? this.take() : undefined;
-      if (ticket) this.assign(member, ticket);
+      const submission = member.isReady && !member.submission ? this.take() : undefined;
+      if (submission) this.assign(member, submission);
     }
     const waiting = this.queries.peek() || this.fits.peek() ? this.queries.size + this.fits.size : 0;
     let starting = 0;
-    for (const { thread, ticket, isReady } of this.members) {
-      thread.hold(ticket !== undefined || waiting > 0);
+    for (const { thread, submission, isReady } of this.members) {
+      thread.hold(submission !== undefined || waiting > 0);
       starting += Number(!isReady);
     }
     if (waiting <= starting || this.members.size >= this.most || this.nextStart !== undefined) return;
@@ -134,10 +122,10 @@ export class Scheduler {
       const member: Member = {
         thread: startThread({
           onReply: (reply) => this.receive(member, reply),
-          onDeath: (reason) => this.bury(member, reason),
+          onDeath: (reason) => this.handleDeath(member, reason),
         }),
         isReady: false,
-        ticket: undefined,
+        submission: undefined,
         holds: new Map(),
       };
       this.members.add(member);
@@ -157,51 +145,56 @@ export class Scheduler {
     this.take()?.reject(new LanewiseError('WORKER_FAILED', `A worker could not start: ${reason}.${startingHint()}`));
   }
 
-  private assign(member: Member, ticket: Ticket): void {
+  private assign(member: Member, submission: Submission): void {
     const { thread, holds } = member;
-    member.ticket = ticket;
+    member.submission = submission;
     try {
-      for (const [{ id, content, changes }, wanted] of ticket.parcels) {
+      for (const [{ id, content, changes }, wanted] of submission.payloads) {
         const known = holds.get(id);
-        if (known === undefined) thread.send({ is: 'parcel', id, content });
+        if (known === undefined) thread.send({ is: 'payload', id, content });
         if (wanted > (known ?? 0)) thread.send({ is: 'changes', id, changes: changes.slice(known, wanted) });
         holds.set(id, wanted);
       }
       thread.send(
-        { is: 'task', task: ticket.task, reportsProgress: ticket.onProgress !== undefined },
-        buffersIn(ticket.task),
+        {
+          is: 'task',
+          task: submission.task,
+          payloads: submission.payloads.map(([{ id }]) => id),
+          reportsProgress: submission.onProgress !== undefined,
+        },
+        buffersIn(submission.task),
       );
     } catch (error) {
-      this.bury(member, messageOf(error));
+      this.handleDeath(member, messageOf(error));
     }
   }
 
   private receive(member: Member, reply: Reply): void {
-    const { ticket } = member;
+    const { submission } = member;
     if (!this.members.has(member)) return;
     if (reply.is === 'warning') {
       try {
         warn(reply.message);
       } catch (error) {
-        ticket?.reject(error);
+        submission?.reject(error);
       }
-    } else if (reply.is === 'progress') ticket?.onProgress?.(reply.progress);
+    } else if (reply.is === 'progress') submission?.onProgress?.(reply.progress);
     else {
       member.isReady = true;
-      member.ticket = undefined;
+      member.submission = undefined;
       clearTimeout(member.deadline);
       member.deadline = undefined;
-      if (reply.is === 'error') ticket?.reject(new LanewiseError(reply.code, reply.message));
+      if (reply.is === 'error') submission?.reject(new LanewiseError(reply.code, reply.message));
       this.dispatch();
-      if (reply.is === 'result') ticket?.resolve(reply.result);
+      if (reply.is === 'result') submission?.resolve(reply.result);
     }
   }
 
-  private bury(member: Member, reason: string): void {
+  private handleDeath(member: Member, reason: string): void {
     if (!this.members.has(member)) return;
     this.dismiss(member);
     if (!member.isReady) this.failToStart(reason);
-    member.ticket?.reject(
+    member.submission?.reject(
       new LanewiseError('WORKER_FAILED', `A worker died during this job: ${reason}. The pool will replace it.`),
     );
     this.dispatch();
