@@ -7,6 +7,8 @@ import { parseSync } from 'vite';
 
 /** Not in a metafile, because asc and not esbuild puts its standard library into the kernels. */
 const COMPILER = 'node_modules/assemblyscript';
+/** Published from the compiler's repository, under its licence but without the file. */
+const LOADER = 'node_modules/@assemblyscript/loader';
 const PACKAGE_FOLDER = /^.*node_modules\/(@[^/]+\/)?[^/]+/;
 const LEGAL_FILE = /^(licen[cs]e|copying|notice|third.?party)/i;
 const LEGAL_COMMENT = /copyright|©|\(c\) \d{4}|licen[cs]e|public domain/i;
@@ -51,7 +53,8 @@ export function thirdPartyNotices(metafiles) {
     .filter((file) => PACKAGE_FOLDER.test(file) && !file.startsWith('(disabled)'))
     .sort();
   const folderOf = (file) => file.match(PACKAGE_FOLDER)[0];
-  for (const folder of new Set([COMPILER, ...files.map(folderOf)])) add(folder, legalFiles(folder));
+  for (const folder of new Set([COMPILER, ...files.map(folderOf)]))
+    add(folder, legalFiles(folder === LOADER ? COMPILER : folder));
   for (const file of new Set(files)) add(folderOf(file), legalComments(file));
 
   const sections = Array.from(packagesOf, ([text, packages]) => [RULE, ...packages, RULE, '', text, ''].join('\n'));

@@ -1,5 +1,6 @@
 // Compiles and instantiates the embedded binaries, each on its first use. All share one memory.
 
+import { instantiateSync } from '@assemblyscript/loader';
 import stamp from '../../../build/lanewise.stamp';
 import probeBinary from '../../../build/probe.wasm';
 import relaxedBinary from '../../../build/relaxed.wasm';
@@ -72,8 +73,12 @@ export class Instance {
     }
   }
 
-  // Not through AssemblyScript's loader, which takes a module from another realm for bytes to compile.
+  /** The instance's own exports: the loader's wrappers only add a rest-argument call that raw pointers do not need. */
   private exportsOf<Exports>(module: WebAssembly.Module): Exports {
-    return new WebAssembly.Instance(module, { env: { memory: this.memory, abort } }).exports as Exports;
+    const imports = { env: { memory: this.memory, abort } };
+    // The loader would take a module from another realm for bytes to compile.
+    const isForeign = Object.getPrototypeOf(module) !== WebAssembly.Module.prototype;
+    const instance = isForeign ? new WebAssembly.Instance(module, imports) : instantiateSync(module, imports).instance;
+    return instance.exports as Exports;
   }
 }
