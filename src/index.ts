@@ -32,9 +32,9 @@ export type {
 export { Matrix } from './data/matrix.js';
 export type { PartialFitOptions } from './data/partial-fit.js';
 export { SparseMatrix, type SparseMatrixParts } from './data/sparse-matrix.js';
-export type { RandomForestClassifierOptions, RandomForestRegressorOptions } from './ensemble/options.js';
-export { RandomForestClassifier } from './ensemble/random-forest-classifier.js';
-export { RandomForestRegressor } from './ensemble/random-forest-regressor.js';
+export type { RandomForestClassifierOptions, RandomForestRegressorOptions } from './forest/options.js';
+export { RandomForestClassifier } from './forest/random-forest-classifier.js';
+export { RandomForestRegressor } from './forest/random-forest-regressor.js';
 export {
   type PermutationImportance,
   type PermutationImportanceOptions,

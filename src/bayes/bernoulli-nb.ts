@@ -1,4 +1,5 @@
 import type { Hyperplanes } from '../backend/linear.js';
+import type { Input } from '../core/input.js';
 import type { Features, FitOptions, Label } from '../core/types.js';
 import type { Matrix } from '../data/matrix.js';
 import type { Schema } from '../data/schema.js';
@@ -34,7 +35,7 @@ export class BernoulliNB<L extends Label = Label> extends DiscreteNB<BernoulliNB
   }
 
   /** @internal */
-  protected events(design: Design, schema: Schema, X: unknown): Design {
+  protected events(design: Design, schema: Schema, X: Input): Design {
     const { binarize } = this.options;
     const { data, rows, cols } = design;
     if (binarize === null) {

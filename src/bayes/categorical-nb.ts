@@ -1,5 +1,6 @@
 import type { Hyperplanes } from '../backend/linear.js';
 import { invalidModel } from '../core/errors.js';
+import type { Input } from '../core/input.js';
 import type { Features, FitOptions, Label } from '../core/types.js';
 import { Encoded } from '../data/encoded.js';
 import { checkTableSize } from '../data/limits.js';
@@ -60,7 +61,7 @@ export class CategoricalNB<L extends Label = Label> extends DiscreteNB<DiscreteN
   }
 
   /** @internal A zero is a category like any other. */
-  protected override cellsOf(X: Features): unknown {
+  protected override cellsOf(X: Input): Input {
     if (!isSparse(X)) return X;
     const sparse = readSparse(X, Number.MAX_VALUE);
     const { rows, cols } = sparse;
@@ -71,7 +72,7 @@ export class CategoricalNB<L extends Label = Label> extends DiscreteNB<DiscreteN
   }
 
   /** @internal */
-  protected override learnReader(X: Features): { reader: Reader; design: Design } {
+  protected override learnReader(X: Input): { reader: Reader; design: Design } {
     const given = learnTable(this.cellsOf(X), this.options.categoricalFeatures, ANY_CELLS);
     const encoded = new Encoded(given.table, given.schema);
     const reader = this.readerFor(encoded.ownSchema(Array.from({ length: given.schema.cols }, (_, j) => j)));
@@ -83,8 +84,7 @@ export class CategoricalNB<L extends Label = Label> extends DiscreteNB<DiscreteN
     if (schema.categories.size < schema.cols) throw invalidModel('a column of a CategoricalNB has no categories.');
     const sizes = levelCounts(schema);
     const width = sizes.reduce((total, size) => total + size);
-    const read = (X: unknown): Design =>
-      indicators(readTable(this.cellsOf(X as Features), schema, ANY_CELLS), sizes, width);
+    const read = (X: Input): Design => indicators(readTable(this.cellsOf(X), schema, ANY_CELLS), sizes, width);
     return { schema, width, read };
   }
 

@@ -2,8 +2,9 @@ import type { LabelledRows } from '../backend/bayes.js';
 import type { Hyperplanes } from '../backend/linear.js';
 import { bayesBackend, linearBackend } from '../backend/select.js';
 import { invalidData } from '../core/errors.js';
+import type { Input } from '../core/input.js';
+import { originalRow } from '../core/input.js';
 import type { Label } from '../core/types.js';
-import { originalRow } from '../data/encoded.js';
 import { oneHotNames } from '../data/one-hot.js';
 import { cellLabel, type Schema } from '../data/schema.js';
 import { type Design, isSparse } from '../data/sparse-matrix.js';
@@ -15,7 +16,7 @@ import type { DiscreteNBOptions } from './options.js';
 const LEAST_ALPHA = 1e-100;
 
 /** The error for value number `at` of a design. */
-export function badValue(X: unknown, schema: Schema, design: Design, at: number, rule: string): Error {
+export function badValue(X: Input, schema: Schema, design: Design, at: number, rule: string): Error {
   const row = isSparse(design) ? design.indptr.findIndex((start) => start > at) - 1 : Math.floor(at / design.cols);
   const column = isSparse(design) ? design.indices[at] : at % design.cols;
   const names = schema.names || schema.categories.size > 0 ? oneHotNames(schema, new Set()) : undefined;
@@ -37,7 +38,7 @@ export abstract class DiscreteNB<Options extends DiscreteNBOptions, L extends La
   abstract override derive(tally: Tally<'counts'>): Hyperplanes;
 
   /** @internal What is counted of a design, or an error. */
-  protected abstract events(design: Design, schema: Schema, X: unknown): Design;
+  protected abstract events(design: Design, schema: Schema, X: Input): Design;
 
   /** @internal */
   protected get alpha(): number {
@@ -73,14 +74,14 @@ export abstract class DiscreteNB<Options extends DiscreteNBOptions, L extends La
   }
 
   /** @internal */
-  protected absorb(rows: LabelledRows, earlier: Tally<'counts'>, X: unknown): { counts: Float64Array } {
+  protected absorb(rows: LabelledRows, earlier: Tally<'counts'>, X: Input): { counts: Float64Array } {
     const design = this.events(rows.design, earlier.reader.schema, X);
     const sums = bayesBackend(this.options.backend).classSums({ ...rows, design });
     return { counts: addScaled(sums, 1, earlier.tables.counts) };
   }
 
   /** @internal */
-  protected scoreRows(design: Design, X: unknown): Float64Array {
+  protected scoreRows(design: Design, X: Input): Float64Array {
     return linearBackend(this.options.backend).linearScores(this.events(design, this.schema, X), this.parameters);
   }
 }

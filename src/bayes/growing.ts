@@ -1,5 +1,6 @@
 // A later piece of a partial fit may bring new categories. They take the places that one fit would have given them.
 
+import type { Input } from '../core/input.js';
 import type { Label } from '../core/types.js';
 import { Levels } from '../data/levels.js';
 import { ANY_CELLS, readTable } from '../data/read.js';
@@ -8,7 +9,7 @@ import { isSparse } from '../data/sparse-matrix.js';
 import { UNSEEN } from '../data/table.js';
 
 /** `schema` with what `X` adds to it. Only the `listed` columns may mix types. */
-export function grownSchema(schema: Schema, X: unknown, listed: ReadonlySet<number>): Schema {
+export function grownSchema(schema: Schema, X: Input, listed: ReadonlySet<number>): Schema {
   const { cols, names, categories } = schema;
   if (categories.size === 0 || isSparse(X)) return schema;
   const arrivals = new Map(Array.from(categories.keys(), (column) => [column, new Set<Label>()]));

@@ -1,4 +1,5 @@
 import type { Hyperplanes } from '../backend/linear.js';
+import type { Input } from '../core/input.js';
 import type { Features, FitOptions, Label } from '../core/types.js';
 import type { Matrix } from '../data/matrix.js';
 import type { Schema } from '../data/schema.js';
@@ -32,7 +33,7 @@ export class MultinomialNB<L extends Label = Label> extends DiscreteNB<DiscreteN
   }
 
   /** @internal */
-  protected events(design: Design, schema: Schema, X: unknown): Design {
+  protected events(design: Design, schema: Schema, X: Input): Design {
     const { data } = design;
     for (let at = 0; at < data.length; at++) {
       if (data[at] < 0) throw badValue(X, schema, design, at, `${this.kind} takes counts, which are not negative`);

@@ -1,6 +1,7 @@
 import type { LabelledRows } from '../backend/bayes.js';
 import { fromSavedOptions } from '../core/configured.js';
 import { invalidData, invalidOption } from '../core/errors.js';
+import type { Input } from '../core/input.js';
 import { refuseOptions, resolveFitOptions } from '../core/options.js';
 import type { Fields } from '../core/saved/fields.js';
 import type { EstimatorOptions, Features, FitOptions, Label } from '../core/types.js';
@@ -94,7 +95,7 @@ export abstract class NaiveBayes<
   }
 
   /** @internal */
-  get edition(): readonly unknown[] {
+  get version(): readonly unknown[] {
     return [this.model];
   }
 
@@ -109,24 +110,24 @@ export abstract class NaiveBayes<
   }
 
   /** @internal */
-  fingerprint(X: Features): ArrayLike<number>[] {
-    return [this.predictProba(X).data];
+  fingerprint(X: Input): ArrayLike<number>[] {
+    return [softmaxRows(this.logJoint(X), this.classes.length)];
   }
 
   /** @internal The tables, and what their values may be. */
   protected abstract get ranges(): Readonly<Record<Name, Range>>;
 
   /** @internal The tables for the rows of `earlier` and these together. `X` is for messages. */
-  protected abstract absorb(rows: LabelledRows, earlier: Tally<Name>, X: unknown): Record<Name, Float64Array>;
+  protected abstract absorb(rows: LabelledRows, earlier: Tally<Name>, X: Input): Record<Name, Float64Array>;
 
   /** @internal What scoring needs. It throws if the options do not suit the tally. */
   abstract derive(tally: Tally<Name>): object;
 
   /** @internal log P(class) + log P(row | class), for one or more rows. */
-  protected abstract scoreRows(design: Design, X: unknown): Float64Array;
+  protected abstract scoreRows(design: Design, X: Input): Float64Array;
 
   /** @internal */
-  protected learnReader(X: Features): { reader: Reader; design: Design } {
+  protected learnReader(X: Input): { reader: Reader; design: Design } {
     const { encoding, design } = Encoding.learn(X, this.encodingOptions);
     return { reader: encoding, design };
   }
@@ -147,7 +148,7 @@ export abstract class NaiveBayes<
   }
 
   /** @internal */
-  protected fitAnew(X: Features, y: ArrayLike<Label>, options: FitOptions | undefined): void {
+  protected fitAnew(X: Input, y: ArrayLike<Label>, options: FitOptions | undefined): void {
     this.train(X, y, resolveFitOptions(this.kind, options), undefined, undefined);
   }
 
@@ -182,18 +183,18 @@ export abstract class NaiveBayes<
     return Object.fromEntries(names.map((name) => [name, make(name)])) as Record<Name, Float64Array>;
   }
 
-  private logJoint(X: Features): Float64Array {
+  private logJoint(X: Input): Float64Array {
     const design = this.tally.reader.read(X);
     checkTableSize('The result', design.rows, 1, 8 * this.classes.length);
     return design.rows === 0 ? new Float64Array(0) : this.scoreRows(design, X);
   }
 
   /** @internal `X` as `grownSchema` should see it. */
-  protected cellsOf(X: Features): unknown {
+  protected cellsOf(X: Input): Input {
     return X;
   }
 
-  private readPiece(X: Features, earlier: Reader): { reader: Reader; design: Design } {
+  private readPiece(X: Input, earlier: Reader): { reader: Reader; design: Design } {
     const { names, cols } = earlier.schema;
     const listed = listedColumns(this.encodingOptions.categoricalFeatures, names, cols);
     const reader = this.readerFor(grownSchema(earlier.schema, this.cellsOf(X), listed));
@@ -203,7 +204,7 @@ export abstract class NaiveBayes<
   }
 
   private train(
-    X: Features,
+    X: Input,
     y: ArrayLike<Label>,
     { sampleWeight, onProgress }: FitOptions,
     resume: Tally<Name> | undefined,

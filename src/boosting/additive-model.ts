@@ -1,4 +1,5 @@
 import type { Forest, TreeBackend } from '../backend/tree.js';
+import type { Input } from '../core/input.js';
 import type { Levels } from '../data/levels.js';
 import { checkTableSize } from '../data/limits.js';
 import { ANY_CELLS, readTable } from '../data/read.js';
@@ -24,7 +25,7 @@ export class AdditiveModel implements Domain {
     this.outputs = forests.length * Math.max(forests[0].classCount, 1);
   }
 
-  read(X: unknown): Table {
+  read(X: Input): Table {
     const table = readTable(X, this.schema, ANY_CELLS);
     checkTableSize('The result', table.rows, 1, 8 * this.outputs);
     return table;

@@ -1,4 +1,5 @@
 import { treeBackend } from '../backend/select.js';
+import type { Input } from '../core/input.js';
 import { refuseOptions } from '../core/options.js';
 import type { EstimatorOptions, Features, Label } from '../core/types.js';
 import type { Levels } from '../data/levels.js';
@@ -38,7 +39,7 @@ export abstract class Boosted<Options extends EstimatorOptions, Target extends L
   }
 
   /** @internal */
-  get edition(): readonly unknown[] {
+  get version(): readonly unknown[] {
     return [this.state];
   }
 
@@ -48,7 +49,7 @@ export abstract class Boosted<Options extends EstimatorOptions, Target extends L
   }
 
   /** @internal */
-  fingerprint(X: Features): ArrayLike<number>[] {
+  fingerprint(X: Input): ArrayLike<number>[] {
     const trees = this.ensemble.model.forests.flatMap((forest) => forest.trees);
     return [this.decisions(X), ...trees.flatMap(({ feature, threshold }) => [feature, threshold])];
   }
@@ -59,13 +60,13 @@ export abstract class Boosted<Options extends EstimatorOptions, Target extends L
   }
 
   /** @internal */
-  protected decisions(X: Features): Float64Array {
+  protected decisions(X: Input): Float64Array {
     const { model, decide } = this.ensemble;
     return decide(model.sums(treeBackend(this.options.backend), model.read(X)), model.rounds);
   }
 
   /** @internal `X` is checked at once, and each round is walked when it is asked for. */
-  protected staged<Result>(X: Features, present: (decisions: Float64Array) => Result): Generator<Result> {
+  protected staged<Result>(X: Input, present: (decisions: Float64Array) => Result): Generator<Result> {
     const { model, decide } = this.ensemble;
     const stages = model.stages(treeBackend(this.options.backend), model.read(X));
     return (function* (): Generator<Result> {

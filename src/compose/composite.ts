@@ -1,12 +1,13 @@
 import { invalidOption } from '../core/errors.js';
 import { Estimator } from '../core/estimator.js';
+import type { Input } from '../core/input.js';
 import type { Learner } from '../core/learner.js';
 import { refuseOptions } from '../core/options.js';
 import type { ChangeLog } from '../core/split-work.js';
 import type { EstimatorOptions, Features, Label, Row } from '../core/types.js';
 import type { Matrix } from '../data/matrix.js';
 import { singleRow } from '../data/read.js';
-import { asFeatures, callFor, classesOf, type Predictions, type Predictor } from '../selection/predictor.js';
+import { callFor, classesOf, type Predictions, type Predictor } from '../selection/predictor.js';
 
 /** An estimator that hands its questions to a fitted one inside it, of type `E`. */
 export abstract class Composite<Options extends EstimatorOptions, E, L extends Label> extends Estimator<Options> {
@@ -52,7 +53,7 @@ export abstract class Composite<Options extends EstimatorOptions, E, L extends L
   }
 
   /** @internal */
-  fingerprint(X: Features): ArrayLike<number>[] {
+  fingerprint(X: Input): ArrayLike<number>[] {
     return this.inner instanceof Estimator ? this.inner.fingerprint(this.prepare(X)) : [];
   }
 
@@ -65,8 +66,8 @@ export abstract class Composite<Options extends EstimatorOptions, E, L extends L
   }
 
   /** @internal `X` as `inner` takes it. */
-  prepare(X: unknown): Features {
-    return asFeatures(X);
+  prepare(X: Input): Input {
+    return X;
   }
 
   private get predictor(): Predictor {

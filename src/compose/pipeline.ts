@@ -8,6 +8,7 @@ import {
 } from '../core/configured.js';
 import { describe, invalidModel, invalidOption } from '../core/errors.js';
 import { Estimator, type Task } from '../core/estimator.js';
+import type { Input, Samples } from '../core/input.js';
 import type { Learner } from '../core/learner.js';
 import {
   type Check,
@@ -23,7 +24,6 @@ import { Transformer } from '../core/transformer.js';
 import type { Cell, EstimatorOptions, Features, FitOptions, Label } from '../core/types.js';
 import type { Matrix } from '../data/matrix.js';
 import type { SparseMatrix } from '../data/sparse-matrix.js';
-import { asFeatures } from '../selection/predictor.js';
 import { Composite } from './composite.js';
 import { readSamples } from './samples.js';
 
@@ -96,6 +96,10 @@ function knownStepClass(kind: unknown): Rebuilder {
   throw invalidModel(`no pipeline of this program has had a ${describe(kind)}. Use the function load.`);
 }
 
+function passThrough(steps: readonly Transformer[], X: Input): Input {
+  return steps.reduce<Input>((rows, step) => step.pass(rows), X);
+}
+
 /** Transformers and then, usually, an estimator, which are fitted, used and saved as one. `makePipeline` makes it. */
 export class Pipeline<Steps extends readonly Learner[] = readonly Learner[], L extends Label = Label> extends Composite<
   PipelineOptions,
@@ -136,7 +140,7 @@ export class Pipeline<Steps extends readonly Learner[] = readonly Learner[], L e
     const { sampleWeight, onProgress } = resolveFitOptions(this.kind, options);
     const { steps, rows } = this.fitTransformers(X);
     const last = steps[steps.length - 1];
-    if (last instanceof Estimator) last.fit(asFeatures(rows), y, { sampleWeight, onProgress });
+    if (last instanceof Estimator) last.fit(rows, y, { sampleWeight, onProgress });
     if (this.task === 'transform') {
       if (sampleWeight) throw invalidOption('This Pipeline has no estimator to take sampleWeight.');
       onProgress?.({ done: 1, total: 1 });
@@ -150,7 +154,7 @@ export class Pipeline<Steps extends readonly Learner[] = readonly Learner[], L e
     refuseOptions('transform', arguments, 1, this);
     const last = this.transformers.at(-1);
     if (!last) throw invalidOption('This Pipeline has no transformer.');
-    return last.present(this.prepare(X), X) as PipelineOutput;
+    return last.present(last.pass(passThrough(this.transformers.slice(0, -1), X)), X) as PipelineOutput;
   }
 
   /** `fit`, and then `transform`. */
@@ -175,9 +179,9 @@ export class Pipeline<Steps extends readonly Learner[] = readonly Learner[], L e
   }
 
   /** @internal Copies of the steps, of which the transformers are fitted, and what those make of `X`. */
-  fitTransformers(X: unknown): { steps: Learner[]; rows: unknown } {
+  fitTransformers(X: Input): { steps: Learner[]; rows: Samples } {
     const steps = this.parts.map((step) => step.clone());
-    let rows: unknown = readSamples(this, X);
+    let rows = readSamples(this, X);
     for (const step of steps) if (step instanceof Transformer) rows = step.fitAndPass(rows);
     return { steps, rows };
   }
@@ -201,8 +205,8 @@ export class Pipeline<Steps extends readonly Learner[] = readonly Learner[], L e
   }
 
   /** @internal */
-  get edition(): readonly unknown[] {
-    return this.parts.flatMap((step) => step.edition);
+  get version(): readonly unknown[] {
+    return this.parts.flatMap((step) => step.version);
   }
 
   /** @internal */
@@ -216,8 +220,8 @@ export class Pipeline<Steps extends readonly Learner[] = readonly Learner[], L e
   }
 
   /** @internal */
-  override prepare(X: unknown): Features {
-    return asFeatures(this.transformers.reduce((rows, step) => step.pass(rows), X));
+  override prepare(X: Input): Input {
+    return passThrough(this.transformers, X);
   }
 
   /** @internal One worker fits the transformers, and then the last step divides its own fit. */

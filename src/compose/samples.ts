@@ -1,11 +1,13 @@
 import type { Estimator } from '../core/estimator.js';
-import { Encoded, Samples } from '../data/encoded.js';
+import type { Input } from '../core/input.js';
+import { Samples } from '../core/input.js';
+import { Encoded } from '../data/encoded.js';
 import { ANY_CELLS, type CellPolicy, learnTable } from '../data/read.js';
 import { CheckedSparse, isSparse, readSparse } from '../data/sparse-matrix.js';
 import { Documents } from '../text/documents.js';
 
 /** Settles the columns and their kinds on the whole of X. */
-export function readSamples(estimator: Estimator, X: unknown, policy: CellPolicy = ANY_CELLS): Samples {
+export function readSamples(estimator: Estimator, X: Input, policy: CellPolicy = ANY_CELLS): Samples {
   if (X instanceof Samples) return X;
   if (estimator.takesText) return Documents.read(X);
   if (isSparse(X)) return new CheckedSparse(readSparse(X, Number.MAX_VALUE));

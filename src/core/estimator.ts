@@ -1,3 +1,4 @@
+import type { Input } from './input.js';
 import { Learner } from './learner.js';
 import { type Check, estimatorRules, type OwnRules, type Rules } from './options.js';
 import type { EstimatorOptions, Features, FitOptions, Label } from './types.js';
@@ -22,6 +23,8 @@ export abstract class Estimator<Options extends EstimatorOptions = EstimatorOpti
 
   /** Learns from `X` and `y`, and gives the estimator. A fit that throws leaves the earlier model whole. */
   abstract override fit(X: Features, y?: ArrayLike<Label>, options?: FitOptions): Estimator<Options>;
+  /** @internal Checked rows also go through the public methods, so that a subclass's override is honoured. */
+  abstract override fit(X: Input, y?: ArrayLike<Label>, options?: FitOptions): Estimator<Options>;
 
   /** @internal The columns that this estimator, or one inside it, is told to treat as categories. */
   get listedCategories(): readonly (string | number)[] {
@@ -37,7 +40,7 @@ export abstract class Estimator<Options extends EstimatorOptions = EstimatorOpti
   abstract get schema(): { readonly names: readonly string[] | undefined } | undefined;
 
   /** @internal The numbers that this model gives for `X`, by which two backends are compared. */
-  abstract fingerprint(X: Features): ArrayLike<number>[];
+  abstract fingerprint(X: Input): ArrayLike<number>[];
 }
 
 export function predictorCheck(): Check {

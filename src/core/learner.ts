@@ -58,7 +58,7 @@ export abstract class Learner<Options extends object = object> extends Configure
   }
 
   /** @internal Values that stay the same until the fitted model changes, except by what a k-NN store logs. */
-  abstract get edition(): readonly unknown[];
+  abstract get version(): readonly unknown[];
 
   /** @internal Plain objects, lists and typed arrays. Throws if there is no fitted model. */
   protected abstract saveState(): object;

@@ -1,6 +1,7 @@
 // How an estimator tells a pool to divide its work. Parts, results and changes travel, so they must be plain data.
 
-import type { Features, Label, Progress } from './types.js';
+import type { Samples } from './input.js';
+import type { Label, Progress } from './types.js';
 
 /** A fit that can be done in parts. */
 export interface SplitFit<Part = unknown, Result = unknown, Shared = unknown> {
@@ -25,12 +26,12 @@ export interface FitJob<Part, Result, Shared> {
 
 /** A job's checked data, on a worker. */
 export interface TrainingData {
-  readonly X: Features;
+  readonly X: Samples;
   readonly y: ArrayLike<Label>;
   readonly classes: readonly Label[] | undefined;
   readonly sampleWeight: Float64Array | undefined;
   /** Checked rows as plain data. */
-  pack(rows: unknown): object;
+  pack(rows: Samples): object;
 }
 
 export interface PartRunner<Part, Result> {

@@ -1,34 +1,12 @@
 // Rows that have been checked once. Folds and pipeline steps hand them to an estimator in place of a user's X.
 
 import { invalidData } from '../core/errors.js';
+import { Samples } from '../core/input.js';
 import type { Label } from '../core/types.js';
 import { listedColumns } from './column-kinds.js';
 import { Levels } from './levels.js';
 import { Schema } from './schema.js';
 import { type FloatArray, type Table, takeRows, UNSEEN } from './table.js';
-
-/** Checked rows of any form. */
-export abstract class Samples {
-  abstract readonly rows: number;
-  /** Each row's number in the user's X, unless that is its own. */
-  readonly origins: Int32Array | undefined;
-
-  constructor(origins: Int32Array | undefined) {
-    this.origins = origins;
-  }
-
-  abstract take(rows: Int32Array): Samples;
-
-  protected originsOf(rows: Int32Array): Int32Array {
-    const { origins } = this;
-    return origins ? rows.map((row) => origins[row]) : rows;
-  }
-}
-
-/** The number that a message should give a row. */
-export function originalRow(X: unknown, row: number): number {
-  return X instanceof Samples && X.origins ? X.origins[row] : row;
-}
 
 /** What a model must accept in order to take some values unseen. */
 export interface Extent {

@@ -1,6 +1,7 @@
 // From a user's X to the numeric design of a linear or naive Bayes model.
 
 import { invalidData, invalidOption } from '../core/errors.js';
+import type { Input } from '../core/input.js';
 import type { Fields } from '../core/saved/fields.js';
 import { type Baselines, oneHot, oneHotNames, oneHotWidth } from './one-hot.js';
 import { type CellPolicy, learnTable, readTable } from './read.js';
@@ -33,7 +34,7 @@ export class Encoding {
     this.takesSparse = takesSparse;
   }
 
-  static learn(X: unknown, options: EncodingOptions): { encoding: Encoding; design: Design } {
+  static learn(X: Input, options: EncodingOptions): { encoding: Encoding; design: Design } {
     if (!options.takesSparse || !isSparse(X)) {
       const { table, schema } = learnTable(X, options.categoricalFeatures, CELLS);
       const encoding = new Encoding(schema, options);
@@ -55,7 +56,7 @@ export class Encoding {
     return oneHotNames(this.schema, this.baselines);
   }
 
-  read(X: unknown): Design {
+  read(X: Input): Design {
     const { schema } = this;
     if (!this.takesSparse || !isSparse(X)) return oneHot(readTable(X, schema, CELLS), schema, this.baselines);
     if (schema.categories.size > 0) throw invalidData('X is a SparseMatrix, but the model was fitted on categories.');

@@ -1,9 +1,11 @@
 // The one road from a user's X to numbers: every cell is checked here.
 
 import { describe, invalidData, limitExceeded } from '../core/errors.js';
+import type { Input } from '../core/input.js';
+import { originalRow } from '../core/input.js';
 import type { Label } from '../core/types.js';
 import { COPIES_FORGET, type ColumnKey, isWord, listedColumns, settledKinds } from './column-kinds.js';
-import { Encoded, type OnUnseen, originalRow } from './encoded.js';
+import { Encoded, type OnUnseen } from './encoded.js';
 import { SchemaLearner } from './infer.js';
 import { isLabel, isMissing, Levels } from './levels.js';
 import { checkTableSize } from './limits.js';
@@ -159,7 +161,7 @@ function readEncoded(X: Encoded, schema: Schema, policy: CellPolicy): Table {
 
 /** Reads training data, and settles its columns. */
 export function learnTable(
-  X: unknown,
+  X: Input,
   categoricalFeatures: readonly ColumnKey[],
   policy: CellPolicy,
 ): { table: Table; schema: Schema } {
@@ -175,13 +177,13 @@ export function learnTable(
 }
 
 /** Reads data for a fitted model. */
-export function readTable(X: unknown, schema: Schema, policy: CellPolicy): Table {
+export function readTable(X: Input, schema: Schema, policy: CellPolicy): Table {
   if (X instanceof Encoded) return readEncoded(X, schema, policy);
   return readSource(openSource(X), schema, policy);
 }
 
 /** As readTable, but categories that training did not see get codes in a copy of the schema: a later step may know them. */
-export function readKeepingUnseen(X: unknown, schema: Schema, policy: CellPolicy): { table: Table; schema: Schema } {
+export function readKeepingUnseen(X: Input, schema: Schema, policy: CellPolicy): { table: Table; schema: Schema } {
   let grown: Map<number, Levels> | undefined;
   const onUnseen = (levels: Levels, value: Label, _: number, column: number): number => {
     grown ??= new Map(schema.categories);

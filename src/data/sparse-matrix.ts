@@ -1,6 +1,7 @@
 import { describe, invalidData, limitExceeded } from '../core/errors.js';
+import { originalRow, Samples } from '../core/input.js';
 import { isList, refuseOptions } from '../core/options.js';
-import { extentOf, originalRow, Samples } from './encoded.js';
+import { extentOf } from './encoded.js';
 import { checkTableSize, MAX_TABLE_BYTES } from './limits.js';
 import type { FloatArray, Table } from './table.js';
 

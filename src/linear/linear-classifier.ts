@@ -1,8 +1,9 @@
+import type { Input } from '../core/input.js';
 import { refuseOptions } from '../core/options.js';
 import type { Features, Label } from '../core/types.js';
 import type { Levels } from '../data/levels.js';
 import { asMatrix, Matrix } from '../data/matrix.js';
-import { firstLargest } from '../metrics/scores.js';
+import { argmax } from '../numeric/dense.js';
 import { logistic } from '../numeric/links.js';
 import { LinearEstimator } from './linear-estimator.js';
 import type { LinearOptions } from './options.js';
@@ -44,7 +45,7 @@ export abstract class LinearClassifier<Options extends LinearOptions, L extends 
     const merits = this.merits(X);
     return Array.from(
       { length: merits.length / classes.length },
-      (_, row) => classes[firstLargest(merits, row * classes.length, classes.length)],
+      (_, row) => classes[argmax(merits, row * classes.length, classes.length)],
     );
   }
 
@@ -52,7 +53,7 @@ export abstract class LinearClassifier<Options extends LinearOptions, L extends 
   protected abstract get normalize(): ((scores: Float64Array, classCount: number) => Float64Array) | undefined;
 
   /** @internal For each row and class, its probability if the model has them, and otherwise its score. */
-  protected merits(X: Features): Float64Array {
+  protected merits(X: Input): Float64Array {
     const { normalize } = this;
     const scores = this.scores(X);
     if (this.classes.length > 2) return normalize ? normalize(scores, this.classes.length) : scores;

@@ -1,9 +1,10 @@
 import type { Hyperplanes, LinearBackend } from '../backend/linear.js';
 import { linearBackend } from '../backend/select.js';
 import { invalidData, limitExceeded } from '../core/errors.js';
+import type { Input } from '../core/input.js';
 import type { OwnRules } from '../core/options.js';
 import type { Fields } from '../core/saved/fields.js';
-import type { Features, FitOptions, Label } from '../core/types.js';
+import type { FitOptions, Label } from '../core/types.js';
 import { warn } from '../core/warnings.js';
 import { Encoding, type EncodingOptions } from '../data/encoding.js';
 import type { Levels } from '../data/levels.js';
@@ -50,7 +51,7 @@ export abstract class LinearEstimator<Options extends LinearOptions, Target exte
   }
 
   /** @internal */
-  get edition(): readonly unknown[] {
+  get version(): readonly unknown[] {
     return [this.model];
   }
 
@@ -98,7 +99,7 @@ export abstract class LinearEstimator<Options extends LinearOptions, Target exte
   }
 
   /** @internal Row-major, an output to a column. */
-  protected scores(X: Features): Float64Array {
+  protected scores(X: Input): Float64Array {
     const { encoding, planes } = this.fittedModel;
     const design = encoding.read(X);
     checkTableSize('The result', design.rows, 1, 8 * planes.intercept.length);
@@ -106,7 +107,7 @@ export abstract class LinearEstimator<Options extends LinearOptions, Target exte
   }
 
   /** @internal Reads training rows: for the columns of `resume`, if there is a model to go on from. */
-  protected readBatch(X: Features, resume: LinearModel | null | undefined): { encoding: Encoding; design: Design } {
+  protected readBatch(X: Input, resume: LinearModel | null | undefined): { encoding: Encoding; design: Design } {
     if (!resume) return Encoding.learn(X, this.encodingOptions);
     const design = resume.encoding.read(X);
     if (design.rows === 0) throw invalidData('X has no rows.');
@@ -133,7 +134,7 @@ export abstract class LinearEstimator<Options extends LinearOptions, Target exte
   }
 
   /** @internal */
-  fingerprint(X: Features): ArrayLike<number>[] {
+  fingerprint(X: Input): ArrayLike<number>[] {
     return [this.scores(X)];
   }
 

@@ -1,4 +1,5 @@
 import { invalidOption } from '../core/errors.js';
+import type { Input } from '../core/input.js';
 import { refuseOptions, resolveFitOptions } from '../core/options.js';
 import type { Features, FitOptions, Label } from '../core/types.js';
 import type { Levels } from '../data/levels.js';
@@ -67,7 +68,7 @@ export class SGDClassifier<L extends Label = Label> extends LinearClassifier<SGD
   }
 
   private train(
-    X: Features,
+    X: Input,
     y: ArrayLike<Label>,
     options: FitOptions,
     resume: LinearModel | null | undefined,

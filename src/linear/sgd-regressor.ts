@@ -1,3 +1,4 @@
+import type { Input } from '../core/input.js';
 import { resolveFitOptions } from '../core/options.js';
 import type { Features, FitOptions } from '../core/types.js';
 import { LARGEST_VALUE } from '../data/encoding.js';
@@ -32,7 +33,7 @@ export class SGDRegressor extends LinearRegressor<SGDRegressorOptions> {
   }
 
   private train(
-    X: Features,
+    X: Input,
     y: ArrayLike<number>,
     options: FitOptions | undefined,
     resume: LinearModel | null | undefined,

@@ -8,13 +8,6 @@ function checkNotEmpty(rows: number): void {
   if (rows === 0) throw invalidData('There are no rows to score.');
 }
 
-/** The position of the first largest among `count` values from `at`. */
-export function firstLargest(values: Float64Array, at: number, count: number): number {
-  let best = 0;
-  for (let i = 1; i < count; i++) if (values[at + i] > values[at + best]) best = i;
-  return best;
-}
-
 export function weightedAccuracy(truth: ArrayLike<Label>, predicted: ArrayLike<Label>, weights?: Float64Array): number {
   let right = 0;
   let total = 0;

@@ -114,8 +114,8 @@ export class KNeighborsClassifier<L extends Label = Label> extends NeighborsBase
   }
 
   /** @internal */
-  override get edition(): readonly unknown[] {
-    return [...super.edition, this.labels.size];
+  override get version(): readonly unknown[] {
+    return [...super.version, this.labels.size];
   }
 
   /** @internal */

@@ -1,5 +1,6 @@
 // Users' rows in, stored rows out: the schema, the encoding of categories, and changes that happen whole or not at all.
 
+import type { Input } from '../core/input.js';
 import type { Fields } from '../core/saved/fields.js';
 import { warn } from '../core/warnings.js';
 import { listedColumns } from '../data/column-kinds.js';
@@ -41,7 +42,7 @@ export class LiveIndex {
     this.store = store;
   }
 
-  static learn(X: unknown, readTargets: TargetReader, options: Options): LiveIndex {
+  static learn(X: Input, readTargets: TargetReader, options: Options): LiveIndex {
     const { table, schema } = learnTable(X, options.categoricalFeatures, POLICY);
     const encoded = encode(table, schema, options);
     const targets = readTargets(table.rows);
@@ -73,17 +74,17 @@ export class LiveIndex {
     return { state: { schema: this.schema.save(), ...rows }, targets };
   }
 
-  readQueries(X: unknown): Table {
+  readQueries(X: Input): Table {
     return encode(readTable(X, this.schema, POLICY), this.schema, this.options);
   }
 
-  add(X: unknown, readTargets: TargetReader): number[] {
+  add(X: Input, readTargets: TargetReader): number[] {
     const { table, targets } = this.admit(X, true, readTargets);
     return this.noticingGrowth(() => this.store.append(table, targets));
   }
 
   /** Without `readTargets`, the row keeps its target. */
-  update(id: number, X: unknown, readTargets: TargetReader | undefined): void {
+  update(id: number, X: Input, readTargets: TargetReader | undefined): void {
     const slot = this.store.slotOf(id);
     const { table, targets } = this.admit(X, false, readTargets ?? (() => this.store.targets.slice(slot, slot + 1)));
     this.noticingGrowth(() => this.store.overwrite(slot, table, targets[0]));
@@ -110,7 +111,7 @@ export class LiveIndex {
   }
 
   /** Reads rows to be stored, taking in their new categories. If anything is wrong, those are forgotten again. */
-  private admit(X: unknown, areNew: boolean, readTargets: TargetReader): { table: Table; targets: Float64Array } {
+  private admit(X: Input, areNew: boolean, readTargets: TargetReader): { table: Table; targets: Float64Array } {
     const { schema, store } = this;
     const sizes = new Map(Array.from(schema.categories, ([column, { size }]) => [column, size]));
     try {

@@ -2,6 +2,7 @@ import type { NeighborBackend } from '../backend/neighbors.js';
 import { neighborBackend } from '../backend/select.js';
 import { describe, invalidData, invalidOption } from '../core/errors.js';
 import { Estimator } from '../core/estimator.js';
+import type { Input } from '../core/input.js';
 import { checkValue, numberWhere, refuseOptions, resolveFitOptions, wholeNumber } from '../core/options.js';
 import type { ChangeLog } from '../core/split-work.js';
 import type { Features, FitOptions, Row } from '../core/types.js';
@@ -38,7 +39,7 @@ export abstract class NeighborsBase<Options extends NearestNeighborsOptions> ext
   }
 
   /** @internal */
-  get edition(): readonly unknown[] {
+  get version(): readonly unknown[] {
     const { store, schema } = this.fitted(this.index);
     const levels = Array.from(schema.categories.values()).reduce((total, { size }) => total + size, 0);
     return [store, store.generation, levels];
@@ -63,7 +64,9 @@ export abstract class NeighborsBase<Options extends NearestNeighborsOptions> ext
   kneighbors(Q: Features, k: number | undefined, options: SearchOptions | undefined): NeighborTable;
   /** The k nearest rows to each row of `Q`, ordered by distance and then by id. */
   kneighbors(Q: Features, k?: number): NeighborTable;
-  kneighbors(Q: Features, k: number = this.searchOptions.nNeighbors, options?: SearchOptions): NeighborTable {
+  /** @internal */
+  kneighbors(Q: Input, k: number): NeighborTable;
+  kneighbors(Q: Input, k: number = this.searchOptions.nNeighbors, options?: SearchOptions): NeighborTable {
     checkValue('kneighbors', 'k', k, wholeNumber(1));
     const index = this.fitted(this.index);
     // As a callback of `map`, it gets a position here.
@@ -96,13 +99,13 @@ export abstract class NeighborsBase<Options extends NearestNeighborsOptions> ext
   }
 
   /** @internal */
-  findVoters(X: unknown, k: number): Voters {
+  findVoters(X: Input, k: number): Voters {
     const index = this.fitted(this.index);
     return Voters.find(this.backend, index.store, index.readQueries(X), k);
   }
 
   /** @internal */
-  protected readQueries(X: unknown): Table | Voters {
+  protected readQueries(X: Input): Table | Voters {
     return X instanceof Voters ? X : this.fitted(this.index).readQueries(X);
   }
 
@@ -117,7 +120,7 @@ export abstract class NeighborsBase<Options extends NearestNeighborsOptions> ext
   }
 
   /** @internal */
-  protected fitRows(X: Features, readTargets: TargetReader, options?: NeighborsFitOptions): void {
+  protected fitRows(X: Input, readTargets: TargetReader, options?: NeighborsFitOptions): void {
     const { sampleWeight, onProgress } = resolveFitOptions(this.kind, options);
     if (sampleWeight) throw invalidOption(`${this.kind}.fit takes no sampleWeight.`);
     const index = LiveIndex.learn(X, readTargets, this.searchOptions);
@@ -127,7 +130,7 @@ export abstract class NeighborsBase<Options extends NearestNeighborsOptions> ext
   }
 
   /** @internal Adding to a model that is not fitted is fitting it. */
-  protected addRows(X: Features, readTargets: TargetReader, fitAnew: () => void): number[] {
+  protected addRows(X: Input, readTargets: TargetReader, fitAnew: () => void): number[] {
     if (this.index) return this.index.add(X, readTargets);
     if (openSource(X).rows > 0) fitAnew();
     else readTargets(0);
@@ -140,7 +143,7 @@ export abstract class NeighborsBase<Options extends NearestNeighborsOptions> ext
   }
 
   /** @internal */
-  fingerprint(X: Features): ArrayLike<number>[] {
+  fingerprint(X: Input): ArrayLike<number>[] {
     const index = this.fitted(this.index);
     const queries = index.readQueries(X);
     const step = Math.ceil(queries.rows / FINGERPRINT_QUERIES);

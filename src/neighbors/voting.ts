@@ -1,5 +1,6 @@
 import type { NeighborBackend, SlotList } from '../backend/neighbors.js';
 import { LanewiseError } from '../core/errors.js';
+import { Checked } from '../core/input.js';
 import { checkTableSize } from '../data/limits.js';
 import { sliceRows, type Table } from '../data/table.js';
 import type { KNeighborsOptions } from './options.js';
@@ -12,12 +13,13 @@ const NEIGHBORS_PER_BLOCK = 2 ** 20;
 export type Ballot = (row: number, targets: Float64Array, weights: Float64Array) => void;
 
 /** The neighbours of some queries, of which the nearest k vote. It stands in for the queries, and saves the search. */
-export class Voters {
+export class Voters extends Checked {
   readonly rows: number;
   readonly found: SlotList;
   readonly k: number;
 
   constructor(found: SlotList, rows: number, k: number = found.slots.length / rows) {
+    super();
     this.found = found;
     this.rows = rows;
     this.k = k;

@@ -1,7 +1,6 @@
 import type { LinearBackend, WeightedRows } from '../backend/linear.js';
 import { type Design, isSparse, type SparseRows } from '../data/sparse-matrix.js';
-import { firstLargest } from '../metrics/scores.js';
-import { sum } from './dense.js';
+import { argmax, sum } from './dense.js';
 
 /** Rows with weights and targets, as a model is given them. */
 export type Observations<Rows extends Design = Design> = Omit<WeightedRows<Rows>, 'origin'>;
@@ -45,7 +44,7 @@ function sparseMoments(
 
 /** Measured from the heaviest row's value, so that a constant has exactly its own mean. */
 export function weightedMean(values: Float64Array, weights: Float64Array): number {
-  const origin = values[firstLargest(weights, 0, weights.length)];
+  const origin = values[argmax(weights, 0, weights.length)];
   let total = 0;
   for (let i = 0; i < values.length; i++) total += weights[i] * (values[i] - origin);
   return origin + total / sum(weights);
@@ -64,7 +63,7 @@ export function centreRows<Rows extends Design>(
   if (isSparse(design)) return { ...common, ...sparseMoments(design, weights, fitIntercept) };
 
   // Sums are taken from the heaviest row, so that an offset costs no precision and a constant column has no spread.
-  const heaviest = firstLargest(weights, 0, weights.length);
+  const heaviest = argmax(weights, 0, weights.length);
   if (fitIntercept) origin.set(design.data.subarray(heaviest * design.cols, (heaviest + 1) * design.cols));
   const { sums, squares } = backend.columnMoments({ design, origin, weights, targets });
   const shift = sums.map((total) => (fitIntercept ? total / totalWeight : 0));

@@ -68,3 +68,10 @@ export function scatter(values: Float64Array, positions: readonly number[], size
   for (const [i, position] of positions.entries()) spread[position] = values[i];
   return spread;
 }
+
+/** The position of the first largest among `count` values from `at`. */
+export function argmax(values: Float64Array, at: number, count: number): number {
+  let best = 0;
+  for (let i = 1; i < count; i++) if (values[at + i] > values[at + best]) best = i;
+  return best;
+}

@@ -3,9 +3,8 @@
 import type { LinearBackend } from '../backend/linear.js';
 import { checkTableSize } from '../data/limits.js';
 import type { Table } from '../data/table.js';
-import { firstLargest } from '../metrics/scores.js';
 import { type CentredRows, centreRows, type Observations, weightedMean } from './centring.js';
-import { addScaled, dot, range, scatter, solveFactored, solveUpper, submatrix } from './dense.js';
+import { addScaled, argmax, dot, range, scatter, solveFactored, solveUpper, submatrix } from './dense.js';
 import { preciseResiduals } from './precise-residuals.js';
 import { checkFactorable, type Reduced, reduceByCholesky, reduceByQr } from './rank.js';
 
@@ -112,7 +111,7 @@ function solveWide(backend: LinearBackend, given: Observations<Table>, fitInterc
   checkFactorable(n, 'Exact least squares', "Use solver: 'gd'.");
   checkTableSize('X', n, d, 8);
   const origin = new Float64Array(d);
-  if (fitIntercept) origin.set(design.data.subarray(d * firstLargest(weights, 0, n)).subarray(0, d));
+  if (fitIntercept) origin.set(design.data.subarray(d * argmax(weights, 0, n)).subarray(0, d));
   const transposed = new Float64Array(d * n);
   for (let i = 0; i < n; i++) {
     if (weights[i] > 0) for (let j = 0; j < d; j++) transposed[j * n + i] = design.data[i * d + j] - origin[j];

@@ -1,4 +1,4 @@
-import { firstLargest } from '../metrics/scores.js';
+import { argmax } from './dense.js';
 
 /** 1 / (1 + e⁻ᶻ) */
 export function logistic(z: number): number {
@@ -23,7 +23,7 @@ export function softmaxRows(scores: Float64Array, cols: number): Float64Array {
 /** As softmaxRows, but gives the logarithms, which do not underflow. */
 export function logSoftmaxRows(scores: Float64Array, cols: number): Float64Array {
   for (let start = 0; start < scores.length; start += cols) {
-    const best = start + firstLargest(scores, start, cols);
+    const best = start + argmax(scores, start, cols);
     const largest = scores[best];
     let others = 0;
     for (let at = start; at < start + cols; at++) if (at !== best) others += Math.exp(scores[at] - largest);
@@ -40,10 +40,10 @@ export function likeliestClasses<L>(scores: Float64Array, classes: readonly L[])
   const cols = classes.length;
   const labels = new Array<L>(scores.length / cols);
   for (let row = 0, start = 0; row < labels.length; row++, start += cols) {
-    let best = firstLargest(scores, start, cols);
+    let best = argmax(scores, start, cols);
     let isClose = false;
     for (let k = 0; k < best; k++) isClose ||= scores[start + best] - scores[start + k] < NEAR_TIE;
-    if (isClose) best = firstLargest(softmaxRows(scores.slice(start, start + cols), cols), 0, cols);
+    if (isClose) best = argmax(softmaxRows(scores.slice(start, start + cols), cols), 0, cols);
     labels[row] = classes[best];
   }
   return labels;

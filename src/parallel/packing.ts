@@ -1,9 +1,10 @@
 // Checked rows, targets and fitted domains as plain data, and back.
 
 import type { Task } from '../core/estimator.js';
+import type { Samples } from '../core/input.js';
 import { Fields } from '../core/saved/fields.js';
 import type { Label } from '../core/types.js';
-import { Encoded, extentOf, type Samples } from '../data/encoded.js';
+import { Encoded, extentOf } from '../data/encoded.js';
 import { Schema } from '../data/schema.js';
 import { CheckedSparse, type SparseRows } from '../data/sparse-matrix.js';
 import type { Table } from '../data/table.js';

@@ -28,7 +28,7 @@ const KEPT_PAYLOADS = 256;
 export class PayloadStore {
   private readonly onUnused: (payload: Payload) => void;
   private readonly slots = new WeakMap<object, Slot>();
-  private readonly editions = new WeakMap<object, readonly unknown[]>();
+  private readonly versions = new WeakMap<object, readonly unknown[]>();
   /** Least recently used first. */
   private readonly kept = new Set<Slot>();
   private readonly watcher = new FinalizationRegistry<Slot>((slot) => this.evict(slot));
@@ -54,7 +54,7 @@ export class PayloadStore {
   ofModel(model: Estimator): Payload {
     const slot = this.slotFor(model);
     const { changeLog } = model;
-    const [sent, present] = [this.editions.get(model), model.edition];
+    const [sent, present] = [this.versions.get(model), model.version];
     let { payload } = slot;
     if (payload && sent?.length === present.length && sent.every((part, i) => part === present[i])) {
       const changes = changeLog?.changesSince(slot.mark);
@@ -65,7 +65,7 @@ export class PayloadStore {
       const { kind, options, state } = bare.snapshot();
       payload = this.of({ blueprint: { kind, options }, backend: bare.options.backend, state } satisfies ModelPayload);
       // Only now, because taking a snapshot compacts an index.
-      this.editions.set(model, model.edition);
+      this.versions.set(model, model.version);
     }
     slot.mark = changeLog?.mark();
     return this.keep(slot, payload);

@@ -1,9 +1,10 @@
 // How predictions and searches are cut into tasks by rows, and their results put together.
 
 import type { Estimator } from '../core/estimator.js';
+import type { Samples } from '../core/input.js';
 import { inParts, rangesOf } from '../core/split-work.js';
 import type { Features, Label } from '../core/types.js';
-import { Encoded, type Samples } from '../data/encoded.js';
+import { Encoded } from '../data/encoded.js';
 import { checkTableSize } from '../data/limits.js';
 import { asMatrix, type Matrix } from '../data/matrix.js';
 import { readKeepingUnseen, UNCHECKED } from '../data/read.js';

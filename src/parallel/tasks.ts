@@ -3,16 +3,16 @@
 
 import { type Blueprint, classOf } from '../core/configured.js';
 import type { Estimator } from '../core/estimator.js';
+import type { Input, Samples } from '../core/input.js';
 import { Fields } from '../core/saved/fields.js';
 import type { ChangeLog, PartRunner, SplitFit, TrainingData } from '../core/split-work.js';
 import type { EstimatorOptions, Features, Label, Progress } from '../core/types.js';
-import type { Samples } from '../data/encoded.js';
 import type { Schema } from '../data/schema.js';
 import { classNamed } from '../load.js';
 import type { NeighborTable } from '../neighbors/search.js';
 import { foldScorer, inFold } from '../selection/folded-data.js';
 import type { FoldPlan } from '../selection/folds.js';
-import { asFeatures, callFor, type Predictor } from '../selection/predictor.js';
+import { callFor, type Predictor } from '../selection/predictor.js';
 import type { ScoringName } from '../selection/scoring.js';
 import { withFolds } from '../selection/split-fit.js';
 import { type PackedRows, type PackedTargets, packRows, unpackRows, unpackTargets } from './packing.js';
@@ -56,6 +56,8 @@ type QueryTask = WorkerTask<'predict' | 'predictProba' | 'kneighbors'>;
 
 export interface Searchable extends Estimator {
   kneighbors(Q: Features, k: number): NeighborTable;
+  /** @internal */
+  kneighbors(Q: Input, k: number): NeighborTable;
 }
 
 interface CacheEntry {
@@ -116,7 +118,7 @@ function openModel(entry: CacheEntry): Estimator {
 }
 
 function answer(task: QueryTask, model: Estimator): unknown {
-  const X = asFeatures(unpackRows(task.queries, model.schema as Schema | undefined));
+  const X = unpackRows(task.queries, model.schema as Schema | undefined);
   if (task.type === 'predict') return (model as Predictor).predict(X);
   if (task.type === 'predictProba') return callFor(model, 'predictProba', X).data;
   return (model as Searchable).kneighbors(X, task.k);
@@ -133,10 +135,10 @@ export function runTask(
   rows.samples ??= unpackRows(rows.content as PackedRows);
   training.y ??= targets && unpackTargets(targets);
   training.model ??= unfitted(training.content as TrainingPayload);
-  const [X, y, estimator] = [asFeatures(rows.samples), training.y as ArrayLike<Label>, training.model];
+  const [X, y, estimator] = [rows.samples, training.y as ArrayLike<Label>, training.model];
   if (task.type === 'fit') return { state: estimator.clone().fit(X, y, { sampleWeight, onProgress }).snapshot().state };
 
-  const data: TrainingData = { X, y, sampleWeight, classes: targets?.classes, pack: (own) => packRows(own as Samples) };
+  const data: TrainingData = { X, y, sampleWeight, classes: targets?.classes, pack: (own) => packRows(own) };
   if (task.type === 'fitPart') {
     training.runner ??= (estimator.splitFit as SplitFit).prepare(data, shared);
     return training.runner.run(task.part);

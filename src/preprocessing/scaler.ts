@@ -1,7 +1,8 @@
 import { limitExceeded } from '../core/errors.js';
+import type { Input } from '../core/input.js';
+import { originalRow } from '../core/input.js';
 import { refuseOptions } from '../core/options.js';
 import type { Features } from '../core/types.js';
-import { originalRow } from '../data/encoded.js';
 import { cellLabel } from '../data/schema.js';
 import {
   type OwnTable,
@@ -41,7 +42,7 @@ export abstract class Scaler<Options extends TableTransformerOptions> extends Ta
   protected abstract get scaling(): Scaling;
 
   /** @internal */
-  protected apply(table: OwnTable, X: unknown): void {
+  protected apply(table: OwnTable, X: Input): void {
     const { from, unit, span, to, bounds } = this.scaling;
     this.mapNumbers(table, X, (x, j) => {
       const scaled = ((from ? x - from[j] : x) / (unit ? unit[j] : 1)) * span + to;
@@ -49,7 +50,7 @@ export abstract class Scaler<Options extends TableTransformerOptions> extends Ta
     });
   }
 
-  private mapNumbers({ data, rows, cols }: OwnTable, X: unknown, map: (x: number, column: number) => number): void {
+  private mapNumbers({ data, rows, cols }: OwnTable, X: Input, map: (x: number, column: number) => number): void {
     const { names, categories } = this.schema;
     const numeric = Array.from({ length: cols }, (_, j) => j).filter((j) => !categories.has(j));
     for (let row = 0; row < rows; row++) {

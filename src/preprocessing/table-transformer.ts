@@ -1,9 +1,11 @@
+import type { Input } from '../core/input.js';
+import { Samples } from '../core/input.js';
 import { estimatorRules, type Rules, refuseOptions } from '../core/options.js';
 import type { Fields } from '../core/saved/fields.js';
 import { Transformer } from '../core/transformer.js';
 import type { Cell, EstimatorOptions, Features, MatrixLike } from '../core/types.js';
 import { settleKinds } from '../data/column-kinds.js';
-import { Encoded, Samples } from '../data/encoded.js';
+import { Encoded } from '../data/encoded.js';
 import { Matrix } from '../data/matrix.js';
 import { type CellPolicy, learnTable, readKeepingUnseen } from '../data/read.js';
 import { Schema } from '../data/schema.js';
@@ -64,7 +66,7 @@ export abstract class TableTransformer<Options extends TableTransformerOptions> 
   }
 
   /** @internal */
-  get edition(): readonly unknown[] {
+  get version(): readonly unknown[] {
     return [this.model];
   }
 
@@ -74,17 +76,17 @@ export abstract class TableTransformer<Options extends TableTransformerOptions> 
   }
 
   /** @internal */
-  fitAndPass(X: unknown): Encoded {
+  fitAndPass(X: Input): Encoded {
     return this.changed(X, (table) => this.apply(table, X), this.learnFrom(X));
   }
 
   /** @internal */
-  pass(X: unknown): Encoded {
+  pass(X: Input): Encoded {
     return this.changed(X, (table) => this.apply(table, X));
   }
 
   /** @internal */
-  present(passed: unknown, original: unknown): Matrix | Cell[][] | Record<string, Cell>[] {
+  present(passed: Samples, original: Features): Matrix | Cell[][] | Record<string, Cell>[] {
     const { table, schema } = passed as Encoded;
     const { data, rows, cols } = table as OwnTable;
     const { names, categories } = schema;
@@ -113,7 +115,7 @@ export abstract class TableTransformer<Options extends TableTransformerOptions> 
   abstract learn(table: Table, schema: Schema): object;
 
   /** @internal In place. `X` is for messages. */
-  protected abstract apply(table: OwnTable, X: unknown): void;
+  protected abstract apply(table: OwnTable, X: Input): void;
 
   /** @internal */
   protected abstract loadLearnt(saved: Fields, schema: Schema): object;
@@ -125,7 +127,7 @@ export abstract class TableTransformer<Options extends TableTransformerOptions> 
 
   /** @internal Runs `change` on a copy of X's cells. */
   protected changed(
-    X: unknown,
+    X: Input,
     change: (table: OwnTable) => void,
     { table, schema }: Read = readKeepingUnseen(X, this.schema, CELLS),
   ): Encoded {
@@ -146,7 +148,7 @@ export abstract class TableTransformer<Options extends TableTransformerOptions> 
     this.model = { schema, state: this.loadLearnt(saved, schema) };
   }
 
-  private learnFrom(X: unknown): Read {
+  private learnFrom(X: Input): Read {
     const { categoricalFeatures } = this.options as Required<TableTransformerOptions>;
     const { table, schema } = learnTable(X, categoricalFeatures, CELLS);
     this.model = { schema, state: this.learn(table, schema) };

@@ -15,7 +15,7 @@ import {
   readFolded,
   type Split,
 } from './folded-data.js';
-import { asFeatures, callFor, classesOf, type Predictions, type Predictor, probabilitiesAmong } from './predictor.js';
+import { callFor, classesOf, type Predictions, type Predictor, probabilitiesAmong } from './predictor.js';
 import { ownScoringName, type Scoring, scoringCheck, spreadOf } from './scoring.js';
 
 /** Options of `crossValidate`. */
@@ -122,8 +122,7 @@ export function crossValPredict(
   for (let fold = 0; fold < folded.plan.count; fold++) {
     inFold(folded, fold, (split) => {
       const model = split.fit(estimator.clone());
-      const values =
-        method === 'predict' ? model.predict(asFeatures(split.X)) : valuesFor(model, method, split, folded).data;
+      const values = method === 'predict' ? model.predict(split.X) : valuesFor(model, method, split, folded).data;
       for (let at = 0; at < values.length; at++)
         result[split.rows[Math.floor(at / cols)] * cols + (at % cols)] = values[at];
     });

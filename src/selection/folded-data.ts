@@ -3,14 +3,16 @@
 import { readSamples } from '../compose/samples.js';
 import { withContext } from '../core/errors.js';
 import type { Estimator } from '../core/estimator.js';
+import type { Input } from '../core/input.js';
+import { Checked, type Samples } from '../core/input.js';
 import { fitRules, type Rules } from '../core/options.js';
-import type { Features, FitOptions, Label } from '../core/types.js';
-import { Encoded, extentOf, Samples } from '../data/encoded.js';
+import type { FitOptions, Label } from '../core/types.js';
+import { Encoded, extentOf } from '../data/encoded.js';
 import type { Levels } from '../data/levels.js';
 import { learnLabels, readTargets } from '../data/targets.js';
 import { readWeights } from '../data/weights.js';
 import { type CrossValidator, cvCheck, type FoldPlan, foldRows, planFolds } from './folds.js';
-import { asFeatures, type Predictor } from './predictor.js';
+import type { Predictor } from './predictor.js';
 import { readableRows } from './readable-rows.js';
 import { checkedScore, namedScorer, type Scoring } from './scoring.js';
 import { takeItems, takeSamples } from './take.js';
@@ -44,13 +46,13 @@ export interface Split {
 }
 
 /** Several fits will read these rows, so their extent is found once. */
-function readOnce(estimator: Estimator, X: unknown): Samples {
+function readOnce(estimator: Estimator, X: Input): Samples {
   const samples = readSamples(estimator, X);
   if (!(samples instanceof Encoded) || samples.extent) return samples;
   return new Encoded(samples.table, samples.schema, extentOf(samples.table.data), samples.origins);
 }
 
-export function readFolded(estimator: Estimator, X: unknown, y: ArrayLike<Label>, options: FoldOptions): FoldedData {
+export function readFolded(estimator: Estimator, X: Input, y: ArrayLike<Label>, options: FoldOptions): FoldedData {
   const samples = readOnce(estimator, X);
   const classifies = estimator.task === 'classify';
   const classes = classifies ? learnLabels(y, samples.rows).classes : undefined;
@@ -67,7 +69,7 @@ export function readFolded(estimator: Estimator, X: unknown, y: ArrayLike<Label>
 export function inFold<Result>(folded: FoldedData, index: number, work: (split: Split) => Result): Result {
   const { samples, y, weights, plan } = folded;
   const { train, test } = foldRows(plan, index);
-  const [XTrain, yTrain] = [asFeatures(samples.take(train)), takeItems(y, train)];
+  const [XTrain, yTrain] = [samples.take(train), takeItems(y, train)];
   const sampleWeight = weights && takeItems(weights, train);
   const fit = <E extends Estimator>(estimator: E): E => estimator.fit(XTrain, yTrain, { sampleWeight }) as E;
   const split = { fit, rows: test, X: samples.take(test), y: takeItems(y, test) };
@@ -78,14 +80,14 @@ export function inFold<Result>(folded: FoldedData, index: number, work: (split: 
 export function foldScorer(
   folded: FoldedData,
   scoring: Scoring,
-  X?: unknown,
+  X?: Input,
 ): (model: Predictor, split: Split) => number {
   if (typeof scoring !== 'function') {
     const scorer = namedScorer(scoring, folded.classes ? 'classify' : 'regress');
     return (model, split) => scorer(model, split.X, split.y, folded.classes as Levels);
   }
   return (model, { rows, y, X: checked }) =>
-    checkedScore(scoring(model, X instanceof Samples ? readableRows(checked) : (takeSamples(X, rows) as Features), y));
+    checkedScore(scoring(model, !X || X instanceof Checked ? readableRows(checked) : takeSamples(X, rows), y));
 }
 
 /** Calls `onProgress` after each of `total` steps. */

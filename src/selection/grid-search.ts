@@ -11,20 +11,21 @@ import {
 } from '../core/configured.js';
 import { invalidOption, withContext } from '../core/errors.js';
 import { Estimator, predictorCheck, type Task } from '../core/estimator.js';
+import type { Input } from '../core/input.js';
+import { Samples } from '../core/input.js';
 import type { Learner } from '../core/learner.js';
 import { checkValue, isPlainRecord, refuseOptions, resolveFitOptions } from '../core/options.js';
 import { Fields } from '../core/saved/fields.js';
 import type { SplitFit } from '../core/split-work.js';
 import type { EstimatorOptions, Features, FitOptions, Label } from '../core/types.js';
-import { Samples } from '../data/encoded.js';
 import type { Levels } from '../data/levels.js';
 import { resolverWith } from '../kinds.js';
-import { firstLargest } from '../metrics/scores.js';
+import { argmax } from '../numeric/dense.js';
 import type { CrossValidation } from './cross-validate.js';
 import { type FoldedData, foldScorer, inFold, progressCounter, readFolded } from './folded-data.js';
 import { type CrossValidator, cvCheck } from './folds.js';
 import { candidatesOf, gridCheck, makeCandidates, type ParamGrid, type Params } from './grid.js';
-import { asFeatures, type Predictions, type Predictor } from './predictor.js';
+import type { Predictions, Predictor } from './predictor.js';
 import { readableRows } from './readable-rows.js';
 import { packFolds, unpackFolds } from './saved-folds.js';
 import { checkedScore, namedScorer, readTruth, type Scoring, scoringCheck, spreadOf } from './scoring.js';
@@ -178,7 +179,7 @@ export class GridSearchCV<E extends Predictor = Predictor, L extends Label = Lab
     );
     const scores = candidates.map((_, i) => byFold.map((own) => own[i]));
     const best = this.winnerBy(scores);
-    best.fit(asFeatures(folded.samples), folded.y, { sampleWeight: folded.weights });
+    best.fit(folded.samples, folded.y, { sampleWeight: folded.weights });
     advance();
     this.adopt(scores, best);
     return this as unknown as GridSearchCV<E, M>;
@@ -235,7 +236,7 @@ export class GridSearchCV<E extends Predictor = Predictor, L extends Label = Lab
     fold: number,
     [from, to]: readonly [number, number],
     advance: () => void,
-    X?: unknown,
+    X?: Input,
   ): number[] {
     const { candidates } = this;
     const score = foldScorer(folded, this.options.scoring, X);
@@ -272,8 +273,8 @@ export class GridSearchCV<E extends Predictor = Predictor, L extends Label = Lab
   }
 
   /** @internal */
-  get edition(): readonly unknown[] {
-    return this.inner.edition;
+  get version(): readonly unknown[] {
+    return this.inner.version;
   }
 
   /** @internal */
@@ -327,7 +328,7 @@ export class GridSearchCV<E extends Predictor = Predictor, L extends Label = Lab
 }
 
 function indexOfBest(scores: readonly (readonly number[])[]): number {
-  return firstLargest(
+  return argmax(
     Float64Array.from(scores, (own) => spreadOf(own).mean),
     0,
     scores.length,

@@ -2,6 +2,7 @@
 
 import { invalidOption } from '../core/errors.js';
 import type { Estimator } from '../core/estimator.js';
+import type { Input } from '../core/input.js';
 import type { Features, Label } from '../core/types.js';
 import type { Levels } from '../data/levels.js';
 import { checkTableSize } from '../data/limits.js';
@@ -11,8 +12,12 @@ import { Matrix } from '../data/matrix.js';
 export interface Predictor extends Estimator {
   /** The prediction for each row. */
   predict(X: Features): Label[] | Float64Array;
+  /** @internal */
+  predict(X: Input): Label[] | Float64Array;
   /** Accuracy or R², unless it is a search that has another `scoring`. */
   score(X: Features, y: ArrayLike<never>): number;
+  /** @internal */
+  score(X: Input, y: ArrayLike<never>): number;
 }
 
 /** What `predict` gives: numbers if `E` is a regressor, and otherwise labels of type `L`. */
@@ -20,23 +25,18 @@ export type Predictions<E, L> = E extends { predict(X: never): infer P } ? (P ex
 
 export type MatrixMethod = 'predictProba' | 'predictLogProba' | 'decisionFunction';
 
-/** Checked rows go where a user's would. */
-export function asFeatures(samples: unknown): Features {
-  return samples as Features;
-}
-
 export function classesOf(model: object): readonly Label[] {
   return (model as { classes: readonly Label[] }).classes;
 }
 
-export function callFor(model: Estimator, method: MatrixMethod, X: unknown): Matrix {
-  const call = (model as Partial<Record<MatrixMethod, (X: unknown) => Matrix>>)[method];
+export function callFor(model: Estimator, method: MatrixMethod, X: Input): Matrix {
+  const call = (model as Partial<Record<MatrixMethod, (X: Input) => Matrix>>)[method];
   if (!call) throw invalidOption(`A ${model.kind} has no ${method}.`);
   return call.call(model, X);
 }
 
 /** Probabilities with a column for each of `classes`, of which the model may have seen only some. */
-export function probabilitiesAmong(model: Estimator, X: unknown, classes: Levels): Matrix {
+export function probabilitiesAmong(model: Estimator, X: Input, classes: Levels): Matrix {
   const own = callFor(model, 'predictProba', X);
   if (own.cols === classes.size) return own;
   checkTableSize('The result', own.rows, 1, 8 * classes.size);

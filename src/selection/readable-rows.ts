@@ -1,5 +1,6 @@
+import { Samples } from '../core/input.js';
 import type { Cell, Features } from '../core/types.js';
-import { Encoded, Samples } from '../data/encoded.js';
+import { Encoded } from '../data/encoded.js';
 import { type CheckedSparse, SparseMatrix } from '../data/sparse-matrix.js';
 import { Documents } from '../text/documents.js';
 

@@ -2,6 +2,7 @@
 
 import { invalidData, invalidOption, LanewiseError } from '../core/errors.js';
 import type { Task } from '../core/estimator.js';
+import type { Input } from '../core/input.js';
 import { type Check, callback, either, oneOf } from '../core/options.js';
 import type { Features, Label } from '../core/types.js';
 import type { Levels } from '../data/levels.js';
@@ -13,7 +14,7 @@ import { logLoss } from '../metrics/losses.js';
 import { meanAbsoluteError, meanSquaredError, r2Score } from '../metrics/regression.js';
 import { rocAucScore } from '../metrics/roc.js';
 import { weightedAccuracy } from '../metrics/scores.js';
-import { asFeatures, callFor, classesOf, type Predictor, probabilitiesAmong } from './predictor.js';
+import { callFor, classesOf, type Predictor, probabilitiesAmong } from './predictor.js';
 
 /** The scores that have a name. Losses are negated, so that greater is better. */
 export type ScoringName =
@@ -35,10 +36,10 @@ interface ScoringMethod<E> {
 export type Scoring<E = Predictor> = ScoringName | ScoringMethod<E>['score'] | null;
 
 /** `classes` are those of the whole data, and only for classification. */
-export type Scorer = (model: Predictor, X: unknown, y: ArrayLike<Label>, classes: Levels) => number;
+export type Scorer = (model: Predictor, X: Input, y: ArrayLike<Label>, classes: Levels) => number;
 
 /** Decision values rank rows that probabilities would round alike. */
-function rankingScores(model: Predictor, X: unknown, classes: Levels): Matrix {
+function rankingScores(model: Predictor, X: Input, classes: Levels): Matrix {
   try {
     if (classes.size === 2 && classesOf(model).length === 2) return callFor(model, 'decisionFunction', X);
   } catch (error) {
@@ -49,7 +50,7 @@ function rankingScores(model: Predictor, X: unknown, classes: Levels): Matrix {
 
 function classScorers(): Record<string, Scorer> {
   const scorers: Record<string, Scorer> = {
-    accuracy: (model, X, y) => weightedAccuracy(y, model.predict(asFeatures(X))),
+    accuracy: (model, X, y) => weightedAccuracy(y, model.predict(X)),
     roc_auc: (model, X, y, classes) => rocAucScore(y, rankingScores(model, X, classes), { labels: classes.values }),
     neg_log_loss: (model, X, y, classes) =>
       -logLoss(y, probabilitiesAmong(model, X, classes), { labels: classes.values }),
@@ -61,7 +62,7 @@ function classScorers(): Record<string, Scorer> {
           throw invalidOption(`scoring '${name}' is for two classes, but y has ${classes.size}. Use '${name}_macro'.`);
         }
         const posLabel = classes.codeOf(1) >= 0 ? 1 : classes.values[classes.size - 1];
-        return metric<Label, Average>(y, model.predict(asFeatures(X)), { average, posLabel });
+        return metric<Label, Average>(y, model.predict(X), { average, posLabel });
       };
     }
   }
@@ -70,7 +71,7 @@ function classScorers(): Record<string, Scorer> {
 
 function valueScorers(): Record<string, Scorer> {
   const of = (metric: (truth: ArrayLike<number>, predicted: Float64Array) => number): Scorer => {
-    return (model, X, y) => metric(y as ArrayLike<number>, model.predict(asFeatures(X)) as Float64Array);
+    return (model, X, y) => metric(y as ArrayLike<number>, model.predict(X) as Float64Array);
   };
   return {
     r2: of(r2Score),

@@ -3,9 +3,9 @@ import { invalidOption } from '../core/errors.js';
 import { listOf, resolveOptions, wholeNumber } from '../core/options.js';
 import type { Features, FitOptions, Label } from '../core/types.js';
 import type { Levels } from '../data/levels.js';
-import { firstLargest } from '../metrics/scores.js';
 import { KNeighborsClassifier } from '../neighbors/k-neighbors-classifier.js';
 import { KNeighborsRegressor } from '../neighbors/k-neighbors-regressor.js';
+import { argmax } from '../numeric/dense.js';
 import { foldRules, inFold, progressCounter, readFolded } from './folded-data.js';
 import type { CrossValidator } from './folds.js';
 import type { Predictor } from './predictor.js';
@@ -64,5 +64,5 @@ export function selectK(estimator: Predictor, X: Features, y: ArrayLike<Label>, 
     advance();
   }
   const scores = byK.map((own) => spreadOf(own).mean);
-  return { best: ks[firstLargest(Float64Array.from(scores), 0, ks.length)], ks: ks.slice(), scores };
+  return { best: ks[argmax(Float64Array.from(scores), 0, ks.length)], ks: ks.slice(), scores };
 }

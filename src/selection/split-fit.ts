@@ -20,8 +20,7 @@ interface Search<Best extends object> {
 }
 
 export function withFolds({ X, y, classes, sampleWeight }: TrainingData, plan: FoldPlan): FoldedData {
-  const samples = X as unknown as FoldedData['samples'];
-  return { samples, y, weights: sampleWeight, plan, classes: classes && new Levels(classes) };
+  return { samples: X, y, weights: sampleWeight, plan, classes: classes && new Levels(classes) };
 }
 
 export function splitByCandidates<Best extends object>(

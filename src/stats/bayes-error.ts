@@ -10,7 +10,7 @@ import { checkValue, estimatorRules, listOf, refuseOptions, resolveOptions, whol
 import { Random } from '../core/random.js';
 import type { Label } from '../core/types.js';
 import { warn } from '../core/warnings.js';
-import { firstLargest } from '../metrics/scores.js';
+import { argmax } from '../numeric/dense.js';
 import { softmaxRows } from '../numeric/links.js';
 import { type Effort, integrator } from './quadrature.js';
 
@@ -142,7 +142,7 @@ function bySampling(model: GaussianNB<Label>, options: MonteCarloOptions | undef
     const scores = bayesBackend(model.options.backend).gaussianScores({ data, rows, cols }, parameters);
     const posteriors = softmaxRows(scores, classCount);
     for (let at = 0; at < posteriors.length; at += classCount) {
-      const miss = 1 - posteriors[at + firstLargest(posteriors, at, classCount)];
+      const miss = 1 - posteriors[at + argmax(posteriors, at, classCount)];
       const gap = miss - rate;
       rate += gap / ++done;
       squares += gap * (miss - rate);

@@ -1,5 +1,6 @@
 // What `ols` and `logit` share: their options, and the terms and covariance that follow from a triangular factor.
 
+import type { Input } from '../core/input.js';
 import { estimatorRules, fitRules, flag, resolveOptions, share } from '../core/options.js';
 import type { EstimatorOptions } from '../core/types.js';
 import { Encoding } from '../data/encoding.js';
@@ -39,7 +40,7 @@ type Resolved = Readonly<Required<InferenceOptions>>;
 
 export function readInput(
   owner: string,
-  X: unknown,
+  X: Input,
   given: InferenceOptions | undefined,
 ): { options: Resolved; encoding: Encoding; design: Table } {
   const { backend, categoricalFeatures } = estimatorRules();

@@ -1,5 +1,6 @@
 import { describe, invalidData } from '../core/errors.js';
-import { Samples } from '../data/encoded.js';
+import type { Input } from '../core/input.js';
+import { Samples } from '../core/input.js';
 import { checkTableSize } from '../data/limits.js';
 import { takeSparseRows } from '../data/sparse-matrix.js';
 import type { Analyser, TermCounts } from './analyser.js';
@@ -21,7 +22,7 @@ export class Documents extends Samples {
     this.rows = (origins ?? texts).length;
   }
 
-  static read(X: unknown): Documents {
+  static read(X: Input): Documents {
     if (X instanceof Documents) return X;
     if (!Array.isArray(X))
       throw invalidData(`X must be an array of strings, one for each document; got ${describe(X)}.`);

@@ -1,4 +1,5 @@
 import { invalidData } from '../core/errors.js';
+import type { Input, Samples } from '../core/input.js';
 import type { Rules } from '../core/options.js';
 import { refuseOptions } from '../core/options.js';
 import type { Fields } from '../core/saved/fields.js';
@@ -60,7 +61,7 @@ export abstract class Vectorizer<Options extends CountVectorizerOptions> extends
   }
 
   /** @internal */
-  get edition(): readonly unknown[] {
+  get version(): readonly unknown[] {
     return [this.terms];
   }
 
@@ -71,7 +72,7 @@ export abstract class Vectorizer<Options extends CountVectorizerOptions> extends
   }
 
   /** @internal */
-  fitAndPass(X: unknown): CheckedSparse {
+  fitAndPass(X: Input): CheckedSparse {
     const documents = Documents.read(X);
     if (documents.rows === 0) throw invalidData('X has no rows.');
     const analysis = documents.analyse(this.analyser);
@@ -83,14 +84,14 @@ export abstract class Vectorizer<Options extends CountVectorizerOptions> extends
   }
 
   /** @internal */
-  pass(X: unknown): CheckedSparse {
+  pass(X: Input): CheckedSparse {
     const terms = this.fitted(this.terms);
     const documents = Documents.read(X);
     return new CheckedSparse(this.weigh(this.countsIn(documents.analyse(this.analyser), terms)), documents.origins);
   }
 
   /** @internal */
-  present(passed: unknown): SparseMatrix {
+  present(passed: Samples): SparseMatrix {
     return new SparseMatrix(passed as CheckedSparse);
   }
 

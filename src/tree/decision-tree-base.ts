@@ -1,5 +1,6 @@
 import type { Tree } from '../backend/tree.js';
 import { invalidData } from '../core/errors.js';
+import type { Input } from '../core/input.js';
 import { isList, numberWhere, refuseOptions, resolveFitOptions, resolveOptions } from '../core/options.js';
 import { Random } from '../core/random.js';
 import type { Fields } from '../core/saved/fields.js';
@@ -98,12 +99,7 @@ export abstract class DecisionTreeBase<Options extends TreeOptions, Target exten
   }
 
   /** @internal */
-  protected grow(
-    X: Features,
-    y: ArrayLike<Label>,
-    fitOptions: FitOptions | undefined,
-    options: GrowthOptions,
-  ): TreeModel {
+  protected grow(X: Input, y: ArrayLike<Label>, fitOptions: FitOptions | undefined, options: GrowthOptions): TreeModel {
     const { sampleWeight, onProgress } = resolveFitOptions(this.kind, fitOptions);
     const { backend } = this;
     const set = readTrainingSet(X, y, sampleWeight, options);

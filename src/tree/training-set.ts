@@ -1,5 +1,6 @@
 import type { ColumnSet } from '../backend/tree.js';
 import { limitExceeded } from '../core/errors.js';
+import type { Input } from '../core/input.js';
 import type { Label } from '../core/types.js';
 import type { Levels } from '../data/levels.js';
 import { ANY_CELLS, learnTable } from '../data/read.js';
@@ -34,7 +35,7 @@ function scaleFor(targets: Float64Array): number {
 }
 
 export function readTrainingSet(
-  X: unknown,
+  X: Input,
   y: ArrayLike<Label>,
   sampleWeight: ArrayLike<number> | undefined,
   options: Pick<GrowthOptions, 'categoricalFeatures' | 'categoricalSplit' | 'criterion' | 'classWeight'>,

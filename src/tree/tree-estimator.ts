@@ -1,6 +1,7 @@
 import { treeBackend } from '../backend/select.js';
 import type { TreeBackend } from '../backend/tree.js';
-import type { Features, Label } from '../core/types.js';
+import type { Input } from '../core/input.js';
+import type { Label } from '../core/types.js';
 import type { Schema } from '../data/schema.js';
 import { Supervised } from '../supervised.js';
 import type { GrowthOptions, TreeOptions } from './options.js';
@@ -15,7 +16,7 @@ export abstract class TreeEstimator<Options extends TreeOptions, Target extends 
   model: TreeModel | undefined;
 
   /** @internal */
-  get edition(): readonly unknown[] {
+  get version(): readonly unknown[] {
     return [this.model];
   }
 
@@ -45,13 +46,13 @@ export abstract class TreeEstimator<Options extends TreeOptions, Target extends 
   }
 
   /** @internal */
-  protected means(X: Features): Float64Array {
+  protected means(X: Input): Float64Array {
     const model = this.fittedModel;
     return model.means(this.backend, model.read(X));
   }
 
   /** @internal */
-  fingerprint(X: Features): ArrayLike<number>[] {
+  fingerprint(X: Input): ArrayLike<number>[] {
     const { trees } = this.fittedModel.forest;
     return [this.means(X), ...trees.flatMap(({ feature, threshold }) => [feature, threshold])];
   }

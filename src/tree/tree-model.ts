@@ -1,4 +1,5 @@
 import type { Criterion, Forest, Tree, TreeBackend } from '../backend/tree.js';
+import type { Input } from '../core/input.js';
 import type { Fields } from '../core/saved/fields.js';
 import type { Label } from '../core/types.js';
 import type { Levels } from '../data/levels.js';
@@ -8,7 +9,7 @@ import { ANY_CELLS, readTable } from '../data/read.js';
 import { Schema } from '../data/schema.js';
 import { sliceRows, type Table } from '../data/table.js';
 import { loadClasses } from '../data/targets.js';
-import { firstLargest } from '../metrics/scores.js';
+import { argmax } from '../numeric/dense.js';
 import { loadTree } from './load-tree.js';
 import { importancesOf, normalize } from './summary.js';
 import { withWinners } from './walk.js';
@@ -59,7 +60,7 @@ export class TreeModel implements Domain {
     return { schema: this.schema.save(), classes: this.classes?.values ?? null, trees, weights };
   }
 
-  read(X: unknown): Table {
+  read(X: Input): Table {
     return readTable(X, this.schema, ANY_CELLS);
   }
 
@@ -72,12 +73,12 @@ export class TreeModel implements Domain {
     return sums;
   }
 
-  probabilities(backend: TreeBackend, X: unknown): Matrix {
+  probabilities(backend: TreeBackend, X: Input): Matrix {
     return asMatrix(this.means(backend, this.read(X)), this.forest.classCount);
   }
 
   /** Each row's likeliest class. */
-  labels(backend: TreeBackend, X: unknown): Label[] {
+  labels(backend: TreeBackend, X: Input): Label[] {
     const { values } = this.classes as Levels;
     const codes = this.likeliestCodes(backend, this.read(X));
     const labels = new Array<Label>(codes.length);
@@ -97,8 +98,7 @@ export class TreeModel implements Domain {
     const codes = new Int32Array(table.rows);
     for (let first = 0; first < table.rows; first += blockRows) {
       const means = this.means(backend, sliceRows(table, first, first + blockRows));
-      for (let at = 0, row = first; at < means.length; at += classCount)
-        codes[row++] = firstLargest(means, at, classCount);
+      for (let at = 0, row = first; at < means.length; at += classCount) codes[row++] = argmax(means, at, classCount);
     }
     return codes;
   }

@@ -5,10 +5,10 @@ import { Fields } from '../core/saved/fields.js';
 import { inParts, PARTS_PER_WORKER, type Range, rangesOf, type SplitFit } from '../core/split-work.js';
 import { Levels } from '../data/levels.js';
 import { Schema } from '../data/schema.js';
-import type { Evaluation, RandomForestBase } from './random-forest-base.js';
+import type { HeldOutScores, RandomForestBase } from './random-forest-base.js';
 
 type Part = { readonly range: Range } | { readonly trees: Tree[] };
-type Result = Evaluation & { readonly trees: Tree[]; readonly schema?: object };
+type Result = HeldOutScores & { readonly trees: Tree[]; readonly schema?: object };
 
 /** In one part, between which progress is reported and queries get their turn. */
 const MOST_TREES = 8;

@@ -1,20 +1,21 @@
 import type { Tree } from '../backend/tree.js';
 import { invalidOption } from '../core/errors.js';
+import type { Input } from '../core/input.js';
 import { type OwnRules, resolveFitOptions } from '../core/options.js';
 import type { Fields } from '../core/saved/fields.js';
 import type { SplitFit } from '../core/split-work.js';
-import type { Features, FitOptions, Label } from '../core/types.js';
+import type { FitOptions, Label } from '../core/types.js';
 import { growTree } from '../tree/grow.js';
 import type { GrowthOptions, TreeOptions } from '../tree/options.js';
 import { readTrainingSet } from '../tree/training-set.js';
 import { TreeEstimator } from '../tree/tree-estimator.js';
 import { type Domain, TreeModel } from '../tree/tree-model.js';
-import { holdoutWeights, outOfBagScore } from './evaluation.js';
+import { holdoutWeights, outOfBagScore } from './held-out.js';
 import type { ForestOptions } from './options.js';
 import { ForestSampler } from './sampling.js';
 import { splitByTrees } from './split-fit.js';
 
-export interface Evaluation {
+export interface HeldOutScores {
   readonly weights?: Float64Array;
   readonly oobScore?: number;
 }
@@ -23,7 +24,7 @@ export interface Evaluation {
 export interface ForestGrowth {
   readonly domain: Domain;
   grow(tree: number): Tree;
-  evaluate(trees: readonly Tree[]): Evaluation;
+  evaluate(trees: readonly Tree[]): HeldOutScores;
   release(): void;
 }
 
@@ -66,7 +67,7 @@ export abstract class RandomForestBase<
   }
 
   /** @internal Release it afterwards. */
-  startGrowth(X: unknown, y: ArrayLike<Label>, sampleWeight: FitOptions['sampleWeight']): ForestGrowth {
+  startGrowth(X: Input, y: ArrayLike<Label>, sampleWeight: FitOptions['sampleWeight']): ForestGrowth {
     const { backend, forestOptions: options } = this;
     const set = readTrainingSet(X, y, sampleWeight, options);
     const sampler = new ForestSampler(set, options);
@@ -88,14 +89,14 @@ export abstract class RandomForestBase<
   }
 
   /** @internal */
-  adopt(domain: Domain, trees: readonly Tree[], { weights, oobScore }: Evaluation): void {
+  adopt(domain: Domain, trees: readonly Tree[], { weights, oobScore }: HeldOutScores): void {
     this.model = new TreeModel(domain, trees, weights);
     this.outOfBag = oobScore;
     this.members = undefined;
   }
 
   /** @internal */
-  protected growForest(X: Features, y: ArrayLike<Label>, fitOptions: FitOptions | undefined): void {
+  protected growForest(X: Input, y: ArrayLike<Label>, fitOptions: FitOptions | undefined): void {
     const { sampleWeight, onProgress } = resolveFitOptions(this.kind, fitOptions);
     const total = this.forestOptions.nEstimators;
     const growth = this.startGrowth(X, y, sampleWeight);

@@ -4,7 +4,8 @@ import type { Tree, TreeBackend } from '../backend/tree.js';
 import { warn } from '../core/warnings.js';
 import { checkTableSize } from '../data/limits.js';
 import { takeRows, takeValues } from '../data/table.js';
-import { firstLargest, weightedAccuracy, weightedRSquared } from '../metrics/scores.js';
+import { weightedAccuracy, weightedRSquared } from '../metrics/scores.js';
+import { argmax } from '../numeric/dense.js';
 import { summarize } from '../tree/summary.js';
 import type { TrainingSet } from '../tree/training-set.js';
 import type { TreeModel } from '../tree/tree-model.js';
@@ -62,8 +63,7 @@ export function outOfBagScore(
     );
   }
   if (scored.length === 0) return undefined;
-  const predict = (row: number): number =>
-    classCount ? firstLargest(sums, row * outputs, outputs) : sums[row] / votes[row];
+  const predict = (row: number): number => (classCount ? argmax(sums, row * outputs, outputs) : sums[row] / votes[row]);
   return (classCount ? weightedAccuracy : weightedRSquared)(
     takeValues(set.targets, scored),
     Float64Array.from(scored, predict),
