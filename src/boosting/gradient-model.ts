@@ -7,11 +7,11 @@ import { loadTree } from '../tree/load-tree.js';
 import type { Domain } from '../tree/tree-model.js';
 import { AdditiveModel } from './additive-model.js';
 import type { Ensemble } from './boosted.js';
-import type { Course } from './gradient-rounds.js';
+import type { BoostingResult } from './gradient-rounds.js';
 
-export function gradientModel(domain: Domain, course: Course): Course & Ensemble {
-  const { baseline } = course;
-  const forests = course.trees.map((trees) => ({
+export function gradientModel(domain: Domain, result: BoostingResult): BoostingResult & Ensemble {
+  const { baseline } = result;
+  const forests = result.trees.map((trees) => ({
     trees,
     weights: new Float64Array(trees.length).fill(1),
     classCount: 0,
@@ -20,16 +20,16 @@ export function gradientModel(domain: Domain, course: Course): Course & Ensemble
     for (let at = 0; at < sums.length; ) for (let k = 0; k < baseline.length; k++) sums[at++] += baseline[k];
     return sums;
   };
-  return { ...course, model: new AdditiveModel(domain, forests), decide, logitScale: 1 };
+  return { ...result, model: new AdditiveModel(domain, forests), decide, logitScale: 1 };
 }
 
-export function saveGradientModel(state: Course & Ensemble): object {
+export function saveGradientModel(state: BoostingResult & Ensemble): object {
   const { model, baseline, trees, importances, converged, lossCurve, validationLossCurve } = state;
   const domain = { schema: model.schema.save(), classes: model.classes?.values ?? null };
   return { ...domain, baseline, trees: trees.flat(), importances, converged, lossCurve, validationLossCurve };
 }
 
-export function loadGradientModel(saved: Fields, classifies: boolean): Course & Ensemble {
+export function loadGradientModel(saved: Fields, classifies: boolean): BoostingResult & Ensemble {
   const schema = Schema.load(saved.object('schema'), true);
   const classes = classifies ? loadClasses(saved, 'classes') : undefined;
   saved.check('classes', classes?.size !== 1, 'two or more labels');

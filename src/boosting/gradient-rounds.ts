@@ -23,7 +23,7 @@ import type { HistGradientBoostingOptions } from './options.js';
 type Options = Required<HistGradientBoostingOptions>;
 
 /** What a fit leaves. */
-export interface Course {
+export interface BoostingResult {
   /** For each output, its score before any tree, and its trees. */
   readonly baseline: Float64Array;
   readonly trees: readonly (readonly Tree[])[];
@@ -109,7 +109,7 @@ export function boostGradients(
   set: TrainingSet,
   options: Options,
   onProgress: FitOptions['onProgress'],
-): Course {
+): BoostingResult {
   const { earlyStopping, maxIter } = options;
   const stopsEarly = earlyStopping === 'auto' ? set.weights.length > MANY_ROWS : earlyStopping;
   const [train, held] = partRows(set, stopsEarly ? options.validationFraction : null, options);

@@ -6,7 +6,7 @@ import { checkSeveralClasses } from '../data/targets.js';
 import { readTrainingSet } from '../tree/training-set.js';
 import { BoostedClassifier, type Ensemble } from './boosted.js';
 import { gradientModel, loadGradientModel, saveGradientModel } from './gradient-model.js';
-import { boostGradients, type Course } from './gradient-rounds.js';
+import { type BoostingResult, boostGradients } from './gradient-rounds.js';
 import { type HistGradientBoostingClassifierOptions, histogramClassifierRules } from './options.js';
 
 /** Trees on binned columns, each fitted to the gradient of the log loss that those before it leave. */
@@ -16,7 +16,7 @@ export class HistGradientBoostingClassifier<L extends Label = Label> extends Boo
 > {
   readonly kind = 'HistGradientBoostingClassifier';
   /** @internal */
-  declare state: (Course & Ensemble) | undefined;
+  declare state: (BoostingResult & Ensemble) | undefined;
 
   constructor(options?: HistGradientBoostingClassifierOptions) {
     super('HistGradientBoostingClassifier', options, histogramClassifierRules());

@@ -4,14 +4,14 @@ import type { Features, FitOptions } from '../core/types.js';
 import { readTrainingSet } from '../tree/training-set.js';
 import { Boosted, type Ensemble } from './boosted.js';
 import { gradientModel, loadGradientModel, saveGradientModel } from './gradient-model.js';
-import { boostGradients, type Course } from './gradient-rounds.js';
+import { type BoostingResult, boostGradients } from './gradient-rounds.js';
 import { type HistGradientBoostingRegressorOptions, histogramRegressorRules } from './options.js';
 
 /** Trees on binned columns, each fitted to the residuals that those before it leave. */
 export class HistGradientBoostingRegressor extends Boosted<HistGradientBoostingRegressorOptions, number> {
   readonly kind = 'HistGradientBoostingRegressor';
   /** @internal */
-  declare state: (Course & Ensemble) | undefined;
+  declare state: (BoostingResult & Ensemble) | undefined;
   /** @internal */
   readonly task = 'regress';
 
