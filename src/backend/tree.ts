@@ -6,6 +6,7 @@
 // so far only if it gains more by the margin, so rounding cannot flip a tie. docs/trees.md has the rest.
 
 import type { Table } from '../data/table.js';
+import type { Forest } from '../ensemble/ensemble.js';
 import type { Caching } from './backend.js';
 
 /** The margin is this share of a node's weight, or for regression of its sum of squares. */
@@ -59,37 +60,6 @@ export interface GrownTree {
   readonly missing: Int32Array;
 }
 
-/** A fitted tree, with its nodes in breadth-first order. It never changes. */
-export interface Tree {
-  /** Node i's children are `childStart[i]` to `childStart[i + 1] − 1`. */
-  readonly childStart: Int32Array;
-  /** -1 for a leaf. */
-  readonly feature: Int32Array;
-  /** Values up to this take branch 0. */
-  readonly threshold: Float64Array;
-  /** The branch that missing cells took in training, or -1 if none reached the node. */
-  readonly missing: Int32Array;
-  readonly samples: Int32Array;
-  readonly weight: Float64Array;
-  /** Of the targets in each regression leaf. Empty for classification. */
-  readonly variance: Float64Array;
-  /**
-   * Node i has entries `entryStart[i]` to `entryStart[i + 1] − 1`, by ascending key: (category, branch) in a split on
-   * categories, (class, weight) in a classification leaf, and (0, mean) in a regression leaf.
-   */
-  readonly entryStart: Int32Array;
-  readonly entryKey: Int32Array;
-  readonly entryValue: Float64Array;
-}
-
-/** Trees that are walked together. It never changes, and a backend may keep a copy under its identity. */
-export interface Forest {
-  readonly trees: readonly Tree[];
-  readonly weights: Float64Array;
-  /** 0 for regression. */
-  readonly classCount: number;
-}
-
 /** Each row's place among the distinct values of a column, with missing last. */
 export interface Ranks {
   readonly ranks: Int32Array;
@@ -104,42 +74,4 @@ export interface TreeBackend extends Caching {
   sumLeaves(forest: Forest, table: Table): Float64Array;
   /** Each row's first class with the largest such sum / `totalWeight`. A class outside its leaves costs a row nothing. */
   voteLeaves(forest: Forest, table: Table, totalWeight: number): Int32Array;
-}
-
-/** Where a missing cell or an unlisted category goes: as missing cells did in training, or else with the most weight. */
-export function defaultBranch({ missing, childStart, weight }: Tree, node: number): number {
-  if (missing[node] >= 0) return missing[node];
-  let heaviest = childStart[node];
-  for (let child = heaviest + 1; child < childStart[node + 1]; child++) {
-    if (weight[child] > weight[heaviest]) heaviest = child;
-  }
-  return heaviest - childStart[node];
-}
-
-/** The branch that a split names for `value`, or -1 if it names none. */
-export function listedBranch(tree: Tree, node: number, value: number): number {
-  let low = tree.entryStart[node];
-  let high = tree.entryStart[node + 1];
-  if (low === high) return Number.isNaN(value) ? -1 : Number(value > tree.threshold[node]);
-  while (low < high) {
-    const middle = (low + high) >>> 1;
-    if (tree.entryKey[middle] === value) return tree.entryValue[middle];
-    if (tree.entryKey[middle] < value) low = middle + 1;
-    else high = middle;
-  }
-  return -1;
-}
-
-/** The child that a row of `table` goes to from a split. */
-export function childFor(tree: Tree, node: number, { data, cols }: Table, row: number): number {
-  const branch = listedBranch(tree, node, data[row * cols + tree.feature[node]]);
-  return tree.childStart[node] + (branch < 0 ? defaultBranch(tree, node) : branch);
-}
-
-/** What a leaf's values are divided by to give its prediction: class weights become shares. */
-export function leafDivisor({ entryStart, entryValue }: Tree, leaf: number, classCount: number): number {
-  if (classCount === 0) return 1;
-  let total = 0;
-  for (let entry = entryStart[leaf]; entry < entryStart[leaf + 1]; entry++) total += entryValue[entry];
-  return total;
 }

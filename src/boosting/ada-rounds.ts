@@ -1,9 +1,10 @@
 // The rounds of AdaBoost. Round t draws from stream t + 1.
 
-import type { Tree, TreeBackend } from '../backend/tree.js';
+import type { TreeBackend } from '../backend/tree.js';
 import { Random } from '../core/random.js';
 import type { FitOptions } from '../core/types.js';
 import { warn } from '../core/warnings.js';
+import type { Tree } from '../ensemble/tree.js';
 import { sum } from '../numeric/dense.js';
 import { drawColumns, growTree } from '../tree/grow.js';
 import type { GrowthOptions } from '../tree/options.js';

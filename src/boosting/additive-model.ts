@@ -1,10 +1,11 @@
-import type { Forest, TreeBackend } from '../backend/tree.js';
+import type { TreeBackend } from '../backend/tree.js';
 import type { Input } from '../core/input.js';
 import type { Levels } from '../data/levels.js';
 import { checkTableSize } from '../data/limits.js';
 import { ANY_CELLS, readTable } from '../data/read.js';
 import type { Schema } from '../data/schema.js';
 import type { Table } from '../data/table.js';
+import type { Forest } from '../ensemble/ensemble.js';
 import type { Domain } from '../tree/tree-model.js';
 import { walkOnce } from '../tree/walk.js';
 

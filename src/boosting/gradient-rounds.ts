@@ -2,7 +2,6 @@
 
 import type { BatchLoss, Residuals } from '../backend/linear.js';
 import { boostingBackend, linearBackend, treeBackend } from '../backend/select.js';
-import type { Tree } from '../backend/tree.js';
 import { invalidData, LanewiseError } from '../core/errors.js';
 import { Random } from '../core/random.js';
 import type { FitOptions } from '../core/types.js';
@@ -11,6 +10,7 @@ import { takeEvenly } from '../data/stratify.js';
 import { type Table, takeRows, takeValues } from '../data/table.js';
 import { LARGEST_TARGET, outputsFor } from '../data/targets.js';
 import { weightedRows } from '../data/weights.js';
+import type { Tree } from '../ensemble/tree.js';
 import { weightedMean } from '../numeric/centring.js';
 import { addScaled, sum } from '../numeric/dense.js';
 import { normalize } from '../tree/summary.js';

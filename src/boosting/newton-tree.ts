@@ -8,8 +8,8 @@ import {
   LEAST_SUPPORT,
   meritOf,
 } from '../backend/boosting.js';
-import type { Tree } from '../backend/tree.js';
 import { sumOfMagnitudes } from '../data/table.js';
+import type { Tree } from '../ensemble/tree.js';
 import { TreeBuilder } from '../tree/builder.js';
 import type { Binned } from './binning.js';
 import type { HistGradientBoostingOptions } from './options.js';

@@ -1,9 +1,10 @@
 // Scores trees on rows that they were not grown on.
 
-import type { Tree, TreeBackend } from '../backend/tree.js';
+import type { TreeBackend } from '../backend/tree.js';
 import { warn } from '../core/warnings.js';
 import { checkTableSize } from '../data/limits.js';
 import { takeRows, takeValues } from '../data/table.js';
+import type { Tree } from '../ensemble/tree.js';
 import { weightedAccuracy, weightedRSquared } from '../metrics/scores.js';
 import { argmax } from '../numeric/dense.js';
 import { summarize } from '../tree/summary.js';

@@ -1,10 +1,10 @@
-import type { Tree } from '../backend/tree.js';
 import { invalidOption } from '../core/errors.js';
 import type { Input } from '../core/input.js';
 import { type OwnRules, resolveFitOptions } from '../core/options.js';
 import type { Fields } from '../core/saved/fields.js';
 import type { SplitFit } from '../core/split-work.js';
 import type { FitOptions, Label } from '../core/types.js';
+import type { Tree } from '../ensemble/tree.js';
 import { growTree } from '../tree/grow.js';
 import type { GrowthOptions, TreeOptions } from '../tree/options.js';
 import { readTrainingSet } from '../tree/training-set.js';

@@ -1,10 +1,10 @@
 // A forest's fit in parts: ranges of trees, and then the scores that need them all.
 
-import type { Tree } from '../backend/tree.js';
 import { Fields } from '../core/saved/fields.js';
 import { inParts, PARTS_PER_WORKER, type Range, rangesOf, type SplitFit } from '../core/split-work.js';
 import { Levels } from '../data/levels.js';
 import { Schema } from '../data/schema.js';
+import type { Tree } from '../ensemble/tree.js';
 import type { HeldOutScores, RandomForestBase } from './random-forest-base.js';
 
 type Part = { readonly range: Range } | { readonly trees: Tree[] };

@@ -1,8 +1,9 @@
 // Turns a backend's placement of rows into a tree. Every number in the tree is computed here, from the true weights
 // and targets, so two backends that place the rows alike give the same tree to the last bit.
 
-import type { ColumnSet, GrownTree, Tree } from '../backend/tree.js';
+import type { ColumnSet, GrownTree } from '../backend/tree.js';
 import type { Table } from '../data/table.js';
+import type { Tree } from '../ensemble/tree.js';
 import { ClassTally, TreeBuilder } from './builder.js';
 import type { TrainingSet } from './training-set.js';
 

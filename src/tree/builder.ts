@@ -1,5 +1,5 @@
-import type { Tree } from '../backend/tree.js';
 import { resized } from '../data/table.js';
+import type { Tree } from '../ensemble/tree.js';
 
 /** Writes a tree node by node, in breadth-first order. A node's entries come before the call that adds it. */
 export class TreeBuilder {

@@ -1,6 +1,6 @@
 // C4.5's pruning: a leaf with E errors in N rows is charged N × an upper confidence bound on its error rate.
 
-import type { Tree } from '../backend/tree.js';
+import type { Tree } from '../ensemble/tree.js';
 import { pruneByLoss } from './pruning.js';
 import { summarize } from './summary.js';
 

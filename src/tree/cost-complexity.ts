@@ -1,8 +1,9 @@
 // CART's weakest-link pruning. With R the impurity of a node's leaves, weighted by their share of the whole, a split
 // stops paying for itself when a leaf costs α = (R as a leaf − R of its leaves) / (its leaves − 1).
 
-import type { Criterion, Tree } from '../backend/tree.js';
+import type { Criterion } from '../backend/tree.js';
 import { MinHeap } from '../core/heap.js';
+import type { Tree } from '../ensemble/tree.js';
 import { collapse } from './pruning.js';
 import { type Summary, summarize } from './summary.js';
 

@@ -1,4 +1,3 @@
-import type { Tree } from '../backend/tree.js';
 import { invalidData } from '../core/errors.js';
 import type { Input } from '../core/input.js';
 import { isList, numberWhere, refuseOptions, resolveFitOptions, resolveOptions } from '../core/options.js';
@@ -8,6 +7,7 @@ import type { Features, FitOptions, Label, Row } from '../core/types.js';
 import { singleRow } from '../data/read.js';
 import { cellOf, type RecordRow } from '../data/sources/records.js';
 import { checkHeldOutLabels, readTargets } from '../data/targets.js';
+import type { Tree } from '../ensemble/tree.js';
 import { type PruningPath, pruningPathOf } from './cost-complexity.js';
 import { drawColumns, growTree, usingColumns } from './grow.js';
 import type { GrowthOptions, TreeOptions } from './options.js';

@@ -1,7 +1,8 @@
 // One tree from a training set: options become a plan, the backend places the rows, and pruning follows.
 
-import type { Tree, TreeBackend } from '../backend/tree.js';
+import type { TreeBackend } from '../backend/tree.js';
 import type { Random } from '../core/random.js';
+import type { Tree } from '../ensemble/tree.js';
 import { assembleTree } from './assemble.js';
 import { pruneByConfidence } from './confidence-pruning.js';
 import { pruneByCostComplexity } from './cost-complexity.js';

@@ -1,9 +1,9 @@
 // Checks a saved tree so thoroughly that any walk of it stays in bounds and ends.
 
-import type { Tree } from '../backend/tree.js';
 import type { Fields } from '../core/saved/fields.js';
 import { MAX_ROWS } from '../data/limits.js';
 import type { Schema } from '../data/schema.js';
+import type { Tree } from '../ensemble/tree.js';
 
 const MAX_INT = 2 ** 31 - 1;
 /** Above any weight or target that a fit can give, and low enough that sums of squares stay finite. */

@@ -1,6 +1,6 @@
-import type { Tree } from '../backend/tree.js';
 import { plainText } from '../core/text.js';
 import { featureName } from '../data/schema.js';
+import type { Tree } from '../ensemble/tree.js';
 import { branchConditions, roundedText } from './rules.js';
 import { summarize } from './summary.js';
 import type { Domain } from './tree-model.js';

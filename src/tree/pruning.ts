@@ -1,7 +1,7 @@
 // What the three kinds of pruning share, and the simplest of them: reduced-error pruning.
 
-import { childFor, type Tree } from '../backend/tree.js';
 import type { Table } from '../data/table.js';
+import { childFor, type Tree } from '../ensemble/tree.js';
 import { ClassTally, TreeBuilder } from './builder.js';
 import { isRegression, type Summary, summarize } from './summary.js';
 

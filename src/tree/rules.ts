@@ -1,10 +1,10 @@
 // A tree's splits in the user's own column and category names.
 
-import { childFor, listedBranch, type Tree } from '../backend/tree.js';
 import { plainText } from '../core/text.js';
 import type { Label } from '../core/types.js';
 import { featureName, type Schema } from '../data/schema.js';
 import type { Table } from '../data/table.js';
+import { childFor, listedBranch, type Tree } from '../ensemble/tree.js';
 
 /** One split that a row passed. */
 export interface ExplanationStep {

@@ -1,6 +1,7 @@
 // What each node of a tree would be as a leaf. A tree stores this only for its leaves; the rest follows from them.
 
-import type { Criterion, Tree } from '../backend/tree.js';
+import type { Criterion } from '../backend/tree.js';
+import type { Tree } from '../ensemble/tree.js';
 
 export interface Summary {
   readonly impurity: Float64Array;

@@ -1,4 +1,4 @@
-import type { Criterion, Forest, Tree, TreeBackend } from '../backend/tree.js';
+import type { Criterion, TreeBackend } from '../backend/tree.js';
 import type { Input } from '../core/input.js';
 import type { Fields } from '../core/saved/fields.js';
 import type { Label } from '../core/types.js';
@@ -9,6 +9,8 @@ import { ANY_CELLS, readTable } from '../data/read.js';
 import { Schema } from '../data/schema.js';
 import { sliceRows, type Table } from '../data/table.js';
 import { loadClasses } from '../data/targets.js';
+import type { Forest } from '../ensemble/ensemble.js';
+import type { Tree } from '../ensemble/tree.js';
 import { argmax } from '../numeric/dense.js';
 import { loadTree } from './load-tree.js';
 import { importancesOf, normalize } from './summary.js';

@@ -1,6 +1,7 @@
-import { leafDivisor, type Tree, type TreeBackend } from '../backend/tree.js';
+import type { TreeBackend } from '../backend/tree.js';
 import { checkTableSize } from '../data/limits.js';
 import type { Table } from '../data/table.js';
+import { leafDivisor, type Tree } from '../ensemble/tree.js';
 
 /** Each row's leaf, as its class shares or its value, times `weight`. The tree is not left in the backend's cache. */
 export function walkOnce(backend: TreeBackend, tree: Tree, table: Table, classCount = 0, weight = 1): Float64Array {

@@ -7,6 +7,7 @@ import { ROOT } from '../support/helpers.js';
 const LAYERS = [
   ['src/core/', 'assembly/core/', 'build/'],
   ['src/data/'],
+  ['src/ensemble/'],
   ['src/backend/backend.ts', 'src/metrics/', 'assembly/probe.ts'],
   ['src/backend/neighbors.ts', 'src/backend/tree.ts', 'src/backend/linear.ts', 'src/backend/bayes.ts'],
   [

@@ -1,5 +1,6 @@
 import type { Table } from '../../../data/table.js';
-import { childFor, type Forest, leafDivisor, type Tree } from '../../tree.js';
+import type { Forest } from '../../../ensemble/ensemble.js';
+import { childFor, leafDivisor, type Tree } from '../../../ensemble/tree.js';
 
 function leafFor(tree: Tree, table: Table, row: number): number {
   let node = 0;

@@ -9,7 +9,8 @@ import {
   Route,
   Routes,
 } from '../../../../build/layout/tree/predict.js';
-import { defaultBranch, type Forest, leafDivisor, type Tree } from '../../tree.js';
+import type { Forest } from '../../../ensemble/ensemble.js';
+import { defaultBranch, leafDivisor, type Tree } from '../../../ensemble/tree.js';
 import type { Arena } from '../arena.js';
 import type { Pointer } from '../kernels.js';
 import type { Machine } from '../machine.js';

@@ -1,6 +1,6 @@
 import { MAX_WALKS, Terrain, WALK_TABLE_BYTES } from '../../../../build/layout/tree/predict.js';
 import type { Table } from '../../../data/table.js';
-import type { Forest } from '../../tree.js';
+import type { Forest } from '../../../ensemble/ensemble.js';
 import type { Pointer } from '../kernels.js';
 import type { Machine } from '../machine.js';
 import { type PackedForest, packForest } from './pack.js';
