@@ -1,7 +1,8 @@
 // Walks rows down packed trees, and adds up their leaves or takes their vote.
 //
 // A leaf looks like a threshold that no value passes and whose child is itself, so a step needs no test for leaves; the
-// low bits of its NaN threshold hold the address of its values. A categorical node has the address of its routes there.
+// low bits of its NaN threshold hold the address of its values. A categorical node has the address of its routes there,
+// and the branch for missing cells in the high bits.
 // Two high bits of the column mark a categorical node and a threshold that sends missing values right.
 //
 // Walks advance together, a few steps a pass, and finished ones are then dropped from the list. Their cache misses
@@ -29,7 +30,7 @@ class LeafValue {
 @unmanaged
 class Routes {
   count!: i32;
-  otherBranch!: u32;
+  unseenBranch!: u32;
 }
 
 @unmanaged
@@ -42,6 +43,7 @@ const NODE_BYTES: u32 = offsetof<PackedNode>();
 const VALUE: usize = offsetof<LeafValue>('value');
 const OUTPUT: usize = offsetof<LeafValue>('output');
 const COUNT: usize = offsetof<LeafValue>('count');
+const MISSING_BRANCH: usize = offsetof<PackedNode>('threshold') + 4;
 const MISSING_RIGHT_BIT: i32 = 30;
 const CATEGORICAL: u32 = 0x80000000;
 
@@ -65,7 +67,8 @@ const GROUP_BYTES: usize = 4 * 64;
 const FIRST_CODE: usize = offsetof<Routes>() + offsetof<Route>('code');
 const FIRST_BRANCH: usize = offsetof<Routes>() + offsetof<Route>('branch');
 
-function branchOfCode(routes: usize, value: f64): u32 {
+function branchOfCode(node: usize, value: f64): u32 {
+  const routes = load<usize>(node);
   let low = 0;
   let high = load<i32>(routes, offsetof<Routes>('count'));
   while (low < high) {
@@ -75,7 +78,11 @@ function branchOfCode(routes: usize, value: f64): u32 {
     if (code < value) low = middle + 1;
     else high = middle;
   }
-  return load<u32>(routes, offsetof<Routes>('otherBranch'));
+  return select<u32>(
+    load<u32>(node, MISSING_BRANCH),
+    load<u32>(routes, offsetof<Routes>('unseenBranch')),
+    isNaN(value),
+  );
 }
 
 class Walks {
@@ -119,7 +126,7 @@ class Walks {
     const word = load<u32>(node, offsetof<PackedNode>('column'));
     const value = <f64>load<T>(load<usize>(at, ROWS) + (word << (<u32>alignof<T>())));
     let branch = u32(value > load<f64>(node)) | (u32(isNaN(value)) & (word >> MISSING_RIGHT_BIT));
-    if (word & CATEGORICAL) branch = branchOfCode(load<usize>(node), value);
+    if (word & CATEGORICAL) branch = branchOfCode(node, value);
     store<u32>(at, load<u32>(node, offsetof<PackedNode>('firstChild')) + branch * NODE_BYTES);
   }
 

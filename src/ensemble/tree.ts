@@ -12,6 +12,11 @@ export interface Tree {
   readonly threshold: Float64Array;
   /** The branch that missing cells took in training, or -1 if none reached the node. */
   readonly missing: Int32Array;
+  /**
+   * The branch for a category that the split does not list, or -1 to send it with the missing cells. Without this
+   * array, every split does that.
+   */
+  readonly unseen?: Int32Array;
   readonly samples: Int32Array;
   readonly weight: Float64Array;
   /** Of the targets in each regression leaf. Empty for classification. */
@@ -25,14 +30,20 @@ export interface Tree {
   readonly entryValue: Float64Array;
 }
 
-/** Where a missing cell or an unlisted category goes: as missing cells did in training, or else with the most weight. */
-export function defaultBranch({ missing, childStart, weight }: Tree, node: number): number {
+/** Where a missing cell goes: as missing cells did in training, or else with the most weight. */
+export function missingBranch({ missing, childStart, weight }: Tree, node: number): number {
   if (missing[node] >= 0) return missing[node];
   let heaviest = childStart[node];
   for (let child = heaviest + 1; child < childStart[node + 1]; child++) {
     if (weight[child] > weight[heaviest]) heaviest = child;
   }
   return heaviest - childStart[node];
+}
+
+/** Where a category goes that the split does not list. */
+export function unseenBranch(tree: Tree, node: number): number {
+  const branch = tree.unseen?.[node] ?? -1;
+  return branch < 0 ? missingBranch(tree, node) : branch;
 }
 
 /** The branch that a split names for `value`, or -1 if it names none. */
@@ -51,8 +62,10 @@ export function listedBranch(tree: Tree, node: number, value: number): number {
 
 /** The child that a row of `table` goes to from a split. */
 export function childFor(tree: Tree, node: number, { data, cols }: Table, row: number): number {
-  const branch = listedBranch(tree, node, data[row * cols + tree.feature[node]]);
-  return tree.childStart[node] + (branch < 0 ? defaultBranch(tree, node) : branch);
+  const value = data[row * cols + tree.feature[node]];
+  let branch = listedBranch(tree, node, value);
+  if (branch < 0) branch = Number.isNaN(value) ? missingBranch(tree, node) : unseenBranch(tree, node);
+  return tree.childStart[node] + branch;
 }
 
 /** What a leaf's values are divided by to give its prediction: class weights become shares. */

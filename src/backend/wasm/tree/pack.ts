@@ -3,6 +3,7 @@
 import {
   CATEGORICAL,
   LeafValue,
+  MISSING_BRANCH,
   MISSING_RIGHT_BIT,
   NODE_BYTES,
   PackedNode,
@@ -10,7 +11,7 @@ import {
   Routes,
 } from '../../../../build/layout/tree/predict.js';
 import type { Forest } from '../../../ensemble/ensemble.js';
-import { defaultBranch, leafDivisor, type Tree } from '../../../ensemble/tree.js';
+import { leafDivisor, missingBranch, type Tree, unseenBranch } from '../../../ensemble/tree.js';
 import type { Arena } from '../arena.js';
 import type { Pointer } from '../kernels.js';
 import type { Machine } from '../machine.js';
@@ -47,7 +48,7 @@ function packLeaf(
 
 function packRoutes({ ints }: Arena, tree: Tree, node: number, at: Pointer): void {
   ints[(at + Routes.at.count) / 4] = tree.entryStart[node + 1] - tree.entryStart[node];
-  ints[(at + Routes.at.otherBranch) / 4] = defaultBranch(tree, node);
+  ints[(at + Routes.at.unseenBranch) / 4] = unseenBranch(tree, node);
   let route = at + Routes.size;
   for (let entry = tree.entryStart[node]; entry < tree.entryStart[node + 1]; entry++, route += Route.size) {
     ints[(route + Route.at.code) / 4] = tree.entryKey[entry];
@@ -78,10 +79,11 @@ function packTree(arena: Arena, tree: Tree, root: Pointer, weight: number, class
       ints[word] = pureLeaves.get(label) as Pointer;
     } else if (entryStart[node] < entryStart[node + 1]) {
       ints[(address + column) / 4] = feature[node] | CATEGORICAL;
+      ints[(address + MISSING_BRANCH) / 4] = missingBranch(tree, node);
       packRoutes(arena, tree, node, entries);
       hasCategories = true;
     } else {
-      ints[(address + column) / 4] = feature[node] | (defaultBranch(tree, node) << MISSING_RIGHT_BIT);
+      ints[(address + column) / 4] = feature[node] | (missingBranch(tree, node) << MISSING_RIGHT_BIT);
       doubles[word / 2] = tree.threshold[node];
     }
   }
