@@ -1,4 +1,5 @@
-// Turns scores z into weighted residuals ∂loss/∂z in place, two rows at a time, and gives the weighted loss.
+// Turns scores z into weighted gradients ∂loss/∂z in place, two rows at a time, and gives the weighted loss.
+// Unless `hessians` is 0, the same pass stores there the weighted ∂²loss/∂z², laid out as the scores are.
 //
 //   squared: (z − y)² / 2      logistic: log(1 + eᶻ) − y·z      softmax: log Σ exp zₖ − z of the row's class
 //
@@ -33,19 +34,20 @@ export function softPlus(x: f64, slope: usize): f64 {
   return max(x, 0) + f64x2.extract_lane(log1pPair(smalls), 0);
 }
 
-function squaredLoss(scores: usize, bytes: usize, targets: usize, weights: usize): v128 {
+function squaredLoss(scores: usize, bytes: usize, targets: usize, weights: usize, hessians: usize): v128 {
   let total = f64x2.splat(0);
   for (let at: usize = 0; at < bytes; at += 16) {
     const error = f64x2.sub(v128.load(scores + at), v128.load(targets + at));
     const residual = f64x2.mul(error, v128.load(weights + at));
     total = Lanes.addProduct(total, residual, error);
     v128.store(scores + at, residual);
+    if (hessians) v128.store(hessians + at, v128.load(weights + at));
   }
   return f64x2.mul(total, f64x2.splat(0.5));
 }
 
 /** With m = ±z the score against the row's class, the loss is max(m, 0) + log(1 + e^−|m|), and nothing cancels. */
-function logisticLoss(scores: usize, bytes: usize, targets: usize, weights: usize): v128 {
+function logisticLoss(scores: usize, bytes: usize, targets: usize, weights: usize, hessians: usize): v128 {
   const zero = f64x2.splat(0);
   const one = f64x2.splat(1);
   let total = zero;
@@ -54,15 +56,25 @@ function logisticLoss(scores: usize, bytes: usize, targets: usize, weights: usiz
     const sign = f64x2.sub(one, f64x2.add(y, y));
     const against = f64x2.mul(sign, v128.load(scores + at));
     const small = expPair(f64x2.neg(f64x2.abs(against)));
-    const wrong = f64x2.div(v128.bitselect(one, small, f64x2.gt(against, zero)), f64x2.add(one, small));
+    const sum = f64x2.add(one, small);
+    const wrong = f64x2.div(v128.bitselect(one, small, f64x2.gt(against, zero)), sum);
     const weight = v128.load(weights + at);
     total = Lanes.addProduct(total, weight, f64x2.add(f64x2.pmax(against, zero), log1pPair(small)));
     v128.store(scores + at, f64x2.mul(f64x2.mul(weight, sign), wrong));
+    if (hessians) v128.store(hessians + at, f64x2.mul(weight, f64x2.div(small, f64x2.mul(sum, sum))));
   }
   return total;
 }
 
-function softmaxLoss(scores: usize, bytes: usize, targets: usize, weights: usize, outputs: i32, span: usize): v128 {
+function softmaxLoss(
+  scores: usize,
+  bytes: usize,
+  targets: usize,
+  weights: usize,
+  outputs: i32,
+  span: usize,
+  hessians: usize,
+): v128 {
   const one = f64x2.splat(1);
   let total = f64x2.splat(0);
   for (let at: usize = 0; at < bytes; at += 16) {
@@ -82,6 +94,13 @@ function softmaxLoss(scores: usize, bytes: usize, targets: usize, weights: usize
     const weight = v128.load(weights + at);
     total = Lanes.addProduct(total, weight, f64x2.sub(log1pPair(f64x2.sub(sum, one)), own));
     const factor = f64x2.div(weight, sum);
+    if (hessians) {
+      const inverse = f64x2.div(one, sum);
+      for (let z = first; z < end; z += span << 3) {
+        const p = f64x2.mul(v128.load(z), inverse);
+        v128.store(hessians + (z - scores), f64x2.mul(weight, f64x2.mul(p, f64x2.sub(one, p))));
+      }
+    }
     for (let z = first, k = f64x2.splat(0); z < end; z += span << 3, k = f64x2.add(k, one)) {
       v128.store(z, f64x2.sub(f64x2.mul(v128.load(z), factor), v128.and(weight, f64x2.eq(k, y))));
     }
@@ -89,7 +108,7 @@ function softmaxLoss(scores: usize, bytes: usize, targets: usize, weights: usize
   return total;
 }
 
-/** Also adds each output's residuals to `interceptGradient`, and zeroes those of the padding rows. */
+/** Also adds each output's gradients to `interceptGradient`, and zeroes those of the padding rows. */
 export function applyLoss(
   loss: Loss,
   scores: usize,
@@ -99,14 +118,15 @@ export function applyLoss(
   targets: usize,
   weights: usize,
   interceptGradient: usize,
+  hessians: usize,
 ): f64 {
   const bytes = (<usize>rows) << 3;
   At.setDouble(targets, rows, 0);
   At.setDouble(weights, rows, 0);
   let total = f64x2.splat(0);
-  if (loss === Loss.Squared) total = squaredLoss(scores, bytes, targets, weights);
-  else if (loss === Loss.Logistic) total = logisticLoss(scores, bytes, targets, weights);
-  else total = softmaxLoss(scores, bytes, targets, weights, outputs, span);
+  if (loss === Loss.Squared) total = squaredLoss(scores, bytes, targets, weights, hessians);
+  else if (loss === Loss.Logistic) total = logisticLoss(scores, bytes, targets, weights, hessians);
+  else total = softmaxLoss(scores, bytes, targets, weights, outputs, span, hessians);
   for (let k = 0; k < outputs; k++, scores += span << 3) {
     for (let i = rows; i & 3; i++) At.setDouble(scores, i, 0);
     let sum = f64x2.splat(0);

@@ -20,12 +20,20 @@ export interface WeightedRows<Rows extends Design = Design> {
   readonly targets: Float64Array;
 }
 
-/** Half the squared error; log loss for classes 0 and 1; log loss with an output for each class. */
-export type BatchLoss = 'squared' | 'logistic' | 'softmax';
+/** The losses that WebAssembly has. Only `sgdEpoch` takes `'hinge'`, and only the other operations `'softmax'`. */
+export type LossKernel = 'squared' | 'logistic' | 'softmax' | 'hinge';
+
+/** The loss of one row, which has a score for each output. */
+export interface RowLoss {
+  /** Gives the loss, which is never negative, and writes its first and second derivative in each score. */
+  evaluate(scores: Float64Array, target: number, gradient: Float64Array, hessian: Float64Array): number;
+  /** The kernel that computes the same. Without one, every backend calls `evaluate`. */
+  readonly kernel?: LossKernel;
+}
 
 export interface Epoch {
-  /** For the last two, targets are -1 and 1. */
-  readonly loss: 'squared_error' | 'log_loss' | 'hinge';
+  readonly loss: RowLoss;
+  /** A classifier's are -1 and 1. */
   readonly targets: Float64Array;
   readonly weights: Float64Array;
   readonly order: Int32Array;
@@ -36,18 +44,26 @@ export interface Epoch {
   readonly fitIntercept: boolean;
 }
 
-export interface Residuals {
-  readonly loss: number;
-  readonly residuals: Float64Array;
+export interface ScoredRows {
+  /** Output after output. */
+  readonly scores: Float64Array;
+  readonly targets: Float64Array;
+  readonly weights: Float64Array;
+}
+
+/** Room for those of the weighted derivatives that are wanted, laid out as the scores are. */
+export interface Derivatives {
+  readonly gradients?: Float64Array;
+  readonly hessians?: Float64Array;
 }
 
 export interface LinearBackend extends Caching {
   /** Row-major, with an origin of 0. `planes` must not change afterwards: a backend may keep a copy until released. */
   linearScores(design: Design, planes: Hyperplanes): Float64Array;
   /** The weighted sum of the rows' losses, and its gradient. */
-  lossGradient(rows: WeightedRows, loss: BatchLoss, planes: Hyperplanes): Hyperplanes & { loss: number };
-  /** The weighted sum of the rows' losses at `scores`, and its derivative in each. Both are output after output. */
-  lossResiduals(loss: BatchLoss, scores: Float64Array, targets: Float64Array, weights: Float64Array): Residuals;
+  lossGradient(rows: WeightedRows, loss: RowLoss, planes: Hyperplanes): Hyperplanes & { loss: number };
+  /** Gives the weighted sum of the rows' losses, and fills `derivatives` in the same pass. */
+  evaluateLoss(rows: ScoredRows, loss: RowLoss, derivatives: Derivatives): number;
   /** Σ w·(x − origin) and Σ w·(x − origin)², for each column. */
   columnMoments(rows: WeightedRows<Table>): { sums: Float64Array; squares: Float64Array };
   /** AᵀA, where A has a row √w·(x − origin, 1, target) for each row. Square matrices are row-major. */

@@ -3,7 +3,7 @@ import type { EstimatorOptions } from '../core/types.js';
 import { setWarningHandler, warn } from '../core/warnings.js';
 import type { BayesBackend } from './bayes.js';
 import type { BoostingBackend } from './boosting.js';
-import type { LinearBackend } from './linear.js';
+import type { LinearBackend, RowLoss } from './linear.js';
 import type { NeighborBackend } from './neighbors.js';
 import {
   referenceBayes,
@@ -105,8 +105,20 @@ function selector<Backend extends object>(wasm: Backend, reference: Backend): (c
   };
 }
 
+/** Leaves to the reference the operations on a loss that has no kernel. */
+// @__NO_SIDE_EFFECTS__
+function withPlainLosses(wasm: LinearBackend): LinearBackend {
+  const backendFor = (loss: RowLoss): LinearBackend => (loss.kernel ? wasm : referenceLinear);
+  return {
+    ...wasm,
+    evaluateLoss: (rows, loss, derivatives) => backendFor(loss).evaluateLoss(rows, loss, derivatives),
+    lossGradient: (rows, loss, planes) => backendFor(loss).lossGradient(rows, loss, planes),
+    sgdEpoch: (design, epoch, plane) => backendFor(epoch.loss).sgdEpoch(design, epoch, plane),
+  };
+}
+
 export const neighborBackend = selector<NeighborBackend>(wasmNeighbors, referenceNeighbors);
 export const treeBackend = selector<TreeBackend>(wasmTrees, referenceTrees);
-export const linearBackend = selector<LinearBackend>(wasmLinear, referenceLinear);
+export const linearBackend = selector<LinearBackend>(withPlainLosses(wasmLinear), referenceLinear);
 export const bayesBackend = selector<BayesBackend>(wasmBayes, referenceBayes);
 export const boostingBackend = selector<BoostingBackend>(wasmBoosting, referenceBoosting);

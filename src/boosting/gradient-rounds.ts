@@ -1,6 +1,6 @@
 // The rounds of gradient boosting, and early stopping.
 
-import type { BatchLoss, Residuals } from '../backend/linear.js';
+import type { Derivatives, ScoredRows } from '../backend/linear.js';
 import { boostingBackend, linearBackend, treeBackend } from '../backend/select.js';
 import { invalidData, LanewiseError } from '../core/errors.js';
 import { Random } from '../core/random.js';
@@ -11,12 +11,12 @@ import { type Table, takeRows, takeValues } from '../data/table.js';
 import { LARGEST_TARGET, outputsFor } from '../data/targets.js';
 import { weightedRows } from '../data/weights.js';
 import type { Tree } from '../ensemble/tree.js';
-import { weightedMean } from '../numeric/centring.js';
 import { addScaled, sum } from '../numeric/dense.js';
 import { normalize } from '../tree/summary.js';
 import type { TrainingSet } from '../tree/training-set.js';
 import { walkOnce } from '../tree/walk.js';
 import { binColumns } from './binning.js';
+import { type LossSettings, lossOf } from './losses.js';
 import { NewtonGrower } from './newton-tree.js';
 import type { HistGradientBoostingOptions } from './options.js';
 
@@ -33,19 +33,14 @@ export interface BoostingResult {
   readonly validationLossCurve: Float64Array;
 }
 
-/** Rows with weights whose mean is 1, and scores that go output after output. */
-interface Part {
+/** The training rows or the held-out ones, with weights whose mean is 1. */
+interface Part extends ScoredRows {
   readonly table: Table;
-  readonly targets: Float64Array;
-  readonly weights: Float64Array;
   readonly meanWeight: number;
-  readonly scores: Float64Array;
 }
 
 /** Above this many rows, `earlyStopping: 'auto'` is on. */
 const MANY_ROWS = 10_000;
-/** Stands in for a class's share of 0. */
-const LEAST_SHARE = 1e-15;
 /** A loss that ends above its start by more than this share has diverged. */
 const ROUNDING = 1e-9;
 
@@ -76,16 +71,6 @@ function partRows(set: TrainingSet, heldShare: number | null, { randomState }: O
   return [partOf(set, kept.sort()), partOf(set, held.sort())];
 }
 
-/** The constant scores with the least loss. */
-function baselineOf({ targets, weights }: Part, classCount: number): Float64Array {
-  if (classCount === 0) return Float64Array.of(weightedMean(targets, weights));
-  const totals = new Float64Array(classCount);
-  for (let row = 0; row < targets.length; row++) totals[targets[row]] += weights[row];
-  const logs = totals.map((total) => Math.log(Math.max(total / targets.length, LEAST_SHARE)));
-  const mean = sum(logs) / classCount;
-  return classCount === 2 ? Float64Array.of(logs[1] - logs[0]) : logs.map((log) => log - mean);
-}
-
 /** Whether none of the last `nIterNoChange` losses improved on the one before them. */
 function hasStalled(losses: readonly number[], { nIterNoChange, tol }: Options): boolean {
   const before = losses.length - 1 - nIterNoChange;
@@ -107,53 +92,55 @@ function diverged(kind: string, round: number, { learningRate }: Options): Error
 export function boostGradients(
   kind: string,
   set: TrainingSet,
-  options: Options,
+  options: LossSettings,
   onProgress: FitOptions['onProgress'],
 ): BoostingResult {
   const { earlyStopping, maxIter } = options;
   const stopsEarly = earlyStopping === 'auto' ? set.weights.length > MANY_ROWS : earlyStopping;
   const [train, held] = partRows(set, stopsEarly ? options.validationFraction : null, options);
-  const classCount = set.classes?.size ?? 0;
-  const lossKind: BatchLoss = classCount === 0 ? 'squared' : classCount === 2 ? 'logistic' : 'softmax';
-  const measure = ({ scores, targets, weights }: Part): Residuals => {
-    const { loss, residuals } = linearBackend(options.backend).lossResiduals(lossKind, scores, targets, weights);
-    return { loss: Math.max(loss / targets.length, 0), residuals };
-  };
+  const loss = lossOf(options, set.classes);
+  const meanLoss = (part: Part, derivatives: Derivatives = {}): number =>
+    Math.max(linearBackend(options.backend).evaluateLoss(part, loss, derivatives) / part.table.rows, 0);
   const ofOutput = (values: Float64Array, { table }: Part, k: number): Float64Array =>
     values.subarray(k * table.rows, (k + 1) * table.rows);
-  const baseline = baselineOf(train, classCount);
+  const baseline = loss.baseline(train.targets, train.weights, outputsFor(set.classes));
   for (const part of held ? [train, held] : [train])
     for (const [k, score] of baseline.entries()) ofOutput(part.scores, part, k).fill(score);
 
   const [walker, backend] = [treeBackend(options.backend), boostingBackend(options.backend)];
   const bins = binColumns(walker, { ...set.columns, table: train.table }, train.weights, options.maxBins);
   const l2Regularization = Math.min(options.l2Regularization / train.meanWeight, 1e100);
-  const grower = new NewtonGrower(backend, bins, train.weights, { ...options, l2Regularization }, classCount === 0);
+  const grower = new NewtonGrower(backend, bins, loss, train, { ...options, l2Regularization });
   const trees = Array.from(baseline, (): Tree[] => []);
-  let current = measure(train);
-  const losses = [current.loss];
-  const heldLosses = held ? [measure(held).loss] : [];
+  const gradients = new Float64Array(train.scores.length);
+  const hessians = loss.hasUnitHessian ? undefined : new Float64Array(train.scores.length);
+  const losses = [meanLoss(train, { gradients, hessians })];
+  const heldLosses = held ? [meanLoss(held)] : [];
   let converged = false;
   try {
     for (let round = 1; round <= maxIter && !converged; round++) {
       for (const [k, own] of trees.entries()) {
-        const tree = grower.grow(ofOutput(current.residuals, train, k), ofOutput(train.scores, train, k));
+        const tree = grower.grow(
+          ofOutput(gradients, train, k),
+          hessians && ofOutput(hessians, train, k),
+          ofOutput(train.scores, train, k),
+        );
         if (!tree.entryValue.every((value) => Math.abs(value) <= 10 * LARGEST_TARGET))
           throw diverged(kind, round, options);
         own.push(tree);
         if (!held) continue;
         addScaled(ofOutput(held.scores, held, k), 1, walkOnce(walker, tree, held.table));
       }
-      current = measure(train);
-      losses.push(current.loss);
-      if (held) heldLosses.push(measure(held).loss);
+      losses.push(meanLoss(train, { gradients, hessians }));
+      if (!Number.isFinite(losses[round])) throw diverged(kind, round, options);
+      if (held) heldLosses.push(meanLoss(held));
       converged = stopsEarly && hasStalled(held ? heldLosses : losses, options);
-      onProgress?.({ done: round, total: converged ? round : maxIter, loss: current.loss });
+      onProgress?.({ done: round, total: converged ? round : maxIter, loss: losses[round] });
     }
   } finally {
     backend.release(bins);
   }
-  if (!(current.loss <= losses[0] * (1 + ROUNDING))) throw diverged(kind, losses.length - 1, options);
+  if (!(losses[losses.length - 1] <= losses[0] * (1 + ROUNDING))) throw diverged(kind, losses.length - 1, options);
   const [lossCurve, validationLossCurve] = [losses, heldLosses].map((values) => Float64Array.from(values.slice(1)));
   return { baseline, trees, importances: normalize(grower.gains), converged, lossCurve, validationLossCurve };
 }

@@ -13,6 +13,7 @@ import type { ClassWeight, EstimatorOptions } from '../core/types.js';
 import { classWeightCheck } from '../data/weights.js';
 import { DecisionTreeClassifier } from '../tree/decision-tree-classifier.js';
 import { limitCheck, MAX_TREES } from '../tree/options.js';
+import { CLASSIFICATION_LOSSES, REGRESSION_LOSSES } from './losses.js';
 
 /** Options of `AdaBoostClassifier`. */
 export interface AdaBoostClassifierOptions extends EstimatorOptions {
@@ -101,9 +102,13 @@ function histogramRules(): OwnRules<HistGradientBoostingOptions> {
 }
 
 export function histogramClassifierRules(): OwnRules<HistGradientBoostingClassifierOptions> {
-  return { loss: ['log_loss', oneOf('log_loss')], ...histogramRules(), classWeight: [null, classWeightCheck()] };
+  return {
+    loss: ['log_loss', oneOf(...Object.keys(CLASSIFICATION_LOSSES))],
+    ...histogramRules(),
+    classWeight: [null, classWeightCheck()],
+  };
 }
 
 export function histogramRegressorRules(): OwnRules<HistGradientBoostingRegressorOptions> {
-  return { loss: ['squared_error', oneOf('squared_error')], ...histogramRules() };
+  return { loss: ['squared_error', oneOf(...Object.keys(REGRESSION_LOSSES))], ...histogramRules() };
 }

@@ -1,10 +1,10 @@
-// The log loss's Hessian, from all the rows or from a sample, as a preconditioner.
+// The objective's Hessian, from all the rows or from a sample, as a preconditioner.
 
 import type { LinearBackend, WeightedRows } from '../backend/linear.js';
-import { type Design, isSparse, type SparseRows } from '../data/sparse-matrix.js';
-import { type Table, takeRows } from '../data/table.js';
+import { isSparse, type SparseRows } from '../data/sparse-matrix.js';
+import { type Table, takeRows, takeValues } from '../data/table.js';
+import type { Observations } from '../numeric/centring.js';
 import { solveFactored, sum } from '../numeric/dense.js';
-import { logistic, softmaxRows } from '../numeric/links.js';
 import type { Preconditioner } from '../numeric/minimize.js';
 import type { Objective } from './objective.js';
 
@@ -36,13 +36,10 @@ function gramOf(backend: LinearBackend, { design, ...rest }: WeightedRows): Floa
   return isSparse(design) ? sparseGram(design, rest) : backend.gram({ design, ...rest });
 }
 
-export interface Sample {
-  readonly design: Design;
-  readonly weights: Float64Array;
-}
+export type Sample = Observations;
 
 /** About `count` of the rows that have weight, spread by the golden ratio so that no period in their order is hit. */
-export function sampleRows(design: Table, weights: Float64Array, count: number): Sample {
+export function sampleRows({ design, targets, weights }: Observations<Table>, count: number): Sample {
   const weighted = weights.reduce((rows, weight) => rows + Number(weight > 0), 0);
   const chosen: number[] = [];
   for (let row = 0, phase = 0; row < design.rows; row++) {
@@ -50,30 +47,43 @@ export function sampleRows(design: Table, weights: Float64Array, count: number):
     if (phase < count / weighted) chosen.push(row);
     phase = (phase + 0.6180339887498949) % 1;
   }
-  return {
-    design: takeRows(design, Int32Array.from(chosen)),
-    weights: Float64Array.from(chosen, (row) => weights[row]),
-  };
+  const rows = Int32Array.from(chosen);
+  return { design: takeRows(design, rows), targets: takeValues(targets, rows), weights: takeValues(weights, rows) };
 }
 
-/** Block (k, l) is Σ w·pₖ·(δₖₗ − pₗ)·x·xᵀ / Σ w, in the objective's units. */
-function hessianAt(objective: Objective, point: Float64Array, { design, weights }: Sample): Float64Array {
+/** Gives, for outputs k and l, each row's ∂²loss/∂zₖ∂zₗ times its share of the weight. `scores` are row-major. */
+function rowHessians(
+  { backend, problem }: Objective,
+  scores: Float64Array,
+  { targets, weights }: Sample,
+): (k: number, l: number) => Float64Array {
+  const total = sum(weights);
+  const shares = weights.map((weight) => weight / total);
+  const entry = problem.loss.fullHessian?.(scores, problem.outputs);
+  if (entry) return (k, l) => shares.map((share, row) => share * entry(row, k, l));
+  const hessians = new Float64Array(scores.length);
+  backend.evaluateLoss({ scores, targets, weights: shares }, problem.loss, { hessians });
+  return () => hessians;
+}
+
+/** Block (k, l) is Σ w·∂²loss/∂zₖ∂zₗ·x·xᵀ / Σ w, in the objective's units. */
+function hessianAt(objective: Objective, point: Float64Array, sample: Sample): Float64Array {
+  const { design } = sample;
   const { backend, problem, width, units, origin } = objective;
   const { outputs, rows, penalty } = problem;
   const size = outputs * width;
   const planes = objective.planes(point);
   const scores = backend.linearScores(design, planes);
   backend.release(planes);
-  const p = outputs > 1 ? softmaxRows(scores, outputs) : scores.map(logistic);
-  const total = sum(weights);
+  const hessiansOf = rowHessians(objective, scores, sample);
   const hessian = new Float64Array(size * size);
   for (let k = 0; k < outputs; k++) {
     for (let l = k; l < outputs; l++) {
-      const other = (row: number): number =>
-        l > k ? p[row * outputs + l] : outputs > 1 ? 1 - p[row * outputs + k] : logistic(-scores[row]);
-      const curvatures = weights.map((weight, row) => (weight / total) * p[row * outputs + k] * other(row));
-      const gram = gramOf(backend, { design, origin, weights: curvatures, targets: curvatures });
+      // A Gram matrix takes no negative weights, and between two classes every entry is negative.
       const sign = l > k ? -1 : 1;
+      const curvatures = hessiansOf(k, l);
+      if (sign < 0) for (let row = 0; row < curvatures.length; row++) curvatures[row] = -curvatures[row];
+      const gram = gramOf(backend, { design, origin, weights: curvatures, targets: curvatures });
       // Only the upper triangle is factorised. Without an intercept its row stays empty.
       const used = rows.fitIntercept ? width : width - 1;
       for (let i = 0; i < used; i++) {

@@ -4,8 +4,9 @@ import { Encoding, LARGEST_VALUE } from '../data/encoding.js';
 import type { Table } from '../data/table.js';
 import { readTargets } from '../data/targets.js';
 import { readWeights } from '../data/weights.js';
+import { squaredError } from '../loss/squared-error.js';
 import { centreRows } from '../numeric/centring.js';
-import { type Solution, solveLeastSquares } from '../numeric/least-squares.js';
+import { type Solution, solveLeastSquares } from './least-squares.js';
 import type { LinearModel, Traits } from './linear-estimator.js';
 import { LinearRegressor } from './linear-regressor.js';
 import { type LinearRegressionOptions, linearRegressionRules, type RidgeOptions, ridgeRules } from './options.js';
@@ -40,14 +41,14 @@ export abstract class LeastSquares<Options extends LinearRegressionOptions> exte
     } else {
       const problem = {
         rows: centreRows(backend, given, fitIntercept),
-        loss: 'squared',
+        loss: squaredError,
         outputs: 1,
         penalty: alpha,
       } as const;
-      this.adopt(
-        { encoding, ...solve(backend, problem, { ...rest, solver, owner: this.kind, onProgress }) },
-        onProgress,
-      );
+      // What is reported, and descended, is the mean squared error: twice the objective.
+      const learningRate = rest.learningRate && 2 * rest.learningRate;
+      const settings = { ...rest, solver, learningRate, reportedScale: 2, owner: this.kind, onProgress };
+      this.adopt({ encoding, ...solve(backend, problem, settings) }, onProgress);
     }
     return this;
   }

@@ -6,6 +6,7 @@ import type { Levels } from '../data/levels.js';
 import { asMatrix, type Matrix } from '../data/matrix.js';
 import { checkSeveralClasses, learnLabels, outputsFor } from '../data/targets.js';
 import { applyClassWeight, readWeights } from '../data/weights.js';
+import { logLossFor } from '../loss/log-loss.js';
 import { centreRows } from '../numeric/centring.js';
 import { sum } from '../numeric/dense.js';
 import { softmaxRows } from '../numeric/links.js';
@@ -47,8 +48,10 @@ export class LogisticRegression<L extends Label = Label> extends LinearClassifie
     const given = { design, weights, targets: new Float64Array(codes) };
     checkScales(encoding, given);
     const rows = centreRows(backend, given, fitIntercept);
-    const problem = { rows, outputs, loss: outputs > 1 ? 'softmax' : 'logistic', penalty: 1 / C } as const;
-    const fitted = solve(backend, problem, { ...this.options, owner: this.kind, onProgress });
+    const problem = { rows, outputs, loss: logLossFor(outputs), penalty: 1 / C };
+    // A fixed rate applies to the sum of the rows' losses, not their mean.
+    const learningRate = this.options.learningRate && this.options.learningRate * rows.totalWeight;
+    const fitted = solve(backend, problem, { ...this.options, learningRate, owner: this.kind, onProgress });
     // Adding the same to every class's score changes nothing, so the intercepts are made to sum to 0.
     const { intercept } = fitted.planes;
     const shift = outputs > 1 ? sum(intercept) / outputs : 0;

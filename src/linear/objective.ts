@@ -1,21 +1,19 @@
 // (Σ w·loss + penalty·‖coef‖² / 2) / Σ w, as a function of one vector. For each output that vector holds the
 // coefficients and then the intercept, in the units of standardised columns or, for a fixed learning rate, raw ones.
 
-import type { BatchLoss, Hyperplanes, LinearBackend } from '../backend/linear.js';
+import type { Hyperplanes, LinearBackend } from '../backend/linear.js';
 import { isSparse } from '../data/sparse-matrix.js';
+import type { Loss } from '../loss/loss.js';
 import type { CentredRows } from '../numeric/centring.js';
 import { addScaled, dot } from '../numeric/dense.js';
 import type { Evaluation } from '../numeric/minimize.js';
 
 export interface Problem {
   readonly rows: CentredRows;
-  readonly loss: BatchLoss;
+  readonly loss: Loss;
   readonly outputs: number;
   readonly penalty: number;
 }
-
-/** The log loss's second derivative is at most this. */
-const LOG_LOSS_CURVATURE = 0.25;
 
 export class Objective {
   readonly backend: LinearBackend;
@@ -33,7 +31,7 @@ export class Objective {
     this.problem = problem;
     this.width = rows.design.cols + 1;
     // The roots of the Hessian's diagonal at 0, so that the penalty cannot dominate a column of small values.
-    const floor = penalty / rows.totalWeight / (loss === 'squared' ? 1 : LOG_LOSS_CURVATURE);
+    const floor = penalty / rows.totalWeight / (loss.maxHessian ?? 1);
     this.standardUnits = new Float64Array(this.width).fill(1);
     this.standardUnits.set(rows.spread.map((spread) => Math.sqrt(spread + floor) || 1));
     this.units = standardise ? this.standardUnits : new Float64Array(this.width).fill(1);

@@ -1,16 +1,21 @@
 // Epochs, learning-rate schedules and stopping for the SGD models. Several outputs advance together.
 
-import type { Epoch, Hyperplanes, LinearBackend } from '../backend/linear.js';
+import type { Hyperplanes, LinearBackend } from '../backend/linear.js';
 import { Random } from '../core/random.js';
 import type { FitOptions } from '../core/types.js';
 import { checkTableSize } from '../data/limits.js';
 import type { Design } from '../data/sparse-matrix.js';
+import { hinge } from '../loss/hinge.js';
+import { binaryLogLoss } from '../loss/log-loss.js';
+import { squaredError } from '../loss/squared-error.js';
 import { dot } from '../numeric/dense.js';
 import { diverged } from '../numeric/minimize.js';
 import { isBounded, type LinearModel } from './linear-estimator.js';
 import type { SGDOptions } from './options.js';
 
-type Options = Required<SGDOptions> & Pick<Epoch, 'loss'>;
+const LOSSES = { squared_error: squaredError, log_loss: binaryLogLoss, hinge };
+
+type Options = Required<SGDOptions> & { readonly loss: keyof typeof LOSSES };
 
 export interface SgdJob extends Pick<FitOptions, 'onProgress'> {
   readonly owner: string;
@@ -84,7 +89,13 @@ function runEpochs(backend: LinearBackend, options: Options, job: SgdJob): Omit<
   let converged = false;
   while (losses.length < total && !converged) {
     const order = options.shuffle ? new Random(options.randomState, steps % 2 ** 32).permutation(design.rows) : inOrder;
-    const epoch = { ...options, weights, order, rates: ratesOf(options, rate, steps, batches) };
+    const epoch = {
+      ...options,
+      loss: LOSSES[options.loss],
+      weights,
+      order,
+      rates: ratesOf(options, rate, steps, batches),
+    };
     const sum = planes.reduce(
       (met, plane, k) => met + backend.sgdEpoch(design, { ...epoch, targets: job.targetsOf(k) }, plane),
       0,

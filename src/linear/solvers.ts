@@ -14,7 +14,10 @@ import { Objective, type Problem } from './objective.js';
 export interface SolverOptions extends Pick<FitOptions, 'onProgress'> {
   readonly owner: string;
   readonly solver: 'auto' | 'lbfgs' | 'newton' | 'gd';
+  /** Multiplies the gradient of the objective, which is a mean over the rows. */
   readonly learningRate: number | null;
+  /** Multiplies the objective where it is reported. Default 1. */
+  readonly reportedScale?: number;
   readonly maxIter: number;
   readonly tol: number;
 }
@@ -60,7 +63,7 @@ function withSampledHessians(objective: Objective, design: Table): Method {
     precondition(point, iteration) {
       if (iteration < due) return undefined;
       const isWhole = size === design.rows;
-      sample ??= isWhole ? rows : sampleRows(design, rows.weights, size);
+      sample ??= isWhole ? rows : sampleRows({ ...rows, design }, size);
       const preconditioner = newtonPreconditioner(objective, point, sample, isWhole ? undefined : 0.1 / size);
       if (++taken >= EARLY_HESSIANS) [size, sample] = [orAll(SAMPLE_GROWTH * size), undefined];
       due = iteration + Math.max(Math.ceil(cost()), taken === EARLY_HESSIANS && !isWhole ? EASY_STEPS : 1);
@@ -83,10 +86,10 @@ function chooseMethod(objective: Objective, solver: SolverOptions['solver']): Me
   return design.rows * size * size <= FULL_HESSIAN_WORK ? newton : withSampledHessians(objective, design);
 }
 
-/** The standard deviation of a regression's targets, which `tol` is relative to, and their mean. */
+/** Where scores have the units of the targets: the intercept to start from, and the deviation that `tol` is relative to. */
 function targetScale({ rows, loss }: Problem): { mean: number; deviation: number } {
-  if (loss !== 'squared') return { mean: 0, deviation: 1 };
-  const mean = rows.fitIntercept ? weightedMean(rows.targets, rows.weights) : 0;
+  if (loss.link !== 'identity') return { mean: 0, deviation: 1 };
+  const mean = rows.fitIntercept ? loss.baseline(rows.targets, rows.weights, 1)[0] : 0;
   const squares = rows.targets.map((value) => (value - mean) ** 2);
   return { mean, deviation: Math.sqrt(weightedMean(squares, rows.weights)) || Math.abs(mean) };
 }
@@ -96,15 +99,13 @@ export function solve(
   problem: Problem,
   options: SolverOptions,
 ): Course & { planes: Hyperplanes } {
-  const { learningRate, maxIter, onProgress } = options;
+  const { learningRate, maxIter, onProgress, reportedScale = 1 } = options;
   const { rows, outputs } = problem;
   checkTableSize("The solver's memory", 2 * LBFGS.memory * outputs, rows.design.cols, 8);
   const objective = new Objective(backend, problem, learningRate === null);
   const { mean, deviation } = targetScale(problem);
   const start = new Float64Array(outputs * objective.width);
   if (learningRate === null) start[start.length - 1] = mean;
-  // A regression reports, and descends, the mean squared error: twice the objective.
-  const factor = problem.loss === 'squared' ? 2 : 1;
   const losses: number[] = [];
   const descent: Descent = {
     start,
@@ -112,14 +113,13 @@ export function solve(
     evaluate: (point) => objective.evaluate(point),
     isConverged: (gradient) => objective.steepness(gradient) <= options.tol * deviation,
     onStep(loss) {
-      losses.push(factor * loss);
-      onProgress?.({ done: losses.length, total: maxIter, loss: factor * loss });
+      losses.push(reportedScale * loss);
+      onProgress?.({ done: losses.length, total: maxIter, loss: reportedScale * loss });
     },
   };
-  // A fixed rate for the log loss applies to its sum over the rows, not its mean.
   const { point, converged } =
     learningRate === null
       ? minimize(descent, chooseMethod(objective, options.solver))
-      : descendAtRate(descent, learningRate * (problem.loss === 'squared' ? factor : rows.totalWeight), options.owner);
+      : descendAtRate(descent, learningRate, options.owner);
   return { planes: objective.planes(point), converged, lossCurve: Float64Array.from(losses) };
 }

@@ -2,9 +2,9 @@
 
 import type { LinearBackend } from '../backend/linear.js';
 import type { Table } from '../data/table.js';
+import { solveBasic } from '../linear/least-squares.js';
 import type { Observations } from '../numeric/centring.js';
 import { dot, sum } from '../numeric/dense.js';
-import { solveBasic } from '../numeric/least-squares.js';
 import { preciseResiduals } from '../numeric/precise-residuals.js';
 
 /** Columns make up a constant if they miss it by no more than this share of their own sizes. */

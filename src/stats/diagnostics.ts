@@ -3,9 +3,9 @@
 import type { LinearBackend } from '../backend/linear.js';
 import { plainText } from '../core/text.js';
 import { type Table, takeColumns } from '../data/table.js';
+import { type BasicSolution, solveBasic } from '../linear/least-squares.js';
 import { weightedMean } from '../numeric/centring.js';
 import { dot, range, scatter, solveTransposed, solveUpper, sum } from '../numeric/dense.js';
-import { type BasicSolution, solveBasic } from '../numeric/least-squares.js';
 import { preciseResiduals } from '../numeric/precise-residuals.js';
 import { chiSquaredTail, fTail, twoSidedTail } from './distributions.js';
 import { whiten } from './inference.js';

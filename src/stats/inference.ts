@@ -6,8 +6,8 @@ import type { EstimatorOptions } from '../core/types.js';
 import { Encoding } from '../data/encoding.js';
 import { Matrix } from '../data/matrix.js';
 import type { Table } from '../data/table.js';
+import type { BasicSolution, Solution } from '../linear/least-squares.js';
 import { dot, solveTransposed } from '../numeric/dense.js';
-import type { BasicSolution, Solution } from '../numeric/least-squares.js';
 import { criticalValue, twoSidedTail } from './distributions.js';
 
 /** Options of `ols` and `logit`. */

@@ -7,12 +7,13 @@ import type { Matrix } from '../data/matrix.js';
 import { takeColumns } from '../data/table.js';
 import { learnLabels } from '../data/targets.js';
 import { readWeights } from '../data/weights.js';
+import { solveBasic } from '../linear/least-squares.js';
 import { checkWeightedClasses, LogisticRegression } from '../linear/logistic-regression.js';
 import { checkScales } from '../linear/scale-limits.js';
 import { solve } from '../linear/solvers.js';
+import { binaryLogLoss } from '../loss/log-loss.js';
 import { centreRows, weightedMean } from '../numeric/centring.js';
 import { dot, scatter } from '../numeric/dense.js';
-import { solveBasic } from '../numeric/least-squares.js';
 import { logistic } from '../numeric/links.js';
 import { checkFactorable, reduceByQr } from '../numeric/rank.js';
 import { constantColumn } from './constant.js';
@@ -79,7 +80,7 @@ export function logit<L extends Label>(X: Features, y: ArrayLike<L>, options?: I
     maxIter: MAX_STEPS,
     tol: TOLERANCE,
   } as const;
-  const { planes, lossCurve } = solve(backend, { rows, loss: 'logistic', outputs: 1, penalty: 0 }, settings);
+  const { planes, lossCurve } = solve(backend, { rows, loss: binaryLogLoss, outputs: 1, penalty: 0 }, settings);
   const scores = backend.linearScores(rows.design, planes);
 
   // The next Newton step is a least-squares problem, whose factor is also that of the information matrix.

@@ -5,6 +5,9 @@ import { LINEAR } from '../../src/backend/wasm/index.js';
 import { withMachine } from '../../src/backend/wasm/runtime.js';
 import { Random } from '../../src/core/random.js';
 import { Objective } from '../../src/linear/objective.js';
+import { hinge } from '../../src/loss/hinge.js';
+import { binaryLogLoss, multinomialLogLoss } from '../../src/loss/log-loss.js';
+import { squaredError } from '../../src/loss/squared-error.js';
 import { centreRows } from '../../src/numeric/centring.js';
 import { BACKENDS, expectClose } from '../support/helpers.js';
 import { toSparse } from '../support/sparse.js';
@@ -77,6 +80,8 @@ describe('SIMD', () => {
   });
 });
 
+const LOSSES = { squared: squaredError, logistic: binaryLogLoss, softmax: multinomialLogLoss };
+
 const problems = fc.record({
   rows: fc.constantFrom(1, 2, 7, 66, 531),
   cols: fc.constantFrom(1, 2, 3, 4, 13, 70),
@@ -107,7 +112,7 @@ it.each(BACKENDS)('has gradients that match finite differences on %s', (name) =>
     const { given, outputs, draw } = makeProblem(drawn);
     const objective = new Objective(
       backend,
-      { rows: centreRows(backend, given, true), loss: drawn.loss, outputs, penalty: 0.7 },
+      { rows: centreRows(backend, given, true), loss: LOSSES[drawn.loss], outputs, penalty: 0.7 },
       standardise,
     );
     const [point, direction] = [0, 1].map(() => draw(outputs * (drawn.cols + 1), 0.3));
@@ -125,7 +130,7 @@ it('has linear operations that agree between the backends, at saturated scores t
     const planes = { coef: draw(outputs * design.cols, scale), intercept: draw(outputs) };
     const [wasm, reference] = BACKENDS.map(linearBackend).map((backend) => {
       const rows = centreRows(backend, given, true);
-      const { loss, coef, intercept } = backend.lossGradient(rows, drawn.loss, planes);
+      const { loss, coef, intercept } = backend.lossGradient(rows, LOSSES[drawn.loss], planes);
       const results = [backend.linearScores(design, planes), [loss], coef, intercept, rows.origin, rows.spread];
       const plane = new Float64Array(design.cols + 1);
       const order = new Random(drawn.seed).permutation(design.rows);
@@ -138,7 +143,7 @@ it('has linear operations that agree between the backends, at saturated scores t
         fitIntercept: true,
       };
       const signs = given.targets.map((target) => (target > 0 ? 1 : -1));
-      for (const loss of ['hinge', 'log_loss', 'squared_error'])
+      for (const loss of [hinge, binaryLogLoss, squaredError])
         results.push([backend.sgdEpoch(design, { ...epoch, loss, targets: signs }, plane)]);
       if (drawn.form === 'sparse') return [...results, plane];
       const size = design.cols + 2;

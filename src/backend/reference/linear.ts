@@ -2,7 +2,7 @@
 
 import type { Design } from '../../data/sparse-matrix.js';
 import type { Table } from '../../data/table.js';
-import type { BatchLoss, Epoch, Hyperplanes, LinearBackend, WeightedRows } from '../linear.js';
+import type { Epoch, Hyperplanes, LinearBackend, WeightedRows } from '../linear.js';
 import { forEachCell } from './cells.js';
 
 function scoresOf(design: Design, row: number, { coef, intercept }: Hyperplanes, origin?: Float64Array): Float64Array {
@@ -15,27 +15,6 @@ function scoresOf(design: Design, row: number, { coef, intercept }: Hyperplanes,
   });
 }
 
-/** log(1 + eˣ) */
-function softPlus(x: number): number {
-  return Math.max(x, 0) + Math.log1p(Math.exp(-Math.abs(x)));
-}
-
-/** One row's loss, and its derivative in each score. */
-function rowLoss(loss: BatchLoss | 'hinge', z: Float64Array, y: number): { value: number; slopes: ArrayLike<number> } {
-  if (loss === 'squared') return { value: (z[0] - y) ** 2 / 2, slopes: [z[0] - y] };
-  if (loss === 'softmax') {
-    const largest = z.reduce((most, value) => Math.max(most, value));
-    const logSum = Math.log(z.reduce((sum, value) => sum + Math.exp(value - largest), 0));
-    return {
-      value: largest - z[y] + logSum,
-      slopes: z.map((value, k) => Math.exp(value - largest - logSum) - Number(k === y)),
-    };
-  }
-  const sign = y > 0 ? 1 : -1;
-  if (loss === 'hinge') return { value: Math.max(0, 1 - sign * z[0]), slopes: [sign * z[0] <= 1 ? -sign : 0] };
-  return { value: softPlus(-sign * z[0]), slopes: [-sign / (1 + Math.exp(sign * z[0]))] };
-}
-
 function extendedRow({ design, origin, weights, targets }: WeightedRows<Table>, row: number): Float64Array {
   const cells = new Float64Array(design.cols + 2);
   forEachCell(design, row, origin, (j, x) => {
@@ -45,19 +24,20 @@ function extendedRow({ design, origin, weights, targets }: WeightedRows<Table>, 
   return cells.map((value) => value * Math.sqrt(weights[row]));
 }
 
-const EPOCH_LOSSES = { squared_error: 'squared', log_loss: 'logistic', hinge: 'hinge' } as const;
-
 function sgdEpoch(design: Design, epoch: Epoch, plane: Float64Array): number {
   const { order, batchSize, targets, weights } = epoch;
   const planes = { coef: plane.subarray(0, design.cols), intercept: plane.subarray(design.cols) };
+  const [gradient, hessian] = [0, 1].map(() => new Float64Array(1));
   let total = 0;
   for (const [index, rate] of epoch.rates.entries()) {
     const batch = Array.from(order.subarray(index * batchSize, (index + 1) * batchSize));
-    const losses = batch.map((row) => rowLoss(EPOCH_LOSSES[epoch.loss], scoresOf(design, row, planes), targets[row]));
+    const slopes = batch.map((row) => {
+      total += weights[row] * epoch.loss.evaluate(scoresOf(design, row, planes), targets[row], gradient, hessian);
+      return gradient[0];
+    });
     for (let j = 0; j < design.cols; j++) plane[j] *= Math.max(0, 1 - rate * epoch.alpha);
     for (const [i, row] of batch.entries()) {
-      const step = (-rate / batch.length) * weights[row] * losses[i].slopes[0];
-      total += weights[row] * losses[i].value;
+      const step = (-rate / batch.length) * weights[row] * slopes[i];
       forEachCell(design, row, undefined, (j, x) => {
         plane[j] += step * x;
       });
@@ -75,34 +55,35 @@ export const referenceLinear: LinearBackend = {
     return scores;
   },
 
-  lossGradient({ design, origin, weights, targets }, kind, planes) {
+  lossGradient({ design, origin, weights, targets }, loss, planes) {
     const [coef, intercept] = [planes.coef, planes.intercept].map(({ length }) => new Float64Array(length));
-    let loss = 0;
+    const [gradient, hessian] = [0, 1].map(() => new Float64Array(intercept.length));
+    let total = 0;
     for (let row = 0; row < design.rows; row++) {
-      const { value, slopes } = rowLoss(kind, scoresOf(design, row, planes, origin), targets[row]);
-      loss += weights[row] * value;
+      total += weights[row] * loss.evaluate(scoresOf(design, row, planes, origin), targets[row], gradient, hessian);
       for (let k = 0; k < intercept.length; k++) {
-        intercept[k] += weights[row] * slopes[k];
+        intercept[k] += weights[row] * gradient[k];
         forEachCell(design, row, origin, (j, x) => {
-          coef[k * design.cols + j] += weights[row] * slopes[k] * x;
+          coef[k * design.cols + j] += weights[row] * gradient[k] * x;
         });
       }
     }
-    return { loss, coef, intercept };
+    return { loss: total, coef, intercept };
   },
 
-  lossResiduals(kind, scores, targets, weights) {
+  evaluateLoss({ scores, targets, weights }, loss, { gradients, hessians }) {
     const rows = targets.length;
-    const residuals = new Float64Array(scores.length);
-    const z = new Float64Array(scores.length / rows);
-    let loss = 0;
+    const [z, gradient, hessian] = [0, 1, 2].map(() => new Float64Array(scores.length / rows));
+    let total = 0;
     for (let row = 0; row < rows; row++) {
       for (let k = 0; k < z.length; k++) z[k] = scores[k * rows + row];
-      const { value, slopes } = rowLoss(kind, z, targets[row]);
-      loss += weights[row] * value;
-      for (let k = 0; k < z.length; k++) residuals[k * rows + row] = weights[row] * slopes[k];
+      total += weights[row] * loss.evaluate(z, targets[row], gradient, hessian);
+      for (let k = 0; k < z.length; k++) {
+        if (gradients) gradients[k * rows + row] = weights[row] * gradient[k];
+        if (hessians) hessians[k * rows + row] = weights[row] * hessian[k];
+      }
     }
-    return { loss, residuals };
+    return total;
   },
 
   columnMoments({ design, origin, weights }) {

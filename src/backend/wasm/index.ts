@@ -12,7 +12,7 @@ import { classMoments, classSums, gaussianScores } from './bayes/passes.js';
 import { growBinnedTree } from './boosting/grow.js';
 import type { Family } from './instance.js';
 import { cholesky, gram, triangularize } from './linear/factor.js';
-import { columnMoments, linearScores, lossGradient, lossResiduals } from './linear/passes.js';
+import { columnMoments, evaluateLoss, linearScores, lossGradient } from './linear/passes.js';
 import { sgdEpoch } from './linear/sgd.js';
 import type { Machine } from './machine.js';
 import { search, syncIndex } from './neighbors/search.js';
@@ -55,7 +55,7 @@ export const wasmTrees: TreeBackend = {
 export const wasmLinear: LinearBackend = {
   linearScores: operation(LINEAR, linearScores),
   lossGradient: operation(LINEAR, lossGradient),
-  lossResiduals: operation(LINEAR, lossResiduals),
+  evaluateLoss: operation(LINEAR, evaluateLoss),
   columnMoments: operation(LINEAR, columnMoments),
   gram: operation(LINEAR, gram),
   triangularize: operation(LINEAR, triangularize),

@@ -1,11 +1,8 @@
 import { Loss } from '../../../../build/layout/linear/losses.js';
+import type { LossKernel, RowLoss } from '../../linear.js';
 
-/** The kernels' code for each loss of a batch or an epoch. */
-export const LOSS_CODES = {
-  squared: Loss.Squared,
-  squared_error: Loss.Squared,
-  logistic: Loss.Logistic,
-  log_loss: Loss.Logistic,
-  softmax: Loss.Softmax,
-  hinge: Loss.Hinge,
-};
+/** A loss without a kernel never comes here: `linearBackend` gives it to the reference. */
+export function lossCode({ kernel }: RowLoss): number {
+  const codes = { squared: Loss.Squared, logistic: Loss.Logistic, softmax: Loss.Softmax, hinge: Loss.Hinge };
+  return codes[kernel as LossKernel];
+}

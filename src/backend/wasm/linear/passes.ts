@@ -2,10 +2,10 @@
 
 import type { Design } from '../../../data/sparse-matrix.js';
 import type { Table } from '../../../data/table.js';
-import type { BatchLoss, Hyperplanes, Residuals, WeightedRows } from '../../linear.js';
+import type { Derivatives, Hyperplanes, RowLoss, ScoredRows, WeightedRows } from '../../linear.js';
 import type { Pointer } from '../kernels.js';
 import type { Machine } from '../machine.js';
-import { LOSS_CODES } from './losses.js';
+import { lossCode } from './losses.js';
 import { DenseWindow, openWindow, paddedWidth, rowValues, slide, unpad } from './windows.js';
 
 type Planes = Record<'coef' | 'intercept', Pointer>;
@@ -63,7 +63,7 @@ export function linearScores(machine: Machine, design: Design, planes: Hyperplan
 export function lossGradient(
   machine: Machine,
   rows: WeightedRows,
-  kind: BatchLoss,
+  loss: RowLoss,
   planes: Hyperplanes,
 ): Hyperplanes & { loss: number } {
   const { design } = rows;
@@ -74,11 +74,11 @@ export function lossGradient(
   const window = openWindow(machine, design, rows.origin);
   const scores = machine.scratch(8 * window.span * outputs);
   const [targets, weights] = [rows.targets, rows.weights].map((values) => rowValues(machine, window, values));
-  let loss = 0;
+  const code = lossCode(loss);
+  let total = 0;
   slide(window, design.rows, (first, count) => {
     window.score(coef, intercept, outputs, scores);
-    const code = LOSS_CODES[kind];
-    loss += machine.kernels.applyLoss(
+    total += machine.kernels.applyLoss(
       code,
       scores,
       count,
@@ -87,11 +87,12 @@ export function lossGradient(
       targets(first, count),
       weights(first, count),
       interceptGradient,
+      0,
     );
     window.addGradient(scores, outputs, gradient);
   });
   return {
-    loss,
+    loss: total,
     coef: unpad(machine, gradient, outputs, design.cols, paddedWidth(design.cols)),
     intercept: unpad(machine, interceptGradient, 1, outputs, outputs),
   };
@@ -100,41 +101,46 @@ export function lossGradient(
 /** The scores of a block of rows stay in the second-level cache. */
 const SCORES_PER_BLOCK = 2 ** 13;
 
-export function lossResiduals(
+export function evaluateLoss(
   machine: Machine,
-  kind: BatchLoss,
-  scores: Float64Array,
-  targets: Float64Array,
-  weights: Float64Array,
-): Residuals {
+  { scores, targets, weights }: ScoredRows,
+  loss: RowLoss,
+  { gradients, hessians }: Derivatives,
+): number {
   const rows = targets.length;
   const outputs = scores.length / rows;
   const span = paddedWidth(Math.min(rows, SCORES_PER_BLOCK / outputs));
   const [block, totals] = [span, 1].map((size) => machine.zeros(8 * size * outputs));
+  const blockHessians = hessians ? machine.scratch(8 * span * outputs) : 0;
   const [blockTargets, blockWeights] = [0, 1].map(() => machine.scratch(8 * (span + 1)));
   const { doubles } = machine.arena;
-  const residuals = new Float64Array(scores.length);
-  let loss = 0;
+  const code = lossCode(loss);
+  let total = 0;
   for (let first = 0; first < rows; first += span) {
     const end = Math.min(first + span, rows);
+    const count = end - first;
     doubles.set(targets.subarray(first, end), blockTargets / 8);
     doubles.set(weights.subarray(first, end), blockWeights / 8);
     for (let k = 0; k < outputs; k++)
       doubles.set(scores.subarray(k * rows + first, k * rows + end), block / 8 + k * span);
-    loss += machine.kernels.applyLoss(
-      LOSS_CODES[kind],
+    total += machine.kernels.applyLoss(
+      code,
       block,
-      end - first,
+      count,
       outputs,
       span,
       blockTargets,
       blockWeights,
       totals,
+      blockHessians,
     );
-    for (let k = 0, at = block / 8; k < outputs; k++, at += span)
-      residuals.set(doubles.subarray(at, at + end - first), k * rows + first);
+    for (let k = 0; k < outputs; k++) {
+      const [gradientsAt, hessiansAt] = [block / 8 + k * span, blockHessians / 8 + k * span];
+      gradients?.set(doubles.subarray(gradientsAt, gradientsAt + count), k * rows + first);
+      hessians?.set(doubles.subarray(hessiansAt, hessiansAt + count), k * rows + first);
+    }
   }
-  return { loss, residuals };
+  return total;
 }
 
 export function columnMoments(

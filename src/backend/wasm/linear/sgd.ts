@@ -2,7 +2,7 @@ import { type Design, isSparse } from '../../../data/sparse-matrix.js';
 import type { Epoch } from '../../linear.js';
 import { DESCRIPTOR_BYTES, type Pointer } from '../kernels.js';
 import type { Machine } from '../machine.js';
-import { LOSS_CODES } from './losses.js';
+import { lossCode } from './losses.js';
 
 /** An epoch visits rows in any order, so they cannot be streamed. */
 function settleSamples(machine: Machine, design: Design): Pointer {
@@ -41,7 +41,7 @@ export function sgdEpoch(machine: Machine, design: Design, epoch: Epoch, plane: 
     epoch.order.length,
     machine.upload(epoch.targets),
     machine.upload(epoch.weights),
-    LOSS_CODES[epoch.loss],
+    lossCode(epoch.loss),
     epoch.alpha,
     epoch.fitIntercept,
     machine.upload(epoch.rates),

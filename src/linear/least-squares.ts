@@ -3,10 +3,11 @@
 import type { LinearBackend } from '../backend/linear.js';
 import { checkTableSize } from '../data/limits.js';
 import type { Table } from '../data/table.js';
-import { type CentredRows, centreRows, type Observations, weightedMean } from './centring.js';
-import { addScaled, argmax, dot, range, scatter, solveFactored, solveUpper, submatrix } from './dense.js';
-import { preciseResiduals } from './precise-residuals.js';
-import { checkFactorable, type Reduced, reduceByCholesky, reduceByQr } from './rank.js';
+import { squaredError } from '../loss/squared-error.js';
+import { type CentredRows, centreRows, type Observations, weightedMean } from '../numeric/centring.js';
+import { addScaled, argmax, dot, range, scatter, solveFactored, solveUpper, submatrix } from '../numeric/dense.js';
+import { preciseResiduals } from '../numeric/precise-residuals.js';
+import { checkFactorable, type Reduced, reduceByCholesky, reduceByQr } from '../numeric/rank.js';
 
 export interface Solution {
   coef: Float64Array;
@@ -72,7 +73,7 @@ export function solveBasic(
   if (quick) {
     const plainMoments: Moments = ({ coef, intercept }) => {
       const planes = { coef, intercept: Float64Array.of(intercept + dot(rows.origin, coef)) };
-      const gradient = backend.lossGradient(rows, 'squared', planes);
+      const gradient = backend.lossGradient(rows, squaredError, planes);
       return { moments: gradient.coef.map((value) => -value), total: -gradient.intercept[0] };
     };
     const { settled, ...solution } = refine(solve(quick), alpha, plainMoments, SETTLED);
