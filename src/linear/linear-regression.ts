@@ -1,6 +1,8 @@
+import { linearBackend } from '../backend/select.js';
 import { resolveFitOptions } from '../core/options.js';
 import type { Features, FitOptions } from '../core/types.js';
 import { Encoding, LARGEST_VALUE } from '../data/encoding.js';
+import type { Design } from '../data/sparse-matrix.js';
 import type { Table } from '../data/table.js';
 import { readTargets } from '../data/targets.js';
 import { readWeights } from '../data/weights.js';
@@ -22,61 +24,67 @@ export function exactModel(encoding: Encoding, { coef, intercept }: Solution): L
   };
 }
 
-/** What `LinearRegression` and `Ridge` share. */
-export abstract class LeastSquares<Options extends LinearRegressionOptions> extends LinearRegressor<Options> {
-  /** Finds the coefficients. Where several fit equally well, the exact solver gives the shortest. */
-  fit(X: Features, y: ArrayLike<number>, options?: FitOptions): this {
-    const { sampleWeight, onProgress } = resolveFitOptions(this.kind, options);
-    const { backend, alpha } = this;
-    const { solver, fitIntercept, ...rest } = this.options as Required<LinearRegressionOptions>;
-    const { encoding, design } = Encoding.learn(X, this.encodingOptions);
-    const given = {
-      design: design as Table,
-      targets: readTargets(y, design.rows, LARGEST_VALUE),
-      weights: readWeights(sampleWeight, design.rows),
-    };
-    checkScales(encoding, given);
-    if (solver === 'exact') {
-      this.adopt(exactModel(encoding, solveLeastSquares(backend, given, fitIntercept, alpha)), onProgress);
-    } else {
-      const problem = {
-        rows: centreRows(backend, given, fitIntercept),
-        loss: squaredError,
-        outputs: 1,
-        penalty: alpha,
-      } as const;
-      // What is reported, and descended, is the mean squared error: twice the objective.
-      const learningRate = rest.learningRate && 2 * rest.learningRate;
-      const settings = { ...rest, solver, learningRate, reportedScale: 2, owner: this.kind, onProgress };
-      this.adopt({ encoding, ...solve(backend, problem, settings) }, onProgress);
-    }
-    return this;
-  }
+function fitLeastSquares(
+  { encoding, design }: { encoding: Encoding; design: Design },
+  y: ArrayLike<number>,
+  settings: Required<RidgeOptions> & FitOptions & { owner: string },
+): LinearModel {
+  const { solver, fitIntercept, alpha } = settings;
+  const backend = linearBackend(settings.backend);
+  const given = {
+    design: design as Table,
+    targets: readTargets(y, design.rows, LARGEST_VALUE),
+    weights: readWeights(settings.sampleWeight, design.rows),
+  };
+  checkScales(encoding, given);
+  if (solver === 'exact') return exactModel(encoding, solveLeastSquares(backend, given, fitIntercept, alpha));
 
-  /** @internal */
-  protected get traits(): Traits {
-    return { penalised: this.alpha > 0, takesSparse: false, classifies: false };
-  }
-
-  private get alpha(): number {
-    return (this.options as RidgeOptions).alpha ?? 0;
-  }
+  const problem = { rows: centreRows(backend, given, fitIntercept), loss: squaredError, outputs: 1, penalty: alpha };
+  // What is reported, and descended, is the mean squared error: twice the objective.
+  const learningRate = settings.learningRate && 2 * settings.learningRate;
+  return { encoding, ...solve(backend, problem, { ...settings, solver, learningRate, reportedScale: 2 }) };
 }
 
 /** Least squares. For standard errors and tests, see `ols` in `lanewise/stats`. */
-export class LinearRegression extends LeastSquares<LinearRegressionOptions> {
+export class LinearRegression extends LinearRegressor<LinearRegressionOptions> {
   readonly kind = 'LinearRegression';
 
   constructor(options?: LinearRegressionOptions) {
     super('LinearRegression', options, linearRegressionRules());
   }
+
+  /** Finds the coefficients. Where several fit equally well, the exact solver gives the shortest. */
+  fit(X: Features, y: ArrayLike<number>, options?: FitOptions): this {
+    const fitOptions = resolveFitOptions(this.kind, options);
+    const settings = { ...this.options, ...fitOptions, alpha: 0, owner: this.kind };
+    this.adopt(fitLeastSquares(Encoding.learn(X, this.encodingOptions), y, settings), fitOptions.onProgress);
+    return this;
+  }
+
+  /** @internal */
+  protected get traits(): Traits {
+    return { penalised: false, takesSparse: false, classifies: false };
+  }
 }
 
 /** Least squares with a penalty on the squares of the coefficients. */
-export class Ridge extends LeastSquares<RidgeOptions> {
+export class Ridge extends LinearRegressor<RidgeOptions> {
   readonly kind = 'Ridge';
 
   constructor(options?: RidgeOptions) {
     super('Ridge', options, ridgeRules());
+  }
+
+  /** Finds the coefficients. Where several fit equally well, the exact solver gives the shortest. */
+  fit(X: Features, y: ArrayLike<number>, options?: FitOptions): this {
+    const fitOptions = resolveFitOptions(this.kind, options);
+    const settings = { ...this.options, ...fitOptions, owner: this.kind };
+    this.adopt(fitLeastSquares(Encoding.learn(X, this.encodingOptions), y, settings), fitOptions.onProgress);
+    return this;
+  }
+
+  /** @internal */
+  protected get traits(): Traits {
+    return { penalised: this.options.alpha > 0, takesSparse: false, classifies: false };
   }
 }
