@@ -16,7 +16,7 @@ export const BRANCHES_AT: usize = 128;
 @unmanaged
 class Search {
   // src/backend/wasm/boosting/grow.ts reads these five, as float64.
-  merit!: f64;
+  score!: f64;
   leftGradient!: f64;
   leftHessian!: f64;
   leftCount!: f64;
@@ -75,12 +75,12 @@ export function sweepOrder(s: Search, bins: usize, order: usize, length: i32, st
   const gradients = f64x2.splat(gradient);
   const hessians = f64x2.splat(hessian);
   const l2s = f64x2.splat(l2);
-  let hurdle = s.merit * MARGIN * SLACK;
+  let toBeat = s.score * MARGIN * SLACK;
   let sums = i64x2.splat(0);
   let taken = 0;
   for (let i = 0, at = order; i < length; i++, at += step) {
     // Most cuts are hopeless, and are passed over two at a time, with no division.
-    for (const hurdles = f64x2.splat(hurdle); i + 2 < length; i += 2, at += 2 * step) {
+    for (const toBeatPair = f64x2.splat(toBeat); i + 2 < length; i += 2, at += 2 * step) {
       const first = i64x2.add(sums, v128.load(bins + ((<usize>load<u8>(at)) << 4)));
       const second = i64x2.add(first, v128.load(bins + ((<usize>load<u8>(at + step)) << 4)));
       const lefts = Whole.toFloats(v128.shuffle<u64>(first, second, 0, 2));
@@ -88,8 +88,8 @@ export function sweepOrder(s: Search, bins: usize, order: usize, length: i32, st
       const rights = f64x2.sub(gradients, lefts);
       const a = f64x2.add(leftHessians, l2s);
       const b = f64x2.add(f64x2.sub(hessians, leftHessians), l2s);
-      const merits = Lanes.addProduct(f64x2.mul(f64x2.mul(lefts, lefts), b), f64x2.mul(rights, rights), a);
-      if (i64x2.bitmask(f64x2.gt(merits, f64x2.mul(hurdles, f64x2.mul(a, b))))) break;
+      const scores = Lanes.addProduct(f64x2.mul(f64x2.mul(lefts, lefts), b), f64x2.mul(rights, rights), a);
+      if (i64x2.bitmask(f64x2.gt(scores, f64x2.mul(toBeatPair, f64x2.mul(a, b))))) break;
       sums = second;
     }
     sums = i64x2.add(sums, v128.load(bins + ((<usize>load<u8>(at)) << 4)));
@@ -102,13 +102,13 @@ export function sweepOrder(s: Search, bins: usize, order: usize, length: i32, st
     const leftHessian = <f64>(packed >> bits);
     const a = leftHessian + l2;
     const b = hessian - leftHessian + l2;
-    const merit = (left * left) / a + (right * right) / b;
-    if (!(merit > s.merit * MARGIN) || leftHessian < s.minHessian || hessian - leftHessian < s.minHessian) continue;
-    s.merit = merit;
+    const score = (left * left) / a + (right * right) / b;
+    if (!(score > s.score * MARGIN) || leftHessian < s.minHessian || hessian - leftHessian < s.minHessian) continue;
+    s.score = score;
     s.leftGradient = left;
     s.leftHessian = leftHessian;
     s.leftCount = count;
-    hurdle = merit * MARGIN * SLACK;
+    toBeat = score * MARGIN * SLACK;
     taken = i + 1;
   }
   if (taken === 0) return false;
@@ -163,7 +163,7 @@ export function searchHistogram(
   s.gradient = gradient;
   s.hessian = hessian;
   s.count = count;
-  s.merit = (gradient * gradient) / (hessian + s.l2);
+  s.score = (gradient * gradient) / (hessian + s.l2);
   let best = -1;
   for (let j = 0; j < cols; j++) {
     const bins = histogram + <usize>At.int(starts, j);

@@ -1,8 +1,9 @@
 // Histogram trees, and the definition of the one that both backends must grow.
 //
-// With G and H a side's sums of gradients and Hessians, a split's merit is Σ G² / (H + l2) over its two sides. Columns
-// are tried in order: cuts ascending with missing cells on the right, and again with them on the left. A candidate
-// replaces the best so far, which starts as the node left whole, only if its merit is greater by SPLIT_MARGIN of that.
+// With G and H a side's sums of gradients and Hessians, a split's score is Σ G² / (H + l2) over its two sides, and its
+// gain is what that adds to the score of the node left whole. Columns are tried in order: cuts ascending with missing
+// cells on the right, and again with them on the left. A candidate replaces the best so far, which starts as the node
+// left whole, only if its score is greater by SPLIT_MARGIN of that.
 //
 // Categories whose H is that of LEAST_SUPPORT average rows are ordered by G / (H + smoothing), and then by bin. The left
 // side takes up to half of them from the low end, and then under half from the high end. Missing counts as a category.
@@ -56,7 +57,7 @@ export interface Sums {
 
 export interface BinnedSplit {
   readonly feature: number;
-  readonly merit: number;
+  readonly score: number;
   readonly left: Sums;
   /** 0 or 1 for each bin of the column, and last for missing cells. */
   readonly branchOfBin: Uint8Array;
@@ -81,7 +82,7 @@ export interface BoostingBackend extends Caching {
   growBinnedTree(bins: Bins, plan: BinnedPlan): BinnedTree;
 }
 
-export function meritOf({ gradient, hessian }: Pick<Sums, 'gradient' | 'hessian'>, l2: number): number {
+export function scoreOf({ gradient, hessian }: Pick<Sums, 'gradient' | 'hessian'>, l2: number): number {
   return (gradient * gradient) / (hessian + l2);
 }
 
@@ -105,8 +106,8 @@ export function growBestFirst(plan: BinnedPlan, whole: Sums, work: NodeWork): Bi
     for (const [i, split] of work.search(open, parent).entries()) {
       if (!split) continue;
       // Gains are compared in whole multiples of this, so that rounding cannot reorder equal ones.
-      gainUnit ??= SPLIT_MARGIN * split.merit;
-      queue.push(-Math.round((split.merit - meritOf(open[i], plan.l2)) / gainUnit), open[i].start);
+      gainUnit ??= SPLIT_MARGIN * split.score;
+      queue.push(-Math.round((split.score - scoreOf(open[i], plan.l2)) / gainUnit), open[i].start);
       waiting.set(open[i].start, { node: open[i], split });
     }
   };

@@ -12,19 +12,19 @@ export interface Binned extends Bins {
 
 /** A bin ends at the value that brings the weight to its next quantile. Few enough values each get their own. */
 function binByQuantile(
-  masses: Float64Array,
+  rankWeights: Float64Array,
   maxBins: number,
   binOf: Uint8Array,
   valueAt: (rank: number) => number,
 ): number[] {
   let total = 0;
-  for (let rank = 0; rank < masses.length; rank++) total += masses[rank];
+  for (let rank = 0; rank < rankWeights.length; rank++) total += rankWeights[rank];
   const bounds: number[] = [];
-  for (let rank = 0, below = 0, quantile = 1; rank < masses.length; rank++) {
+  for (let rank = 0, below = 0, quantile = 1; rank < rankWeights.length; rank++) {
     binOf[rank] = bounds.length;
-    below += masses[rank];
-    if (rank === masses.length - 1) bounds.push(Number.MAX_VALUE);
-    else if (masses.length <= maxBins || (quantile < maxBins && below * maxBins >= quantile * total)) {
+    below += rankWeights[rank];
+    if (rank === rankWeights.length - 1) bounds.push(Number.MAX_VALUE);
+    else if (rankWeights.length <= maxBins || (quantile < maxBins && below * maxBins >= quantile * total)) {
       bounds.push(thresholdBetween(valueAt(rank), valueAt(rank + 1)));
       while (below * maxBins >= quantile * total) quantile++;
     }
@@ -34,13 +34,13 @@ function binByQuantile(
 
 /** The heaviest categories each get a bin, and the rest count as missing. */
 function binByWeight(
-  masses: Float64Array,
+  rankWeights: Float64Array,
   maxBins: number,
   binOf: Uint8Array,
   valueAt: (rank: number) => number,
 ): number[] {
-  const kept = Array.from(masses.keys())
-    .sort((a, b) => masses[b] - masses[a])
+  const kept = Array.from(rankWeights.keys())
+    .sort((a, b) => rankWeights[b] - rankWeights[a])
     .slice(0, maxBins)
     .sort((a, b) => a - b);
   binOf.fill(kept.length);
@@ -49,7 +49,7 @@ function binByWeight(
 }
 
 /** For each rank, the weight of its rows, and one of them. */
-type Work = { readonly masses: Float64Array; readonly holders: Int32Array };
+type Scratch = { readonly rankWeights: Float64Array; readonly rowOfRank: Int32Array };
 
 function binColumn(
   backend: TreeBackend,
@@ -58,20 +58,20 @@ function binColumn(
   weights: Float64Array,
   maxBins: number,
   codes: Uint8Array,
-  { masses, holders }: Work,
+  { rankWeights, rowOfRank }: Scratch,
 ): Float64Array {
   const { data, rows, cols } = set.table;
   const { ranks, distinct } = backend.columnRanks(set, column);
-  masses.fill(0, 0, distinct);
+  rankWeights.fill(0, 0, distinct);
   for (let row = 0; row < rows; row++) {
-    masses[ranks[row]] += weights[row];
-    holders[ranks[row]] = row;
+    rankWeights[ranks[row]] += weights[row];
+    rowOfRank[ranks[row]] = row;
   }
-  const valueAt = (rank: number): number => data[holders[rank] * cols + column];
+  const valueAt = (rank: number): number => data[rowOfRank[rank] * cols + column];
   const present = distinct - Number(Number.isNaN(valueAt(distinct - 1)));
   const binOf = new Uint8Array(distinct);
   const values = (set.categorical[column] ? binByWeight : binByQuantile)(
-    masses.subarray(0, present),
+    rankWeights.subarray(0, present),
     maxBins,
     binOf,
     valueAt,
@@ -85,10 +85,10 @@ export function binColumns(backend: TreeBackend, set: ColumnSet, rowWeights: Flo
   const { rows, cols } = set.table;
   const { weights } = wholeWeights(rowWeights);
   const codes = new Uint8Array(rows * cols);
-  const work = { masses: new Float64Array(rows), holders: new Int32Array(rows) };
+  const scratch = { rankWeights: new Float64Array(rows), rowOfRank: new Int32Array(rows) };
   try {
     const values = Array.from({ length: cols }, (_, j) =>
-      binColumn(backend, set, j, weights, maxBins, codes.subarray(j * rows, (j + 1) * rows), work),
+      binColumn(backend, set, j, weights, maxBins, codes.subarray(j * rows, (j + 1) * rows), scratch),
     );
     return {
       rows,

@@ -1,6 +1,6 @@
 // One tree of gradient boosting: each leaf takes a Newton step on the loss of its rows, or the loss's own step.
 
-import { type BinnedSplit, type BoostingBackend, hessianBits, LEAST_SUPPORT, meritOf } from '../backend/boosting.js';
+import { type BinnedSplit, type BoostingBackend, hessianBits, LEAST_SUPPORT, scoreOf } from '../backend/boosting.js';
 import { sumOfMagnitudes, takeValues } from '../data/table.js';
 import type { Tree } from '../ensemble/tree.js';
 import type { Loss } from '../loss/loss.js';
@@ -75,7 +75,7 @@ export class NewtonGrower {
     for (const node of nodes) {
       if (node.split) {
         this.addSplit(builder, node.split);
-        this.gains[node.split.feature] += (node.split.merit - meritOf(node, l2)) * gainUnit;
+        this.gains[node.split.feature] += (node.split.score - scoreOf(node, l2)) * gainUnit;
       } else {
         const leafRows = rows.subarray(node.start, node.start + node.count);
         // A tree that found no split takes no Newton step.

@@ -42,10 +42,10 @@ export abstract class LinearClassifier<Options extends LinearOptions, L extends 
   predict(X: Features): L[] {
     refuseOptions('predict', arguments, 1, this);
     const { classes } = this;
-    const merits = this.merits(X);
+    const perClass = this.classScores(X);
     return Array.from(
-      { length: merits.length / classes.length },
-      (_, row) => classes[argmax(merits, row * classes.length, classes.length)],
+      { length: perClass.length / classes.length },
+      (_, row) => classes[argmax(perClass, row * classes.length, classes.length)],
     );
   }
 
@@ -53,15 +53,15 @@ export abstract class LinearClassifier<Options extends LinearOptions, L extends 
   protected abstract get normalize(): ((scores: Float64Array, classCount: number) => Float64Array) | undefined;
 
   /** @internal For each row and class, its probability if the model has them, and otherwise its score. */
-  protected merits(X: Input): Float64Array {
+  protected classScores(X: Input): Float64Array {
     const { normalize } = this;
     const scores = this.scores(X);
     if (this.classes.length > 2) return normalize ? normalize(scores, this.classes.length) : scores;
-    const merits = new Float64Array(2 * scores.length);
+    const perClass = new Float64Array(2 * scores.length);
     for (let row = 0; row < scores.length; row++) {
-      merits[2 * row] = normalize ? logistic(-scores[row]) : 0;
-      merits[2 * row + 1] = normalize ? logistic(scores[row]) : scores[row];
+      perClass[2 * row] = normalize ? logistic(-scores[row]) : 0;
+      perClass[2 * row + 1] = normalize ? logistic(scores[row]) : scores[row];
     }
-    return merits;
+    return perClass;
   }
 }

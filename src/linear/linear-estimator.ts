@@ -14,10 +14,10 @@ import type { Design } from '../data/sparse-matrix.js';
 import { loadClasses, outputsFor } from '../data/targets.js';
 import { Supervised } from '../supervised.js';
 import { checkRate, type LinearOptions } from './options.js';
-import type { Course } from './solvers.js';
+import type { FitHistory } from './solvers.js';
 
 /** The fitted state of every linear model. It never changes. */
-export interface LinearModel extends Course {
+export interface LinearModel extends FitHistory {
   readonly encoding: Encoding;
   readonly planes: Hyperplanes;
   /** Only for classification. */

@@ -63,7 +63,7 @@ export class LogisticRegression<L extends Label = Label> extends LinearClassifie
   /** Each class's probability, with columns in the order of `classes`. */
   predictProba(X: Features): Matrix {
     refuseOptions('predictProba', arguments, 1, this);
-    return asMatrix(this.merits(X), this.classes.length);
+    return asMatrix(this.classScores(X), this.classes.length);
   }
 
   /** @internal */

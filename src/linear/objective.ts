@@ -6,7 +6,7 @@ import { isSparse } from '../data/sparse-matrix.js';
 import type { Loss } from '../loss/loss.js';
 import type { CentredRows } from '../numeric/centring.js';
 import { addScaled, dot } from '../numeric/dense.js';
-import type { Evaluation } from '../numeric/minimize.js';
+import type { LossAndGradient } from '../numeric/minimize.js';
 
 export interface Problem {
   readonly rows: CentredRows;
@@ -57,7 +57,7 @@ export class Objective {
     };
   }
 
-  evaluate(point: Float64Array): Evaluation {
+  evaluate(point: Float64Array): LossAndGradient {
     const { width, units, origin } = this;
     const { rows, loss, outputs, penalty } = this.problem;
     const planes = this.centredPlanes(point);
@@ -79,7 +79,7 @@ export class Objective {
   }
 
   /** The gradient's largest entry in standardised units, whichever units the vector has. */
-  steepness(gradient: Float64Array): number {
+  gradientNorm(gradient: Float64Array): number {
     const { width, units, standardUnits, origin } = this;
     const { rows } = this.problem;
     let largest = 0;

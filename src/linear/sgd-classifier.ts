@@ -54,7 +54,7 @@ export class SGDClassifier<L extends Label = Label> extends LinearClassifier<SGD
         `${this.kind} has probabilities only with loss: 'log_loss', not '${this.options.loss}'. Use decisionFunction.`,
       );
     }
-    return asMatrix(this.merits(X), this.classes.length);
+    return asMatrix(this.classScores(X), this.classes.length);
   }
 
   /** @internal */

@@ -23,7 +23,7 @@ export interface SolverOptions extends Pick<FitOptions, 'onProgress'> {
 }
 
 /** How a fit went. */
-export interface Course {
+export interface FitHistory {
   readonly converged: boolean;
   readonly lossCurve: Float64Array;
 }
@@ -98,7 +98,7 @@ export function solve(
   backend: LinearBackend,
   problem: Problem,
   options: SolverOptions,
-): Course & { planes: Hyperplanes } {
+): FitHistory & { planes: Hyperplanes } {
   const { learningRate, maxIter, onProgress, reportedScale = 1 } = options;
   const { rows, outputs } = problem;
   checkTableSize("The solver's memory", 2 * LBFGS.memory * outputs, rows.design.cols, 8);
@@ -111,7 +111,7 @@ export function solve(
     start,
     maxIter,
     evaluate: (point) => objective.evaluate(point),
-    isConverged: (gradient) => objective.steepness(gradient) <= options.tol * deviation,
+    isConverged: (gradient) => objective.gradientNorm(gradient) <= options.tol * deviation,
     onStep(loss) {
       losses.push(reportedScale * loss);
       onProgress?.({ done: losses.length, total: maxIter, loss: reportedScale * loss });

@@ -4,7 +4,7 @@
 import { LanewiseError } from '../core/errors.js';
 import { addScaled, dot } from './dense.js';
 
-export interface Evaluation {
+export interface LossAndGradient {
   readonly loss: number;
   readonly gradient: Float64Array;
 }
@@ -14,7 +14,7 @@ export type Preconditioner = (vector: Float64Array) => Float64Array;
 
 export interface Descent {
   readonly start: Float64Array;
-  readonly evaluate: (point: Float64Array) => Evaluation;
+  readonly evaluate: (point: Float64Array) => LossAndGradient;
   readonly isConverged: (gradient: Float64Array) => boolean;
   readonly maxIter: number;
   readonly onStep: (loss: number) => void;
@@ -32,14 +32,14 @@ export interface Minimum {
   readonly converged: boolean;
 }
 
-interface Pair {
+interface CurvaturePair {
   readonly step: Float64Array;
   readonly change: Float64Array;
   readonly curvature: number;
 }
 
 /** Nocedal's two loops. */
-function applyInverse(gradient: Float64Array, pairs: readonly Pair[], base: Preconditioner): Float64Array {
+function applyInverse(gradient: Float64Array, pairs: readonly CurvaturePair[], base: Preconditioner): Float64Array {
   const rest = gradient.slice();
   const shares = pairs.map(() => 0);
   for (let i = pairs.length - 1; i >= 0; i--) {
@@ -54,17 +54,17 @@ function applyInverse(gradient: Float64Array, pairs: readonly Pair[], base: Prec
 }
 
 const SUFFICIENT_DECREASE = 1e-4;
-const MAX_TRIALS = 60;
+const MAX_BACKTRACKS = 60;
 
 /** Backtracks from a full step against `direction`. Gives nothing if no step lowers the loss. */
 function searchLine(
   descent: Descent,
   from: Float64Array,
-  at: Evaluation,
+  at: LossAndGradient,
   direction: Float64Array,
-): (Evaluation & { point: Float64Array }) | undefined {
+): (LossAndGradient & { point: Float64Array }) | undefined {
   const slope = dot(at.gradient, direction);
-  for (let trial = 0, length = 1; trial < MAX_TRIALS && slope > 0; trial++) {
+  for (let backtracks = 0, length = 1; backtracks < MAX_BACKTRACKS && slope > 0; backtracks++) {
     const point = addScaled(from.slice(), -length, direction);
     const next = descent.evaluate(point);
     const rise = next.loss - at.loss;
@@ -82,7 +82,7 @@ export function minimize(descent: Descent, { memory, precondition }: Method): Mi
   let at = descent.evaluate(point);
   let base: Preconditioner = (vector) => vector.slice();
   let scale = 1;
-  let pairs: Pair[] = [];
+  let pairs: CurvaturePair[] = [];
   for (let iteration = 0; iteration < descent.maxIter && !descent.isConverged(at.gradient); iteration++) {
     const fresh = precondition?.(point, iteration);
     if (fresh) [base, scale, pairs] = [fresh, 1, []];

@@ -8,8 +8,8 @@ import {
   type Bins,
   growBestFirst,
   LEAST_SUPPORT,
-  meritOf,
   type Sums,
+  scoreOf,
 } from '../boosting.js';
 import { SPLIT_MARGIN } from '../tree.js';
 
@@ -63,12 +63,12 @@ function bestSplit(bins: Bins, plan: BinnedPlan, node: BinnedNode, rows: Int32Ar
       for (const [last, bin] of order.entries()) {
         left = plus(left, histogram[bin]);
         const right = plus(node, left, -1);
-        const merit = meritOf(left, plan.l2) + meritOf(right, plan.l2);
-        const bar = (best?.merit ?? meritOf(node, plan.l2)) * (1 + SPLIT_MARGIN);
-        if (!(isLeaf(left) && isLeaf(right) && merit > bar)) continue;
+        const score = scoreOf(left, plan.l2) + scoreOf(right, plan.l2);
+        const toBeat = (best?.score ?? scoreOf(node, plan.l2)) * (1 + SPLIT_MARGIN);
+        if (!(isLeaf(left) && isLeaf(right) && score > toBeat)) continue;
         const branchOfBin = new Uint8Array(histogram.length).fill(1);
         for (const taken of order.slice(0, last + 1)) branchOfBin[taken] = 0;
-        best = { feature, merit, left, branchOfBin, hasMissing };
+        best = { feature, score, left, branchOfBin, hasMissing };
       }
     }
   }

@@ -160,7 +160,7 @@ class Growth implements NodeWork {
     const left = { gradient: field(at.leftGradient), hessian: field(at.leftHessian), count: field(at.leftCount) };
     const branches = search + BRANCHES_AT;
     const branchOfBin = arena.bytes.slice(branches, branches + this.bins.sizes[feature] + 1);
-    return { feature, merit: field(at.merit), left, branchOfBin, hasMissing: field(at.missingCount) > 0 };
+    return { feature, score: field(at.score), left, branchOfBin, hasMissing: field(at.missingCount) > 0 };
   }
 }
 
