@@ -7,17 +7,23 @@ import type { EstimatorOptions, Features, FitOptions, Label } from '../core/type
 import type { Levels } from '../data/levels.js';
 import { Schema } from '../data/schema.js';
 import { checkSeveralClasses, loadClasses } from '../data/targets.js';
-import { sum } from '../numeric/dense.js';
+import {
+  additiveLink,
+  averageOf,
+  ensembleOf,
+  forestOf,
+  type Signature,
+  type TreeEnsemble,
+} from '../ensemble/ensemble.js';
 import { DecisionTreeClassifier } from '../tree/decision-tree-classifier.js';
 import { usingColumns } from '../tree/grow.js';
+import { meanImportances } from '../tree/importances.js';
 import { loadTree } from '../tree/load-tree.js';
 import type { GrowthOptions } from '../tree/options.js';
 import { readTrainingSet } from '../tree/training-set.js';
-import { type Domain, TreeModel } from '../tree/tree-model.js';
 import { withLeaves } from '../tree/walk.js';
 import { AdaBooster, type Round, type StopReason } from './ada-rounds.js';
-import { AdditiveModel } from './additive-model.js';
-import { BoostedClassifier, type Ensemble } from './boosted.js';
+import { BoostedClassifier } from './boosted-classifier.js';
 import { type AdaBoostClassifierOptions, adaBoostRules } from './options.js';
 
 interface History {
@@ -25,20 +31,21 @@ interface History {
   readonly stopReason: StopReason;
 }
 
+interface AdaBoostState extends History {
+  /** The trees with their votes in the leaves. */
+  readonly ensemble: TreeEnsemble;
+  /** The trees as they were grown, from which importances come. */
+  readonly learners: TreeEnsemble;
+}
+
 /** Far above any learner's weight or leaf's confidence. */
 const LARGEST_VOTE = 1e9;
-
-/** scikit-learn's: a class's share of the votes, less an even part of the rest. */
-function sammeDecisions(votes: Float64Array, classCount: number, total: number): Float64Array {
-  if (classCount > 2) return votes.map((vote) => (vote - (total - vote) / (classCount - 1)) / total);
-  return new Float64Array(votes.length / 2).map((_, row) => (2 * (votes[2 * row + 1] - votes[2 * row])) / total);
-}
 
 /** Trees grown one after another, each on weights that stress the rows that those before it got wrong. */
 export class AdaBoostClassifier<L extends Label = Label> extends BoostedClassifier<AdaBoostClassifierOptions, L> {
   readonly kind = 'AdaBoostClassifier';
   /** @internal */
-  declare state: (History & Ensemble) | undefined;
+  declare state: AdaBoostState | undefined;
 
   constructor(options?: AdaBoostClassifierOptions) {
     super('AdaBoostClassifier', options, adaBoostRules());
@@ -56,23 +63,28 @@ export class AdaBoostClassifier<L extends Label = Label> extends BoostedClassifi
 
   /** The weak learners. */
   get estimators(): DecisionTreeClassifier<L>[] {
-    const { rounds, model } = this.ensemble;
-    return rounds.map(({ tree }) => Object.assign(this.learner.clone(), { model: new TreeModel(model, [tree]) }));
+    const { rounds, ensemble } = this.fitted(this.state);
+    return rounds.map(({ tree }) => Object.assign(this.learner.clone(), { model: averageOf(ensemble, [tree]) }));
   }
 
   /** Each learner's weight. Under `'real'` it is the learning rate. */
   get estimatorWeights(): Float64Array {
-    return Float64Array.from(this.ensemble.rounds, ({ weight }) => weight);
+    return Float64Array.from(this.fitted(this.state).rounds, ({ weight }) => weight);
   }
 
   /** The share of its round's weight that each learner got wrong. */
   get estimatorErrors(): Float64Array {
-    return Float64Array.from(this.ensemble.rounds, ({ error }) => error);
+    return Float64Array.from(this.fitted(this.state).rounds, ({ error }) => error);
+  }
+
+  /** Each column's share of what the splits gained. All zeros if nothing was split. */
+  get featureImportances(): Float64Array {
+    return meanImportances(this.fitted(this.state).learners, this.learner.options.criterion);
   }
 
   /** What ended the fit: a learner with no error, one no better than chance, or `null` for `nEstimators`. */
   get stopReason(): 'perfect' | 'chance' | null {
-    return this.ensemble.stopReason;
+    return this.fitted(this.state).stopReason;
   }
 
   /** Boosts, reporting progress after each round. */
@@ -101,8 +113,8 @@ export class AdaBoostClassifier<L extends Label = Label> extends BoostedClassifi
 
   /** @internal */
   protected saveState(): object {
-    const { model, rounds, stopReason } = this.ensemble;
-    return { schema: model.schema.save(), classes: this.classes, rounds, stopReason };
+    const { rounds, stopReason } = this.fitted(this.state);
+    return { schema: this.schema.save(), classes: this.classes, rounds, stopReason };
   }
 
   /** @internal */
@@ -134,30 +146,20 @@ export class AdaBoostClassifier<L extends Label = Label> extends BoostedClassifi
     return tree.clone({ backend, categoricalFeatures: this.listedCategories });
   }
 
-  private adopt(domain: Domain, history: History): void {
+  private adopt(signature: Signature, history: History): void {
     const { rounds } = history;
     const isReal = this.options.algorithm === 'real';
-    const classCount = isReal ? 0 : (domain.classes as Levels).size;
+    const classCount = isReal ? 0 : (signature.classes as Levels).size;
     const weights = Float64Array.from(rounds, ({ weight }) => weight);
     const trees = rounds.map(({ tree, votes }) =>
       withLeaves(tree, (leaf) => (isReal ? [0, votes[leaf]] : [votes[leaf], 1])),
     );
-    const learners = new TreeModel(
-      domain,
-      rounds.map(({ tree }) => tree),
-      weights,
-    );
-    const { criterion } = this.learner.options;
-    const total = sum(weights);
-    this.state = {
-      ...history,
-      model: new AdditiveModel(domain, [{ trees, weights, classCount }]),
-      get importances(): Float64Array {
-        return learners.featureImportances(criterion);
-      },
-      decide: (sums, done) =>
-        isReal ? sums : sammeDecisions(sums, classCount, done < rounds.length ? sum(weights.subarray(0, done)) : total),
-      logitScale: isReal ? 2 : 1 / (classCount - 1),
-    };
+    const ensemble = ensembleOf(signature, [forestOf(trees, classCount, weights)], {
+      aggregation: isReal ? 'sum' : 'samme',
+      scale: isReal ? 2 : 1 / (classCount - 1),
+      link: additiveLink(signature),
+    });
+    const grown = rounds.map(({ tree }) => tree);
+    this.state = { ...history, ensemble, learners: averageOf(signature, grown, weights) };
   }
 }

@@ -97,10 +97,10 @@ export class AdaBooster {
     while (rounds.length < nEstimators && !stopReason) {
       this.normalize();
       const random = new Random(randomState, rounds.length + 1);
-      let trial = this.tryLearner(random);
-      for (let draws = 1; resample && trial.error >= chance && draws < MAX_DRAWS; draws++)
-        trial = this.tryLearner(random);
-      const { leaves, ...learner } = trial;
+      let candidate = this.tryLearner(random);
+      for (let draws = 1; resample && candidate.error >= chance && draws < MAX_DRAWS; draws++)
+        candidate = this.tryLearner(random);
+      const { leaves, ...learner } = candidate;
       stopReason = learner.error >= chance ? 'chance' : learner.error === 0 ? 'perfect' : null;
       if (stopReason !== 'chance' || rounds.length === 0)
         rounds.push({ ...learner, weight: this.weightOf(learner.error, stopReason) });

@@ -3,33 +3,35 @@
 import type { Fields } from '../core/saved/fields.js';
 import { Schema } from '../data/schema.js';
 import { LARGEST_TARGET, loadClasses, outputsFor } from '../data/targets.js';
+import { additiveLink, ensembleOf, forestOf, type Signature, type TreeEnsemble } from '../ensemble/ensemble.js';
 import { loadTree } from '../tree/load-tree.js';
-import type { Domain } from '../tree/tree-model.js';
-import { AdditiveModel } from './additive-model.js';
-import type { Ensemble } from './boosted.js';
 import type { BoostingResult } from './gradient-rounds.js';
 
-export function gradientModel(domain: Domain, result: BoostingResult): BoostingResult & Ensemble {
-  const { baseline } = result;
-  const forests = result.trees.map((trees) => ({
-    trees,
-    weights: new Float64Array(trees.length).fill(1),
-    classCount: 0,
-  }));
-  const decide = (sums: Float64Array): Float64Array => {
-    for (let at = 0; at < sums.length; ) for (let k = 0; k < baseline.length; k++) sums[at++] += baseline[k];
-    return sums;
+export interface GradientModel extends Omit<BoostingResult, 'baseline' | 'trees'> {
+  readonly ensemble: TreeEnsemble;
+}
+
+export function gradientModel(signature: Signature, { baseline, trees, ...history }: BoostingResult): GradientModel {
+  const forests = trees.map((ofOutput) => forestOf(ofOutput, 0));
+  const ensemble = ensembleOf(signature, forests, { aggregation: 'sum', baseline, link: additiveLink(signature) });
+  return { ...history, ensemble };
+}
+
+export function saveGradientModel(model: GradientModel): object {
+  const { ensemble, importances, converged, lossCurve, validationLossCurve } = model;
+  return {
+    schema: ensemble.schema.save(),
+    classes: ensemble.classes?.values ?? null,
+    baseline: ensemble.baseline,
+    trees: ensemble.forests.flatMap(({ trees }) => trees),
+    importances,
+    converged,
+    lossCurve,
+    validationLossCurve,
   };
-  return { ...result, model: new AdditiveModel(domain, forests), decide, logitScale: 1 };
 }
 
-export function saveGradientModel(state: BoostingResult & Ensemble): object {
-  const { model, baseline, trees, importances, converged, lossCurve, validationLossCurve } = state;
-  const domain = { schema: model.schema.save(), classes: model.classes?.values ?? null };
-  return { ...domain, baseline, trees: trees.flat(), importances, converged, lossCurve, validationLossCurve };
-}
-
-export function loadGradientModel(saved: Fields, classifies: boolean): BoostingResult & Ensemble {
+export function loadGradientModel(saved: Fields, classifies: boolean): GradientModel {
   const schema = Schema.load(saved.object('schema'), true);
   const classes = classifies ? loadClasses(saved, 'classes') : undefined;
   saved.check('classes', classes?.size !== 1, 'two or more labels');

@@ -4,9 +4,9 @@ import type { Features, FitOptions, Label } from '../core/types.js';
 import type { Levels } from '../data/levels.js';
 import { checkSeveralClasses } from '../data/targets.js';
 import { readTrainingSet } from '../tree/training-set.js';
-import { BoostedClassifier, type Ensemble } from './boosted.js';
-import { gradientModel, loadGradientModel, saveGradientModel } from './gradient-model.js';
-import { type BoostingResult, boostGradients } from './gradient-rounds.js';
+import { BoostedClassifier } from './boosted-classifier.js';
+import { type GradientModel, gradientModel, loadGradientModel, saveGradientModel } from './gradient-model.js';
+import { boostGradients } from './gradient-rounds.js';
 import { type HistGradientBoostingClassifierOptions, histogramClassifierRules } from './options.js';
 
 /** Trees on binned columns, each fitted to the gradient of the log loss that those before it leave. */
@@ -16,25 +16,30 @@ export class HistGradientBoostingClassifier<L extends Label = Label> extends Boo
 > {
   readonly kind = 'HistGradientBoostingClassifier';
   /** @internal */
-  declare state: (BoostingResult & Ensemble) | undefined;
+  declare state: GradientModel | undefined;
 
   constructor(options?: HistGradientBoostingClassifierOptions) {
     super('HistGradientBoostingClassifier', options, histogramClassifierRules());
   }
 
+  /** Each column's share of what the splits gained. All zeros if nothing was split. */
+  get featureImportances(): Float64Array {
+    return this.fitted(this.state).importances.slice();
+  }
+
   /** Whether early stopping ended the fit. */
   get converged(): boolean {
-    return this.ensemble.converged;
+    return this.fitted(this.state).converged;
   }
 
   /** The mean log loss of the training rows after each round. */
   get lossCurve(): Float64Array {
-    return this.ensemble.lossCurve.slice();
+    return this.fitted(this.state).lossCurve.slice();
   }
 
   /** The same for the rows that early stopping held out; empty if there were none. */
   get validationLossCurve(): Float64Array {
-    return this.ensemble.validationLossCurve.slice();
+    return this.fitted(this.state).validationLossCurve.slice();
   }
 
   /** Boosts, reporting progress after each round. A round has one tree or, with more than two classes, one for each. */
@@ -52,7 +57,7 @@ export class HistGradientBoostingClassifier<L extends Label = Label> extends Boo
 
   /** @internal */
   protected saveState(): object {
-    return saveGradientModel(this.ensemble);
+    return saveGradientModel(this.fitted(this.state));
   }
 
   /** @internal */

@@ -1,17 +1,21 @@
+import type { Input } from '../core/input.js';
 import { refuseOptions, resolveFitOptions } from '../core/options.js';
 import type { Fields } from '../core/saved/fields.js';
 import type { Features, FitOptions } from '../core/types.js';
+import type { Schema } from '../data/schema.js';
+import { roundsOf, type TreeEnsemble } from '../ensemble/ensemble.js';
+import { Supervised } from '../supervised.js';
+import { fingerprintOf, predictStages, predictValues, toValues } from '../tree/predict.js';
 import { readTrainingSet } from '../tree/training-set.js';
-import { Boosted, type Ensemble } from './boosted.js';
-import { gradientModel, loadGradientModel, saveGradientModel } from './gradient-model.js';
-import { type BoostingResult, boostGradients } from './gradient-rounds.js';
+import { type GradientModel, gradientModel, loadGradientModel, saveGradientModel } from './gradient-model.js';
+import { boostGradients } from './gradient-rounds.js';
 import { type HistGradientBoostingRegressorOptions, histogramRegressorRules } from './options.js';
 
 /** Trees on binned columns, each fitted to the residuals that those before it leave. */
-export class HistGradientBoostingRegressor extends Boosted<HistGradientBoostingRegressorOptions, number> {
+export class HistGradientBoostingRegressor extends Supervised<HistGradientBoostingRegressorOptions, number> {
   readonly kind = 'HistGradientBoostingRegressor';
   /** @internal */
-  declare state: (BoostingResult & Ensemble) | undefined;
+  state: GradientModel | undefined;
   /** @internal */
   readonly task = 'regress';
 
@@ -19,19 +23,44 @@ export class HistGradientBoostingRegressor extends Boosted<HistGradientBoostingR
     super('HistGradientBoostingRegressor', options, histogramRegressorRules());
   }
 
+  /** The number of rounds that the model has. */
+  get nIter(): number {
+    return roundsOf(this.ensemble);
+  }
+
+  /** Each column's share of what the splits gained. All zeros if nothing was split. */
+  get featureImportances(): Float64Array {
+    return this.fitted(this.state).importances.slice();
+  }
+
   /** Whether early stopping ended the fit. */
   get converged(): boolean {
-    return this.ensemble.converged;
+    return this.fitted(this.state).converged;
   }
 
   /** The mean of half the squared error of the training rows after each round. */
   get lossCurve(): Float64Array {
-    return this.ensemble.lossCurve.slice();
+    return this.fitted(this.state).lossCurve.slice();
   }
 
   /** The same for the rows that early stopping held out; empty if there were none. */
   get validationLossCurve(): Float64Array {
-    return this.ensemble.validationLossCurve.slice();
+    return this.fitted(this.state).validationLossCurve.slice();
+  }
+
+  /** @internal */
+  get ensemble(): TreeEnsemble {
+    return this.fitted(this.state).ensemble;
+  }
+
+  /** @internal */
+  get version(): readonly unknown[] {
+    return [this.state];
+  }
+
+  /** @internal */
+  get schema(): Schema {
+    return this.ensemble.schema;
   }
 
   /** Boosts, reporting progress after each round. */
@@ -49,18 +78,23 @@ export class HistGradientBoostingRegressor extends Boosted<HistGradientBoostingR
   /** The prediction for each row. */
   predict(X: Features): Float64Array {
     refuseOptions('predict', arguments, 1, this);
-    return this.decisions(X);
+    return predictValues(this.ensemble, this.options.backend, X);
   }
 
   /** What `predict` gives after each round. */
   stagedPredict(X: Features): Generator<Float64Array> {
     refuseOptions('stagedPredict', arguments, 1, this);
-    return this.staged(X, (decisions) => decisions);
+    return predictStages(this.ensemble, this.options.backend, X, toValues);
+  }
+
+  /** @internal */
+  fingerprint(X: Input): ArrayLike<number>[] {
+    return fingerprintOf(this.ensemble, this.options.backend, X);
   }
 
   /** @internal */
   protected saveState(): object {
-    return saveGradientModel(this.ensemble);
+    return saveGradientModel(this.fitted(this.state));
   }
 
   /** @internal */

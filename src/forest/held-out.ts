@@ -4,12 +4,12 @@ import type { TreeBackend } from '../backend/tree.js';
 import { warn } from '../core/warnings.js';
 import { checkTableSize } from '../data/limits.js';
 import { takeRows, takeValues } from '../data/table.js';
+import type { Forest } from '../ensemble/ensemble.js';
 import type { Tree } from '../ensemble/tree.js';
 import { weightedAccuracy, weightedRSquared } from '../metrics/scores.js';
 import { argmax } from '../numeric/dense.js';
 import { summarize } from '../tree/summary.js';
 import type { TrainingSet } from '../tree/training-set.js';
-import type { TreeModel } from '../tree/tree-model.js';
 import { walkOnce, withLeaves } from '../tree/walk.js';
 import type { ForestSampler } from './sampling.js';
 
@@ -38,10 +38,9 @@ export function holdoutWeights(
 export function outOfBagScore(
   backend: TreeBackend,
   set: TrainingSet,
-  model: TreeModel,
+  { trees, weights, classCount }: Forest,
   sampler: ForestSampler,
 ): number | undefined {
-  const { trees, weights, classCount } = model.forest;
   const { table } = set.columns;
   const outputs = Math.max(classCount, 1);
   checkTableSize('The out-of-bag estimate', table.rows, 1, 8 * outputs);

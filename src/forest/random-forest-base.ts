@@ -1,15 +1,20 @@
+import { treeBackend } from '../backend/select.js';
 import { invalidOption } from '../core/errors.js';
 import type { Input } from '../core/input.js';
 import { type OwnRules, resolveFitOptions } from '../core/options.js';
 import type { Fields } from '../core/saved/fields.js';
 import type { SplitFit } from '../core/split-work.js';
 import type { FitOptions, Label } from '../core/types.js';
+import type { Schema } from '../data/schema.js';
+import { averageOf, forestOf, type Signature, type TreeEnsemble } from '../ensemble/ensemble.js';
 import type { Tree } from '../ensemble/tree.js';
+import { Supervised } from '../supervised.js';
 import { growTree } from '../tree/grow.js';
+import { meanImportances } from '../tree/importances.js';
 import type { GrowthOptions, TreeOptions } from '../tree/options.js';
+import { fingerprintOf } from '../tree/predict.js';
+import { loadAverage, saveAverage } from '../tree/saved-average.js';
 import { readTrainingSet } from '../tree/training-set.js';
-import { TreeEstimator } from '../tree/tree-estimator.js';
-import { type Domain, TreeModel } from '../tree/tree-model.js';
 import { holdoutWeights, outOfBagScore } from './held-out.js';
 import type { ForestOptions } from './options.js';
 import { ForestSampler } from './sampling.js';
@@ -22,7 +27,7 @@ export interface HeldOutScores {
 
 /** A forest's training data, from which its trees can be grown in any order. */
 export interface ForestGrowth {
-  readonly domain: Domain;
+  readonly signature: Signature;
   grow(tree: number): Tree;
   evaluate(trees: readonly Tree[]): HeldOutScores;
   release(): void;
@@ -32,7 +37,9 @@ export interface ForestGrowth {
 export abstract class RandomForestBase<
   Options extends TreeOptions & ForestOptions,
   Target extends Label = Label,
-> extends TreeEstimator<Options, Target> {
+> extends Supervised<Options, Target> {
+  /** @internal */
+  model: TreeEnsemble | undefined;
   private outOfBag: number | undefined;
   private members: readonly unknown[] | undefined;
 
@@ -47,13 +54,33 @@ export abstract class RandomForestBase<
 
   /** Each tree's weight: 1, or its score on the holdout. */
   get estimatorWeights(): Float64Array {
-    return this.fittedModel.forest.weights.slice();
+    return this.ensemble.forests[0].weights.slice();
   }
 
   /** Out-of-bag accuracy or R². `undefined` without the option `oobScore`, or if no row had an out-of-bag tree. */
   get oobScore(): number | undefined {
     this.fitted(this.model);
     return this.outOfBag;
+  }
+
+  /** Each column's share of the decrease in impurity. All zeros if nothing was split. */
+  get featureImportances(): Float64Array {
+    return meanImportances(this.ensemble, this.forestOptions.criterion);
+  }
+
+  /** @internal */
+  get ensemble(): TreeEnsemble {
+    return this.fitted(this.model);
+  }
+
+  /** @internal */
+  get version(): readonly unknown[] {
+    return [this.model];
+  }
+
+  /** @internal */
+  get schema(): Schema {
+    return this.ensemble.schema;
   }
 
   /** @internal Whether trees are scored on rows that they were not grown on. */
@@ -68,11 +95,12 @@ export abstract class RandomForestBase<
 
   /** @internal Release it afterwards. */
   startGrowth(X: Input, y: ArrayLike<Label>, sampleWeight: FitOptions['sampleWeight']): ForestGrowth {
-    const { backend, forestOptions: options } = this;
+    const options = this.forestOptions;
+    const backend = treeBackend(this.options.backend);
     const set = readTrainingSet(X, y, sampleWeight, options);
     const sampler = new ForestSampler(set, options);
     return {
-      domain: set,
+      signature: set,
       grow: (t) => growTree(backend, set, options, sampler.drawFor(t)),
       evaluate(trees) {
         const weights =
@@ -80,7 +108,7 @@ export abstract class RandomForestBase<
         return {
           weights,
           oobScore: options.oobScore
-            ? outOfBagScore(backend, set, new TreeModel(set, trees, weights), sampler)
+            ? outOfBagScore(backend, set, forestOf(trees, set.classes?.size ?? 0, weights), sampler)
             : undefined,
         };
       },
@@ -89,8 +117,8 @@ export abstract class RandomForestBase<
   }
 
   /** @internal */
-  adopt(domain: Domain, trees: readonly Tree[], { weights, oobScore }: HeldOutScores): void {
-    this.model = new TreeModel(domain, trees, weights);
+  adopt(signature: Signature, trees: readonly Tree[], { weights, oobScore }: HeldOutScores): void {
+    this.model = averageOf(signature, trees, weights);
     this.outOfBag = oobScore;
     this.members = undefined;
   }
@@ -109,19 +137,19 @@ export abstract class RandomForestBase<
     } finally {
       growth.release();
     }
-    this.adopt(growth.domain, trees, growth.evaluate(trees));
+    this.adopt(growth.signature, trees, growth.evaluate(trees));
   }
 
   /** @internal Each tree as an estimator of its own, with those of the forest's options that a tree has. */
-  protected treesAs<Member extends TreeEstimator<TreeOptions>>(
+  protected treesAs<Member extends Supervised<TreeOptions, Label>>(
     type: new (options?: TreeOptions) => Member,
   ): readonly Member[] {
-    const model = this.fittedModel;
+    const { ensemble } = this;
     if (!this.members) {
       const names = Object.keys(new type().options);
       const options = Object.fromEntries(Object.entries(this.options).filter(([name]) => names.includes(name)));
-      const members = model.forest.trees.map((tree) =>
-        Object.assign(new type(options), { model: new TreeModel(model, [tree]) }),
+      const members = ensemble.forests[0].trees.map((tree) =>
+        Object.assign(new type(options), { model: averageOf(ensemble, [tree]) }),
       );
       this.members = Object.freeze(members);
     }
@@ -129,18 +157,23 @@ export abstract class RandomForestBase<
   }
 
   /** @internal */
+  fingerprint(X: Input): ArrayLike<number>[] {
+    return fingerprintOf(this.ensemble, this.options.backend, X);
+  }
+
+  /** @internal */
   protected saveState(): object {
-    return { ...this.fittedModel.save(), oobScore: this.outOfBag ?? null };
+    return { ...saveAverage(this.ensemble), oobScore: this.outOfBag ?? null };
   }
 
   /** @internal */
   loadState(saved: Fields): void {
     const { criterion, nEstimators } = this.forestOptions;
-    this.model = TreeModel.load(saved, criterion !== 'squared_error', nEstimators);
+    this.model = loadAverage(saved, criterion !== 'squared_error', nEstimators);
     this.outOfBag = saved.has('oobScore') ? saved.number('oobScore', Number.NEGATIVE_INFINITY, 1) : undefined;
   }
 
   private get forestOptions(): GrowthOptions & Required<ForestOptions> {
-    return this.growthOptions as GrowthOptions & Required<ForestOptions>;
+    return this.options as unknown as GrowthOptions & Required<ForestOptions>;
   }
 }

@@ -3,6 +3,7 @@ import type { Features, FitOptions, Label } from '../core/types.js';
 import type { Levels } from '../data/levels.js';
 import type { Matrix } from '../data/matrix.js';
 import { DecisionTreeClassifier } from '../tree/decision-tree-classifier.js';
+import { predictLabels, predictProbabilities } from '../tree/predict.js';
 import { forestClassifierRules, type RandomForestClassifierOptions } from './options.js';
 import { RandomForestBase } from './random-forest-base.js';
 
@@ -21,7 +22,7 @@ export class RandomForestClassifier<L extends Label = Label> extends RandomFores
 
   /** The labels seen in training, sorted. */
   get classes(): readonly L[] {
-    return (this.fittedModel.classes as Levels<L>).values;
+    return (this.ensemble.classes as Levels<L>).values;
   }
 
   /** The fitted trees. */
@@ -38,12 +39,12 @@ export class RandomForestClassifier<L extends Label = Label> extends RandomFores
   /** The likeliest class of each row. A tie goes to the first in `classes`. */
   predict(X: Features): L[] {
     refuseOptions('predict', arguments, 1, this);
-    return this.fittedModel.labels(this.backend, X) as L[];
+    return predictLabels(this.ensemble, this.options.backend, X) as L[];
   }
 
   /** The weighted mean of the trees' probabilities, with columns in the order of `classes`. */
   predictProba(X: Features): Matrix {
     refuseOptions('predictProba', arguments, 1, this);
-    return this.fittedModel.probabilities(this.backend, X);
+    return predictProbabilities(this.ensemble, this.options.backend, X);
   }
 }

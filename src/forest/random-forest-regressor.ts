@@ -1,6 +1,7 @@
 import { refuseOptions } from '../core/options.js';
 import type { Features, FitOptions } from '../core/types.js';
 import { DecisionTreeRegressor } from '../tree/decision-tree-regressor.js';
+import { predictValues } from '../tree/predict.js';
 import { forestRegressorRules, type RandomForestRegressorOptions } from './options.js';
 import { RandomForestBase } from './random-forest-base.js';
 
@@ -28,6 +29,6 @@ export class RandomForestRegressor extends RandomForestBase<RandomForestRegresso
   /** The weighted mean of the trees' predictions. */
   predict(X: Features): Float64Array {
     refuseOptions('predict', arguments, 1, this);
-    return this.means(X);
+    return predictValues(this.ensemble, this.options.backend, X);
   }
 }

@@ -42,7 +42,7 @@ export function splitByTrees(
           const [from, to] = part.range;
           return {
             trees: Array.from({ length: to - from }, (_, i) => growth.grow(from + i)),
-            schema: from === 0 ? growth.domain.schema.save() : undefined,
+            schema: from === 0 ? growth.signature.schema.save() : undefined,
           };
         },
         release: () => growth.release(),

@@ -1,3 +1,4 @@
+import { treeBackend } from '../backend/select.js';
 import { invalidData } from '../core/errors.js';
 import type { Input } from '../core/input.js';
 import { isList, numberWhere, refuseOptions, resolveFitOptions, resolveOptions } from '../core/options.js';
@@ -5,19 +6,23 @@ import { Random } from '../core/random.js';
 import type { Fields } from '../core/saved/fields.js';
 import type { Features, FitOptions, Label, Row } from '../core/types.js';
 import { singleRow } from '../data/read.js';
+import type { Schema } from '../data/schema.js';
 import { cellOf, type RecordRow } from '../data/sources/records.js';
 import { checkHeldOutLabels, readTargets } from '../data/targets.js';
+import { averageOf, type TreeEnsemble } from '../ensemble/ensemble.js';
 import type { Tree } from '../ensemble/tree.js';
+import { Supervised } from '../supervised.js';
 import { type PruningPath, pruningPathOf } from './cost-complexity.js';
 import { drawColumns, growTree, usingColumns } from './grow.js';
+import { meanImportances } from './importances.js';
 import type { GrowthOptions, TreeOptions } from './options.js';
+import { fingerprintOf, readRows } from './predict.js';
 import { treeToDot, treeToText } from './print.js';
 import { pruneByValidation } from './pruning.js';
 import { type ExplanationStep, explainRow } from './rules.js';
+import { loadAverage, saveAverage } from './saved-average.js';
 import { depthOf } from './summary.js';
 import { readTrainingSet } from './training-set.js';
-import { TreeEstimator } from './tree-estimator.js';
-import { TreeModel } from './tree-model.js';
 
 /** Why a tree gave a row its prediction. */
 export interface Explanation<Prediction> {
@@ -43,10 +48,13 @@ function printDepth(owner: string, options: PrintOptions | undefined): number {
 }
 
 /** What both kinds of single tree have. */
-export abstract class DecisionTreeBase<Options extends TreeOptions, Target extends Label> extends TreeEstimator<
+export abstract class DecisionTreeBase<Options extends TreeOptions, Target extends Label> extends Supervised<
   Options,
   Target
 > {
+  /** @internal */
+  model: TreeEnsemble | undefined;
+
   /** The number of splits on the longest path. */
   get depth(): number {
     return depthOf(this.tree);
@@ -57,69 +65,104 @@ export abstract class DecisionTreeBase<Options extends TreeOptions, Target exten
     return this.tree.feature.reduce((count, feature) => count + Number(feature < 0), 0);
   }
 
+  /** Each column's share of the decrease in impurity. All zeros if nothing was split. */
+  get featureImportances(): Float64Array {
+    return meanImportances(this.ensemble, this.growthOptions.criterion);
+  }
+
+  /** @internal */
+  get ensemble(): TreeEnsemble {
+    return this.fitted(this.model);
+  }
+
+  /** @internal */
+  get version(): readonly unknown[] {
+    return [this.model];
+  }
+
+  /** @internal */
+  get schema(): Schema {
+    return this.ensemble.schema;
+  }
+
   /** The rules that a row passes on its way to a prediction. */
   explain(row: Row): Explanation<Target> {
     refuseOptions('explain', arguments, 1, this);
-    const model = this.fittedModel;
-    const table = model.read(singleRow(row));
-    const cells = isList(row) ? row : (model.schema.names ?? []).map((name) => cellOf(row as RecordRow, name));
-    const { steps, leaf } = explainRow(this.tree, model.schema, table, cells);
+    const { schema } = this.ensemble;
+    const table = readRows(this.ensemble, singleRow(row));
+    const cells = isList(row) ? row : (schema.names ?? []).map((name) => cellOf(row as RecordRow, name));
+    const { steps, leaf } = explainRow(this.tree, schema, table, cells);
     return { steps, prediction: this.predictOne(row), samples: this.tree.samples[leaf] };
   }
 
   /** The tree as indented rules. A leaf shows its prediction, its rows and, if it is mixed, the prediction's share. */
   toText(options?: PrintOptions): string {
-    return treeToText(this.tree, this.fittedModel, printDepth('toText', options));
+    return treeToText(this.tree, this.ensemble, printDepth('toText', options));
   }
 
   /** The tree in Graphviz's DOT language. */
   toDot(options?: PrintOptions): string {
-    return treeToDot(this.tree, this.fittedModel, printDepth('toDot', options));
+    return treeToDot(this.tree, this.ensemble, printDepth('toDot', options));
   }
 
   /** A copy without the splits that do not lessen its error on these validation rows: reduced-error pruning. */
   prune(X: Features, y: ArrayLike<Target>): this {
     refuseOptions('prune', arguments, 1, this);
-    const model = this.fittedModel;
-    const { classes } = model;
-    const table = model.read(X);
+    const { ensemble } = this;
+    const { classes } = ensemble;
+    const table = readRows(ensemble, X);
     if (table.rows === 0) throw invalidData('X has no rows to prune by.');
     const truth = classes
       ? Array.from(checkHeldOutLabels<Label>(y, table.rows, classes.values), (label) => classes.codeOf(label))
       : readTargets(y, table.rows);
     const copy = this.clone();
-    copy.model = new TreeModel(model, [pruneByValidation(this.tree, table, truth)]);
+    copy.model = averageOf(ensemble, [pruneByValidation(this.tree, table, truth)]);
     return copy;
   }
 
   /** Grows a tree with these options but for `ccpAlpha`, and gives the steps of pruning it. This one is unchanged. */
   costComplexityPruningPath(X: Features, y: ArrayLike<Target>, options?: FitOptions): PruningPath {
-    const { forest } = this.grow(X, y, options, { ...this.growthOptions, ccpAlpha: 0 });
-    return pruningPathOf(forest.trees[0], this.growthOptions.criterion);
+    const { forests } = this.grow(X, y, options, { ...this.growthOptions, ccpAlpha: 0 });
+    return pruningPathOf(forests[0].trees[0], this.growthOptions.criterion);
   }
 
   /** @internal */
-  protected grow(X: Input, y: ArrayLike<Label>, fitOptions: FitOptions | undefined, options: GrowthOptions): TreeModel {
+  protected grow(
+    X: Input,
+    y: ArrayLike<Label>,
+    fitOptions: FitOptions | undefined,
+    options: GrowthOptions,
+  ): TreeEnsemble {
     const { sampleWeight, onProgress } = resolveFitOptions(this.kind, fitOptions);
-    const { backend } = this;
+    const backend = treeBackend(this.options.backend);
     const set = readTrainingSet(X, y, sampleWeight, options);
     const draw = { ...drawColumns(set, options, new Random(options.randomState)), weights: set.weights };
     const tree = usingColumns(backend, set, () => growTree(backend, set, options, draw));
     onProgress?.({ done: 1, total: 1 });
-    return new TreeModel(set, [tree]);
+    return averageOf(set, [tree]);
+  }
+
+  /** @internal */
+  fingerprint(X: Input): ArrayLike<number>[] {
+    return fingerprintOf(this.ensemble, this.options.backend, X);
   }
 
   /** @internal */
   protected saveState(): object {
-    return this.fittedModel.save();
+    return saveAverage(this.ensemble);
   }
 
   /** @internal */
   loadState(saved: Fields): void {
-    this.model = TreeModel.load(saved, this.growthOptions.criterion !== 'squared_error', 1);
+    this.model = loadAverage(saved, this.growthOptions.criterion !== 'squared_error', 1);
+  }
+
+  /** @internal */
+  protected get growthOptions(): GrowthOptions {
+    return this.options as unknown as GrowthOptions;
   }
 
   private get tree(): Tree {
-    return this.fittedModel.forest.trees[0];
+    return this.ensemble.forests[0].trees[0];
   }
 }

@@ -4,6 +4,7 @@ import type { Levels } from '../data/levels.js';
 import type { Matrix } from '../data/matrix.js';
 import { DecisionTreeBase } from './decision-tree-base.js';
 import { type DecisionTreeClassifierOptions, treeClassifierRules } from './options.js';
+import { predictLabels, predictProbabilities } from './predict.js';
 
 /** A classification tree: CART by default, and ID3 or C4.5 by its options. */
 export class DecisionTreeClassifier<L extends Label = Label> extends DecisionTreeBase<
@@ -20,7 +21,7 @@ export class DecisionTreeClassifier<L extends Label = Label> extends DecisionTre
 
   /** The labels seen in training, sorted. */
   get classes(): readonly L[] {
-    return (this.fittedModel.classes as Levels<L>).values;
+    return (this.ensemble.classes as Levels<L>).values;
   }
 
   /** Grows the tree, and prunes it if the options say so. */
@@ -32,12 +33,12 @@ export class DecisionTreeClassifier<L extends Label = Label> extends DecisionTre
   /** The likeliest class of each row. A tie goes to the first in `classes`. */
   predict(X: Features): L[] {
     refuseOptions('predict', arguments, 1, this);
-    return this.fittedModel.labels(this.backend, X) as L[];
+    return predictLabels(this.ensemble, this.options.backend, X) as L[];
   }
 
   /** Each class's share of the weight in each row's leaf, with columns in the order of `classes`. */
   predictProba(X: Features): Matrix {
     refuseOptions('predictProba', arguments, 1, this);
-    return this.fittedModel.probabilities(this.backend, X);
+    return predictProbabilities(this.ensemble, this.options.backend, X);
   }
 }

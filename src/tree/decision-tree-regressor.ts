@@ -2,6 +2,7 @@ import { refuseOptions } from '../core/options.js';
 import type { Features, FitOptions } from '../core/types.js';
 import { DecisionTreeBase } from './decision-tree-base.js';
 import { type DecisionTreeRegressorOptions, treeRegressorRules } from './options.js';
+import { predictValues } from './predict.js';
 
 /** A regression tree. */
 export class DecisionTreeRegressor extends DecisionTreeBase<DecisionTreeRegressorOptions, number> {
@@ -22,6 +23,6 @@ export class DecisionTreeRegressor extends DecisionTreeBase<DecisionTreeRegresso
   /** The mean target of each row's leaf. */
   predict(X: Features): Float64Array {
     refuseOptions('predict', arguments, 1, this);
-    return this.means(X);
+    return predictValues(this.ensemble, this.options.backend, X);
   }
 }

@@ -1,9 +1,9 @@
 import { plainText } from '../core/text.js';
 import { featureName } from '../data/schema.js';
+import type { Signature } from '../ensemble/ensemble.js';
 import type { Tree } from '../ensemble/tree.js';
 import { branchConditions, roundedText } from './rules.js';
 import { summarize } from './summary.js';
-import type { Domain } from './tree-model.js';
 
 interface Visit {
   readonly node: number;
@@ -15,12 +15,12 @@ interface Visit {
   readonly outcome?: string;
 }
 
-function columnText(tree: Tree, { schema }: Domain, node: number): string {
+function columnText(tree: Tree, { schema }: Signature, node: number): string {
   return plainText(featureName(schema, tree.feature[node]));
 }
 
 /** The nodes down to `maxDepth`, each before its children. */
-function* walk(tree: Tree, { schema, classes }: Domain, maxDepth: number): Generator<Visit> {
+function* walk(tree: Tree, { schema, classes }: Signature, maxDepth: number): Generator<Visit> {
   const { prediction, errors } = summarize(tree);
   const stack: Visit[] = [{ node: 0, depth: 0, parent: -1, condition: '' }];
   for (let visit = stack.pop(); visit; visit = stack.pop()) {
@@ -45,10 +45,10 @@ function* walk(tree: Tree, { schema, classes }: Domain, maxDepth: number): Gener
   }
 }
 
-export function treeToText(tree: Tree, domain: Domain, maxDepth: number): string {
+export function treeToText(tree: Tree, signature: Signature, maxDepth: number): string {
   const lines: string[] = [];
-  for (const { depth, parent, condition, outcome } of walk(tree, domain, maxDepth)) {
-    const rule = parent < 0 ? '' : `${'    '.repeat(depth - 1)}${columnText(tree, domain, parent)} ${condition}`;
+  for (const { depth, parent, condition, outcome } of walk(tree, signature, maxDepth)) {
+    const rule = parent < 0 ? '' : `${'    '.repeat(depth - 1)}${columnText(tree, signature, parent)} ${condition}`;
     if (rule || outcome) lines.push([rule, outcome].filter(Boolean).join(': '));
   }
   return lines.join('\n');
@@ -59,11 +59,11 @@ function dotLabel(text: string): string {
   return `label="${text.replace(/["\\]/g, '\\$&').replace(/&/g, '&amp;')}"`;
 }
 
-export function treeToDot(tree: Tree, domain: Domain, maxDepth: number): string {
+export function treeToDot(tree: Tree, signature: Signature, maxDepth: number): string {
   const lines = ['digraph tree {', '  node [shape=box];'];
-  for (const { node, parent, condition, outcome } of walk(tree, domain, maxDepth)) {
+  for (const { node, parent, condition, outcome } of walk(tree, signature, maxDepth)) {
     lines.push(
-      `  ${node} [${outcome ? `${dotLabel(outcome)}, style=rounded` : dotLabel(columnText(tree, domain, node))}];`,
+      `  ${node} [${outcome ? `${dotLabel(outcome)}, style=rounded` : dotLabel(columnText(tree, signature, node))}];`,
     );
     if (parent >= 0) lines.push(`  ${parent} -> ${node} [${dotLabel(condition)}];`);
   }

@@ -1,0 +1,127 @@
+// Values, probabilities and labels from any ensemble of trees.
+
+import { treeBackend } from '../backend/select.js';
+import type { TreeBackend } from '../backend/tree.js';
+import type { Input } from '../core/input.js';
+import type { EstimatorOptions, Label } from '../core/types.js';
+import type { Levels } from '../data/levels.js';
+import { asMatrix, type Matrix } from '../data/matrix.js';
+import { ANY_CELLS, readTable } from '../data/read.js';
+import { sliceRows, type Table } from '../data/table.js';
+import { type Forest, forestOf, type TreeEnsemble } from '../ensemble/ensemble.js';
+import { argmax } from '../numeric/dense.js';
+import { likeliestClasses, softmaxRows } from '../numeric/links.js';
+import { rawScores, stagedRawScores } from './raw-scores.js';
+import { withWinners } from './walk.js';
+
+type BackendName = EstimatorOptions['backend'];
+
+/** Probabilities held at a time when only labels are wanted. */
+const VALUES_PER_BLOCK = 2 ** 20;
+/** Up to this many classes, labels come from every class's probability. Past it, only from the classes in the leaves. */
+const FEW_CLASSES = 32;
+
+/** For a forest of one tree, that tree with each leaf's likeliest class as its value. */
+const winnersOfTree = new WeakMap<Forest, Forest>();
+
+export function readRows({ schema }: TreeEnsemble, X: Input): Table {
+  return readTable(X, schema, ANY_CELLS);
+}
+
+/** In place, but that the logistic link's one score becomes two: 0 for the first class, and itself for the second. */
+function scaled({ scale, link }: TreeEnsemble, scores: Float64Array): Float64Array {
+  if (link === 'logistic') {
+    const pairs = new Float64Array(2 * scores.length);
+    for (let i = 0; i < scores.length; i++) pairs[2 * i + 1] = scale * scores[i];
+    return pairs;
+  }
+  if (scale !== 1) for (let i = 0; i < scores.length; i++) scores[i] *= scale;
+  return scores;
+}
+
+/** Each row's value, or its probabilities. May overwrite the raw scores, as may the next two. */
+export function toValues(ensemble: TreeEnsemble, scores: Float64Array): Float64Array {
+  const values = scaled(ensemble, scores);
+  return ensemble.link === 'identity' ? values : softmaxRows(values, (ensemble.classes as Levels).size);
+}
+
+export function toProbabilities(ensemble: TreeEnsemble, scores: Float64Array): Matrix {
+  return asMatrix(toValues(ensemble, scores), (ensemble.classes as Levels).size);
+}
+
+/** Each row's first class with the largest probability. */
+export function toLabels(ensemble: TreeEnsemble, scores: Float64Array): Label[] {
+  const { values: classes, size } = ensemble.classes as Levels;
+  const values = scaled(ensemble, scores);
+  if (ensemble.link !== 'identity') return likeliestClasses(values, classes);
+  const labels = new Array<Label>(values.length / size);
+  for (let row = 0; row < labels.length; row++) labels[row] = classes[argmax(values, row * size, size)];
+  return labels;
+}
+
+export function predictRaw(ensemble: TreeEnsemble, backend: BackendName, X: Input): Float64Array {
+  return rawScores(ensemble, treeBackend(backend), readRows(ensemble, X));
+}
+
+export function predictValues(ensemble: TreeEnsemble, backend: BackendName, X: Input): Float64Array {
+  return toValues(ensemble, predictRaw(ensemble, backend, X));
+}
+
+export function predictProbabilities(ensemble: TreeEnsemble, backend: BackendName, X: Input): Matrix {
+  return toProbabilities(ensemble, predictRaw(ensemble, backend, X));
+}
+
+/** The code of each row's likeliest class in a plain mean of trees, at a cost that does not grow with the classes. */
+function voteAmongMany(ensemble: TreeEnsemble, backend: TreeBackend, table: Table): Int32Array | Float64Array {
+  const { forests, totalWeight } = ensemble;
+  const [forest] = forests;
+  if (forest.trees.length > 1 || totalWeight !== 1) return backend.voteLeaves(forest, table, totalWeight);
+  let winners = winnersOfTree.get(forest);
+  if (!winners) {
+    winners = forestOf([withWinners(forest.trees[0], forest.classCount)], 0);
+    winnersOfTree.set(forest, winners);
+  }
+  return backend.sumLeaves(winners, table);
+}
+
+/** The same from every class's probability, a block of rows at a time. */
+function voteAmongFew(ensemble: TreeEnsemble, backend: TreeBackend, table: Table): Int32Array {
+  const { size } = ensemble.classes as Levels;
+  const blockRows = Math.ceil(VALUES_PER_BLOCK / size);
+  const codes = new Int32Array(table.rows);
+  for (let first = 0; first < table.rows; first += blockRows) {
+    const means = rawScores(ensemble, backend, sliceRows(table, first, first + blockRows));
+    for (let at = 0, row = first; at < means.length; at += size) codes[row++] = argmax(means, at, size);
+  }
+  return codes;
+}
+
+export function predictLabels(ensemble: TreeEnsemble, backend: BackendName, X: Input): Label[] {
+  const { aggregation, baseline, scale, link, forests } = ensemble;
+  const isPlainMean = aggregation === 'mean' && link === 'identity' && scale === 1 && !baseline;
+  if (!isPlainMean) return toLabels(ensemble, predictRaw(ensemble, backend, X));
+  const walker = treeBackend(backend);
+  const table = readRows(ensemble, X);
+  if (table.rows === 0) return [];
+  const codes = (forests[0].classCount > FEW_CLASSES ? voteAmongMany : voteAmongFew)(ensemble, walker, table);
+  const { values } = ensemble.classes as Levels;
+  const labels = new Array<Label>(codes.length);
+  for (let row = 0; row < codes.length; row++) labels[row] = values[codes[row]];
+  return labels;
+}
+
+/** `toValues`, `toProbabilities` or `toLabels` after each round. `X` is checked at once. */
+export function predictStages<Result>(
+  ensemble: TreeEnsemble,
+  backend: BackendName,
+  X: Input,
+  present: (ensemble: TreeEnsemble, scores: Float64Array) => Result,
+): Generator<Result> {
+  return stagedRawScores(ensemble, treeBackend(backend), readRows(ensemble, X), (scores) => present(ensemble, scores));
+}
+
+/** The raw scores and the splits, by which two backends are compared. */
+export function fingerprintOf(ensemble: TreeEnsemble, backend: BackendName, X: Input): ArrayLike<number>[] {
+  const trees = ensemble.forests.flatMap((forest) => forest.trees);
+  return [predictRaw(ensemble, backend, X), ...trees.flatMap(({ feature, threshold }) => [feature, threshold])];
+}
