@@ -7,14 +7,7 @@ import type { EstimatorOptions, Features, FitOptions, Label } from '../core/type
 import type { Levels } from '../data/levels.js';
 import { Schema } from '../data/schema.js';
 import { checkSeveralClasses, loadClasses } from '../data/targets.js';
-import {
-  additiveLink,
-  averageOf,
-  ensembleOf,
-  forestOf,
-  type Signature,
-  type TreeEnsemble,
-} from '../ensemble/ensemble.js';
+import { averageOf, ensembleOf, forestOf, type Signature, type TreeEnsemble } from '../ensemble/ensemble.js';
 import { DecisionTreeClassifier } from '../tree/decision-tree-classifier.js';
 import { usingColumns } from '../tree/grow.js';
 import { meanImportances } from '../tree/importances.js';
@@ -157,7 +150,7 @@ export class AdaBoostClassifier<L extends Label = Label> extends BoostedClassifi
     const ensemble = ensembleOf(signature, [forestOf(trees, classCount, weights)], {
       aggregation: isReal ? 'sum' : 'samme',
       scale: isReal ? 2 : 1 / (classCount - 1),
-      link: additiveLink(signature),
+      link: signature.classes?.size === 2 ? 'logistic' : 'softmax',
     });
     const grown = rounds.map(({ tree }) => tree);
     this.state = { ...history, ensemble, learners: averageOf(signature, grown, weights) };

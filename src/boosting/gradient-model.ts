@@ -3,17 +3,20 @@
 import type { Fields } from '../core/saved/fields.js';
 import { Schema } from '../data/schema.js';
 import { LARGEST_TARGET, loadClasses, outputsFor } from '../data/targets.js';
-import { additiveLink, ensembleOf, forestOf, type Signature, type TreeEnsemble } from '../ensemble/ensemble.js';
+import { ensembleOf, forestOf, type Signature, type TreeEnsemble } from '../ensemble/ensemble.js';
 import { loadTree } from '../tree/load-tree.js';
 import type { BoostingResult } from './gradient-rounds.js';
+import { type LossSettings, lossOf } from './losses.js';
 
 export interface GradientModel extends Omit<BoostingResult, 'baseline' | 'trees'> {
   readonly ensemble: TreeEnsemble;
 }
 
-export function gradientModel(signature: Signature, { baseline, trees, ...history }: BoostingResult): GradientModel {
+export function gradientModel(signature: Signature, options: LossSettings, result: BoostingResult): GradientModel {
+  const { baseline, trees, ...history } = result;
+  const { link } = lossOf(options, signature.classes);
   const forests = trees.map((ofOutput) => forestOf(ofOutput, 0));
-  const ensemble = ensembleOf(signature, forests, { aggregation: 'sum', baseline, link: additiveLink(signature) });
+  const ensemble = ensembleOf(signature, forests, { aggregation: 'sum', baseline, link });
   return { ...history, ensemble };
 }
 
@@ -31,7 +34,7 @@ export function saveGradientModel(model: GradientModel): object {
   };
 }
 
-export function loadGradientModel(saved: Fields, classifies: boolean): GradientModel {
+export function loadGradientModel(saved: Fields, options: LossSettings, classifies: boolean): GradientModel {
   const schema = Schema.load(saved.object('schema'), true);
   const classes = classifies ? loadClasses(saved, 'classes') : undefined;
   saved.check('classes', classes?.size !== 1, 'two or more labels');
@@ -42,19 +45,16 @@ export function loadGradientModel(saved: Fields, classifies: boolean): GradientM
   const rounds = lossCurve.length;
   const trees = saved.objects('trees').map((tree) => loadTree(tree, schema, 0));
   saved.check('trees', rounds > 0 && trees.length === rounds * outputs, 'a tree for each output and round');
-  return gradientModel(
-    { schema, classes },
-    {
-      baseline: saved.array('baseline', [Float64Array], {
-        length: outputs,
-        least: -2 * LARGEST_TARGET,
-        most: 2 * LARGEST_TARGET,
-      }),
-      trees: Array.from({ length: outputs }, (_, k) => trees.slice(k * rounds, (k + 1) * rounds)),
-      importances: saved.array('importances', [Float64Array], { length: schema.cols, least: 0, most: 1 }),
-      converged: saved.flag('converged'),
-      lossCurve,
-      validationLossCurve,
-    },
-  );
+  return gradientModel({ schema, classes }, options, {
+    baseline: saved.array('baseline', [Float64Array], {
+      length: outputs,
+      least: -2 * LARGEST_TARGET,
+      most: 2 * LARGEST_TARGET,
+    }),
+    trees: Array.from({ length: outputs }, (_, k) => trees.slice(k * rounds, (k + 1) * rounds)),
+    importances: saved.array('importances', [Float64Array], { length: schema.cols, least: 0, most: 1 }),
+    converged: saved.flag('converged'),
+    lossCurve,
+    validationLossCurve,
+  });
 }

@@ -51,7 +51,7 @@ export class HistGradientBoostingClassifier<L extends Label = Label> extends Boo
       categoricalSplit: 'binary',
     });
     checkSeveralClasses(this.kind, set.classes as Levels);
-    this.state = gradientModel(set, boostGradients(this.kind, set, this.options, onProgress));
+    this.state = gradientModel(set, this.options, boostGradients(this.kind, set, this.options, onProgress));
     return this as unknown as HistGradientBoostingClassifier<M>;
   }
 
@@ -62,6 +62,6 @@ export class HistGradientBoostingClassifier<L extends Label = Label> extends Boo
 
   /** @internal */
   loadState(saved: Fields): void {
-    this.state = loadGradientModel(saved, true);
+    this.state = loadGradientModel(saved, this.options, true);
   }
 }

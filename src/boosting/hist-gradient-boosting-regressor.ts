@@ -71,7 +71,7 @@ export class HistGradientBoostingRegressor extends Supervised<HistGradientBoosti
       criterion: 'squared_error',
       categoricalSplit: 'binary',
     });
-    this.state = gradientModel(set, boostGradients(this.kind, set, this.options, onProgress));
+    this.state = gradientModel(set, this.options, boostGradients(this.kind, set, this.options, onProgress));
     return this;
   }
 
@@ -99,6 +99,6 @@ export class HistGradientBoostingRegressor extends Supervised<HistGradientBoosti
 
   /** @internal */
   loadState(saved: Fields): void {
-    this.state = loadGradientModel(saved, false);
+    this.state = loadGradientModel(saved, this.options, false);
   }
 }

@@ -34,10 +34,11 @@ export type Aggregation = 'sum' | 'mean' | 'samme';
 /**
  * How scores become predictions.
  * - `'identity'`: they are the values, or the classes' probabilities, already.
+ * - `'log'`: a row's score is the logarithm of its value.
  * - `'logistic'`: a row's one score is the log-odds of the second of two classes.
  * - `'softmax'`: a row has a score for each class, the logarithm of its probability but for a constant.
  */
-export type Link = 'identity' | 'logistic' | 'softmax';
+export type Link = 'identity' | 'log' | 'logistic' | 'softmax';
 
 /** One tree, a forest or a boosted model. It never changes. */
 export interface TreeEnsemble extends Signature {
@@ -78,12 +79,6 @@ export function ensembleOf(
 export function averageOf(signature: Signature, trees: readonly Tree[], weights?: Float64Array): TreeEnsemble {
   const forest = forestOf(trees, signature.classes?.size ?? 0, weights);
   return ensembleOf(signature, [forest], { aggregation: 'mean', link: 'identity' });
-}
-
-/** The link of a model whose scores add up on the scale of its target, or of log-odds. */
-export function additiveLink({ classes }: Signature): Link {
-  if (!classes) return 'identity';
-  return classes.size === 2 ? 'logistic' : 'softmax';
 }
 
 /** How many sums of leaves a row has. */

@@ -1,7 +1,5 @@
 import type { RowLoss, ScoredRows } from '../backend/linear.js';
-
-/** How a prediction follows from scores: as it is, or by undoing the logarithm, the log-odds or the softmax. */
-export type Link = 'identity' | 'log' | 'logistic' | 'softmax';
+import type { Link } from '../ensemble/ensemble.js';
 
 /** What boosting and the linear solvers minimise. `RowLoss` has its value, gradient and Hessian. */
 export interface Loss extends RowLoss {

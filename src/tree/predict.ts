@@ -42,6 +42,7 @@ function scaled({ scale, link }: TreeEnsemble, scores: Float64Array): Float64Arr
 /** Each row's value, or its probabilities. May overwrite the raw scores, as may the next two. */
 export function toValues(ensemble: TreeEnsemble, scores: Float64Array): Float64Array {
   const values = scaled(ensemble, scores);
+  if (ensemble.link === 'log') return values.map(Math.exp);
   return ensemble.link === 'identity' ? values : softmaxRows(values, (ensemble.classes as Levels).size);
 }
 

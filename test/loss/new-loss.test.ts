@@ -22,19 +22,18 @@ describe.each(BACKENDS)('a loss without a kernel, on %s', (backend) => {
   const X = [[0], [0], [0], [1], [1], [1]];
   const oneRound = (loss) =>
     new HistGradientBoostingRegressor({ loss, backend, maxIter: 1, minSamplesLeaf: 1, learningRate: 0.5 });
-  const predict = (model, rows) => model.predict(rows).map((s) => (model.options.loss === 'poisson' ? Math.exp(s) : s));
 
   it.each(golden.cases)('boosts as scikit-learn does: $loss', ({ loss, y, predictions }) => {
     const model = new HistGradientBoostingRegressor({ ...golden.options, loss, backend }).fit(golden.X, y);
     // scikit-learn keeps its gradients in float32.
-    expectClose(predict(model, golden.X), predictions, 1e-6);
+    expectClose(model.predict(golden.X), predictions, 1e-6);
     expect(load(model.save()).predict(golden.X)).toEqual(model.predict(golden.X));
   });
 
   it('takes Newton steps by its own Hessian', () => {
     // From the mean 4, a leaf whose mean is m steps by (m − 4) / 4.
     const model = oneRound('poisson').fit(X, [0, 1, 2, 5, 7, 9]);
-    expectClose(predict(model, [[0], [1]]), [4 * Math.exp(-0.375), 4 * Math.exp(0.375)]);
+    expectClose(model.predict([[0], [1]]), [4 * Math.exp(-0.375), 4 * Math.exp(0.375)]);
   });
 
   it("takes its own step from a leaf's weighted rows", () => {
