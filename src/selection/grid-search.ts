@@ -123,7 +123,7 @@ export class GridSearchCV<E extends Predictor = Predictor, L extends Label = Lab
     resolve: Resolver = resolverWith({ Pipeline, GridSearchCV }),
   ): GridSearchCV {
     checkKind(saved, 'GridSearchCV');
-    const rebuild = (inner: Fields): Configured => classOf(inner, resolve).rebuild(inner, backend, resolve);
+    const rebuild = (inner: Fields): Configured => classOf(inner, resolve).rebuild(inner, undefined, resolve);
     const fields = saved.object('options');
     const { cv, explicit: _, ...rest } = fields.values;
     const explicit = fields.has('explicit') ? fields.list('explicit') : [];
