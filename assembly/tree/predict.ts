@@ -1,14 +1,17 @@
 // Walks rows down packed trees, and adds up their leaves or takes their vote.
 //
 // A leaf looks like a threshold that no value passes and whose child is itself, so a step needs no test for leaves; the
-// low bits of its NaN threshold hold the address of its values. A categorical node has the address of its routes there,
-// and the branch for missing cells in the high bits.
+// low bits of its NaN threshold hold the address of its values. A categorical node has an address there too. With two
+// branches it is that of a bit for each place (see place.ts), and the high bits hold the last place. With more branches,
+// or a few categories among very many, it is that of a list of routes, and the high bits are 0.
 // Two high bits of the column mark a categorical node and a threshold that sends missing values right.
 //
 // Walks advance together, a few steps a pass, and finished ones are then dropped from the list. Their cache misses
-// overlap, no step has a branch that depends on the data, and four steps share their arithmetic.
+// overlap, no step has a branch that depends on the data, and four steps share their arithmetic. Walks that stood at a
+// categorical node are noted in a mask, and put right afterwards.
 
 import { At } from '../core/memory';
+import { Category } from './place';
 
 /** One vector. stepFour picks its fields by lane. */
 @unmanaged
@@ -31,6 +34,7 @@ class LeafValue {
 class Routes {
   count!: i32;
   unseenBranch!: u32;
+  missingBranch!: u32;
 }
 
 @unmanaged
@@ -43,9 +47,9 @@ const NODE_BYTES: u32 = offsetof<PackedNode>();
 const VALUE: usize = offsetof<LeafValue>('value');
 const OUTPUT: usize = offsetof<LeafValue>('output');
 const COUNT: usize = offsetof<LeafValue>('count');
-const MISSING_BRANCH: usize = offsetof<PackedNode>('threshold') + 4;
+const LAST_PLACE: usize = offsetof<PackedNode>('threshold') + 4;
 const MISSING_RIGHT_BIT: i32 = 30;
-const CATEGORICAL: u32 = 0x80000000;
+export const CATEGORICAL: u32 = 0x80000000;
 
 /** The most that a walk may meet. */
 const enum Terrain {
@@ -60,15 +64,16 @@ export const MAX_WALKS: i32 = 2048;
 // goes. The arrays are not a multiple of 4 KiB apart, which would make the processor take loads for recent stores.
 const ROWS: usize = 4 * MAX_WALKS + 1344;
 const RESULTS: usize = 2 * ROWS;
-export const WALK_TABLE_BYTES: usize = 3 * ROWS;
-/** Walks that take all the steps of a pass together, while their rows are in the first-level cache. */
+/** The node that a walk has just left. */
+const PREVIOUS: usize = 3 * ROWS;
+export const WALK_TABLE_BYTES: usize = 4 * ROWS;
+/** Walks that take all the steps of a pass together, while their rows are in the first-level cache. Each has a bit of a u64. */
 const GROUP_BYTES: usize = 4 * 64;
 
 const FIRST_CODE: usize = offsetof<Routes>() + offsetof<Route>('code');
 const FIRST_BRANCH: usize = offsetof<Routes>() + offsetof<Route>('branch');
 
-function branchOfCode(node: usize, value: f64): u32 {
-  const routes = load<usize>(node);
+function branchOfCode(routes: usize, value: f64): u32 {
   let low = 0;
   let high = load<i32>(routes, offsetof<Routes>('count'));
   while (low < high) {
@@ -79,7 +84,7 @@ function branchOfCode(node: usize, value: f64): u32 {
     else high = middle;
   }
   return select<u32>(
-    load<u32>(node, MISSING_BRANCH),
+    load<u32>(routes, offsetof<Routes>('missingBranch')),
     load<u32>(routes, offsetof<Routes>('unseenBranch')),
     isNaN(value),
   );
@@ -92,8 +97,11 @@ class Walks {
     return f64x2.promote_low_f32x4(v128.load32_lane(second, v128.load32_zero(first), 1));
   }
 
-  /** One step of the four walks at `at`, through thresholds. Shifting a column to an offset drops its two flags. */
-  @inline static stepFour<T>(mayBeMissing: bool, at: usize): void {
+  /**
+   * One step of the four walks at `at`, through thresholds. Gives a bit for each that stood at a categorical node
+   * instead. Shifting a column to an offset drops its two flags.
+   */
+  @inline static stepFour<T>(mayBeMissing: bool, at: usize): i32 {
     if (
       offsetof<PackedNode>() !== 16 ||
       offsetof<PackedNode>('column') !== 8 ||
@@ -118,21 +126,33 @@ class Walks {
       right = v128.or(right, v128.and(missing, i32x4.shr_s(i32x4.shl(columns, 31 - MISSING_RIGHT_BIT), 31)));
     }
     v128.store(at, i32x4.sub(v128.shuffle<u64>(front, back, 1, 3), i32x4.shl(right, 4)));
+    return i32x4.bitmask(columns);
   }
 
-  /** One step of one walk, through any kind of node. */
-  @inline static stepOne<T>(at: usize): void {
-    const node = load<usize>(at);
-    const word = load<u32>(node, offsetof<PackedNode>('column'));
-    const value = <f64>load<T>(load<usize>(at, ROWS) + (word << (<u32>alignof<T>())));
-    let branch = u32(value > load<f64>(node)) | (u32(isNaN(value)) & (word >> MISSING_RIGHT_BIT));
-    if (word & CATEGORICAL) branch = branchOfCode(node, value);
+  /** Takes again the step that one walk took from a categorical node. */
+  @inline static stepByCategory<T>(at: usize): void {
+    const node = load<usize>(at, PREVIOUS);
+    const column = load<u32>(node, offsetof<PackedNode>('column'));
+    const value = <f64>load<T>(load<usize>(at, ROWS) + (column << (<u32>alignof<T>())));
+    const last = load<u32>(node, LAST_PLACE);
+    const place = Category.placeOf(value, last);
+    let branch = (<u32>load<u8>(load<usize>(node) + (place >> 3)) >> (place & 7)) & 1;
+    if (last === 0) branch = branchOfCode(load<usize>(node), value);
     store<u32>(at, load<u32>(node, offsetof<PackedNode>('firstChild')) + branch * NODE_BYTES);
+  }
+
+  @inline static stepAny<T>(group: usize, end: usize): void {
+    let pending: u64 = 0;
+    for (let at = group; at < end; at += 16) {
+      v128.store(at, v128.load(at), PREVIOUS);
+      pending |= (<u64>Walks.stepFour<T>(true, at)) << (<u64>((at - group) >> 2));
+    }
+    for (; pending !== 0; pending &= pending - 1) Walks.stepByCategory<T>(group + ((<usize>ctz(pending)) << 2));
   }
 
   @inline static advance<T>(terrain: Terrain, group: usize, end: usize, steps: i32): void {
     for (; steps > 0; steps--) {
-      if (terrain === Terrain.Categories) for (let at = group; at < end; at += 4) Walks.stepOne<T>(at);
+      if (terrain === Terrain.Categories) Walks.stepAny<T>(group, end);
       else if (terrain === Terrain.Missing) for (let at = group; at < end; at += 16) Walks.stepFour<T>(true, at);
       else for (let at = group; at < end; at += 16) Walks.stepFour<T>(false, at);
     }
@@ -218,6 +238,13 @@ export function findLeaves(
 
 /** Adds what findLeaves found to `sums` (f64, `outputs` to a row), tree by tree. */
 export function addLeaves(leaves: usize, treeCount: i32, rowCount: i32, sums: usize, outputs: i32): void {
+  if (outputs === 1 && rowCount === 1) {
+    // In a register, each addition need not wait for a store.
+    let sum = load<f64>(sums);
+    for (let tree = 0; tree < treeCount; tree++) sum += load<f64>(<usize>At.int(leaves, tree), VALUE);
+    store<f64>(sums, sum);
+    return;
+  }
   for (let tree = 0; tree < treeCount; tree++) {
     for (let i = 0, sum = sums; i < rowCount; i++, sum += (<usize>outputs) << 3, leaves += 4) {
       let pair = load<usize>(leaves);

@@ -70,8 +70,14 @@ export interface TreeBackend extends Caching {
   columnRanks(columns: ColumnSet, column: number): Ranks;
   /** Places the rows in the tree that this file defines. */
   growTree(columns: ColumnSet, plan: TreePlan): GrownTree;
-  /** For each of one or more rows, the sum over the trees of weight × the leaf's class shares or value. */
-  sumLeaves(forest: Forest, table: Table): Float64Array;
-  /** Each row's first class with the largest such sum / `totalWeight`. A class outside its leaves costs a row nothing. */
-  voteLeaves(forest: Forest, table: Table, totalWeight: number): Int32Array;
+  /**
+   * For each of one or more rows, the sum over each forest's trees, in their order, of weight × the leaf's class shares
+   * or value. The forests' sums stand side by side. A backend may keep a copy under the list's identity.
+   */
+  sumLeaves(forests: readonly Forest[], table: Table): Float64Array;
+  /**
+   * For a list of one forest, each row's first class with the largest such sum / `totalWeight`. A class outside its
+   * leaves costs a row nothing.
+   */
+  voteLeaves(forests: readonly Forest[], table: Table, totalWeight: number): Int32Array;
 }

@@ -14,7 +14,7 @@ export interface Signature {
   readonly classes: Levels | undefined;
 }
 
-/** Trees that are walked together. It never changes, and a backend may keep a copy under its identity. */
+/** Trees whose leaves are added together. It never changes. */
 export interface Forest {
   readonly trees: readonly Tree[];
   readonly weights: Float64Array;
@@ -82,7 +82,7 @@ export function averageOf(signature: Signature, trees: readonly Tree[], weights?
 }
 
 /** How many sums of leaves a row has. */
-export function sumsPerRow({ forests }: TreeEnsemble): number {
+export function sumsPerRow(forests: readonly Forest[]): number {
   return forests.length * Math.max(forests[0].classCount, 1);
 }
 

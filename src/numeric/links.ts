@@ -20,6 +20,18 @@ export function softmaxRows(scores: Float64Array, cols: number): Float64Array {
   return scores;
 }
 
+/** What softmaxRows gives, to the bit, for rows of 0 and each log-odds: the probabilities of two classes. */
+export function logisticPairs(logOdds: Float64Array): Float64Array {
+  const pairs = new Float64Array(2 * logOdds.length);
+  for (let i = 0; i < logOdds.length; i++) {
+    const odds = Math.exp(-Math.abs(logOdds[i]));
+    const likelier = Number(logOdds[i] > 0);
+    pairs[2 * i + likelier] = 1 / (1 + odds);
+    pairs[2 * i + 1 - likelier] = odds / (1 + odds);
+  }
+  return pairs;
+}
+
 /** As softmaxRows, but gives the logarithms, which do not underflow. */
 export function logSoftmaxRows(scores: Float64Array, cols: number): Float64Array {
   for (let start = 0; start < scores.length; start += cols) {
@@ -45,6 +57,17 @@ export function likeliestClasses<L>(scores: Float64Array, classes: readonly L[])
     for (let k = 0; k < best; k++) isClose ||= scores[start + best] - scores[start + k] < NEAR_TIE;
     if (isClose) best = argmax(softmaxRows(scores.slice(start, start + cols), cols), 0, cols);
     labels[row] = classes[best];
+  }
+  return labels;
+}
+
+/** The same for two classes, from the log-odds of the second. */
+export function likelierClasses<L>(logOdds: Float64Array, classes: readonly L[]): L[] {
+  const labels = new Array<L>(logOdds.length);
+  for (let row = 0; row < labels.length; row++) {
+    const isClose = Math.abs(logOdds[row]) < NEAR_TIE;
+    labels[row] =
+      classes[isClose ? argmax(logisticPairs(logOdds.slice(row, row + 1)), 0, 2) : Number(logOdds[row] > 0)];
   }
   return labels;
 }

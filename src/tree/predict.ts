@@ -10,7 +10,7 @@ import { ANY_CELLS, readTable } from '../data/read.js';
 import { sliceRows, type Table } from '../data/table.js';
 import { type Forest, forestOf, type TreeEnsemble } from '../ensemble/ensemble.js';
 import { argmax } from '../numeric/dense.js';
-import { likeliestClasses, softmaxRows } from '../numeric/links.js';
+import { likelierClasses, likeliestClasses, logisticPairs, softmaxRows } from '../numeric/links.js';
 import { rawScores, stagedRawScores } from './raw-scores.js';
 import { withWinners } from './walk.js';
 
@@ -22,19 +22,13 @@ const VALUES_PER_BLOCK = 2 ** 20;
 const FEW_CLASSES = 32;
 
 /** For a forest of one tree, that tree with each leaf's likeliest class as its value. */
-const winnersOfTree = new WeakMap<Forest, Forest>();
+const winnersOfTree = new WeakMap<Forest, readonly Forest[]>();
 
 export function readRows({ schema }: TreeEnsemble, X: Input): Table {
   return readTable(X, schema, ANY_CELLS);
 }
 
-/** In place, but that the logistic link's one score becomes two: 0 for the first class, and itself for the second. */
-function scaled({ scale, link }: TreeEnsemble, scores: Float64Array): Float64Array {
-  if (link === 'logistic') {
-    const pairs = new Float64Array(2 * scores.length);
-    for (let i = 0; i < scores.length; i++) pairs[2 * i + 1] = scale * scores[i];
-    return pairs;
-  }
+function scaled({ scale }: TreeEnsemble, scores: Float64Array): Float64Array {
   if (scale !== 1) for (let i = 0; i < scores.length; i++) scores[i] *= scale;
   return scores;
 }
@@ -42,6 +36,7 @@ function scaled({ scale, link }: TreeEnsemble, scores: Float64Array): Float64Arr
 /** Each row's value, or its probabilities. May overwrite the raw scores, as may the next two. */
 export function toValues(ensemble: TreeEnsemble, scores: Float64Array): Float64Array {
   const values = scaled(ensemble, scores);
+  if (ensemble.link === 'logistic') return logisticPairs(values);
   if (ensemble.link === 'log') return values.map(Math.exp);
   return ensemble.link === 'identity' ? values : softmaxRows(values, (ensemble.classes as Levels).size);
 }
@@ -54,6 +49,7 @@ export function toProbabilities(ensemble: TreeEnsemble, scores: Float64Array): M
 export function toLabels(ensemble: TreeEnsemble, scores: Float64Array): Label[] {
   const { values: classes, size } = ensemble.classes as Levels;
   const values = scaled(ensemble, scores);
+  if (ensemble.link === 'logistic') return likelierClasses(values, classes);
   if (ensemble.link !== 'identity') return likeliestClasses(values, classes);
   const labels = new Array<Label>(values.length / size);
   for (let row = 0; row < labels.length; row++) labels[row] = classes[argmax(values, row * size, size)];
@@ -76,10 +72,10 @@ export function predictProbabilities(ensemble: TreeEnsemble, backend: BackendNam
 function voteAmongMany(ensemble: TreeEnsemble, backend: TreeBackend, table: Table): Int32Array | Float64Array {
   const { forests, totalWeight } = ensemble;
   const [forest] = forests;
-  if (forest.trees.length > 1 || totalWeight !== 1) return backend.voteLeaves(forest, table, totalWeight);
+  if (forest.trees.length > 1 || totalWeight !== 1) return backend.voteLeaves(forests, table, totalWeight);
   let winners = winnersOfTree.get(forest);
   if (!winners) {
-    winners = forestOf([withWinners(forest.trees[0], forest.classCount)], 0);
+    winners = [forestOf([withWinners(forest.trees[0], forest.classCount)], 0)];
     winnersOfTree.set(forest, winners);
   }
   return backend.sumLeaves(winners, table);

@@ -3,26 +3,8 @@
 import type { TreeBackend } from '../backend/tree.js';
 import { checkTableSize } from '../data/limits.js';
 import type { Table } from '../data/table.js';
-import { type Forest, sumsPerRow, type TreeEnsemble } from '../ensemble/ensemble.js';
+import { sumsPerRow, type TreeEnsemble } from '../ensemble/ensemble.js';
 import { walkOnce } from './walk.js';
-
-/** Adds what `walk` gives for each forest to `earlier`, with the forests' outputs side by side. */
-function addForests(
-  ensemble: TreeEnsemble,
-  rows: number,
-  walk: (forest: Forest) => Float64Array,
-  earlier?: Float64Array,
-): Float64Array {
-  const { forests } = ensemble;
-  if (rows === 0) return new Float64Array(0);
-  if (!earlier && forests.length === 1) return walk(forests[0]);
-  const sums = earlier ?? new Float64Array(rows * sumsPerRow(ensemble));
-  for (const [k, forest] of forests.entries()) {
-    const part = walk(forest);
-    for (let i = 0; i < part.length; i++) sums[i * forests.length + k] += part[i];
-  }
-  return sums;
-}
 
 /** scikit-learn's decision values. */
 function sammeScores(votes: Float64Array, classCount: number, total: number): Float64Array {
@@ -41,12 +23,12 @@ function aggregate({ aggregation, baseline, forests }: TreeEnsemble, sums: Float
 }
 
 function checkResultSize(ensemble: TreeEnsemble, table: Table): void {
-  checkTableSize('The result', table.rows, 1, 8 * sumsPerRow(ensemble));
+  checkTableSize('The result', table.rows, 1, 8 * sumsPerRow(ensemble.forests));
 }
 
 export function rawScores(ensemble: TreeEnsemble, backend: TreeBackend, table: Table): Float64Array {
   checkResultSize(ensemble, table);
-  const sums = addForests(ensemble, table.rows, (forest) => backend.sumLeaves(forest, table));
+  const sums = table.rows > 0 ? backend.sumLeaves(ensemble.forests, table) : new Float64Array(0);
   return aggregate(ensemble, sums, ensemble.totalWeight);
 }
 
@@ -59,12 +41,14 @@ export function stagedRawScores<Result>(
 ): Generator<Result> {
   checkResultSize(ensemble, table);
   return (function* (): Generator<Result> {
-    let sums: Float64Array | undefined;
+    const { forests } = ensemble;
+    const sums = new Float64Array(table.rows * sumsPerRow(forests));
     let total = 0;
-    for (const [t, weight] of ensemble.forests[0].weights.entries()) {
-      const walk = ({ trees, classCount }: Forest): Float64Array =>
-        walkOnce(backend, trees[t], table, classCount, weight);
-      sums = addForests(ensemble, table.rows, walk, sums);
+    for (const [t, weight] of forests[0].weights.entries()) {
+      for (const [k, { trees, classCount }] of forests.entries()) {
+        const part = walkOnce(backend, trees[t], table, classCount, weight);
+        for (let i = 0; i < part.length; i++) sums[i * forests.length + k] += part[i];
+      }
       total += weight;
       yield present(aggregate(ensemble, sums.slice(), total));
     }

@@ -7,9 +7,9 @@ import { leafDivisor, type Tree } from '../ensemble/tree.js';
 export function walkOnce(backend: TreeBackend, tree: Tree, table: Table, classCount = 0, weight = 1): Float64Array {
   if (table.rows === 0) return new Float64Array(0);
   checkTableSize('The result', table.rows, 1, 8 * classCount);
-  const forest = { trees: [tree], weights: Float64Array.of(weight), classCount };
-  const sums = backend.sumLeaves(forest, table);
-  backend.release(forest);
+  const forests = [{ trees: [tree], weights: Float64Array.of(weight), classCount }];
+  const sums = backend.sumLeaves(forests, table);
+  backend.release(forests);
   return sums;
 }
 

@@ -1,5 +1,5 @@
 import type { Table } from '../../../data/table.js';
-import type { Forest } from '../../../ensemble/ensemble.js';
+import { type Forest, sumsPerRow } from '../../../ensemble/ensemble.js';
 import { childFor, leafDivisor, type Tree } from '../../../ensemble/tree.js';
 
 function leafFor(tree: Tree, table: Table, row: number): number {
@@ -8,22 +8,26 @@ function leafFor(tree: Tree, table: Table, row: number): number {
   return node;
 }
 
-export function sumLeaves({ trees, weights, classCount }: Forest, table: Table): Float64Array {
-  const outputs = Math.max(classCount, 1);
+export function sumLeaves(forests: readonly Forest[], table: Table): Float64Array {
+  const outputs = sumsPerRow(forests);
   const sums = new Float64Array(table.rows * outputs);
-  for (const [t, tree] of trees.entries()) {
-    for (let row = 0; row < table.rows; row++) {
-      const node = leafFor(tree, table, row);
-      const divisor = leafDivisor(tree, node, classCount);
-      for (let entry = tree.entryStart[node]; entry < tree.entryStart[node + 1]; entry++) {
-        sums[row * outputs + tree.entryKey[entry]] += weights[t] * (tree.entryValue[entry] / divisor);
+  for (const [k, { trees, weights, classCount }] of forests.entries()) {
+    const firstOutput = k * Math.max(classCount, 1);
+    for (const [t, tree] of trees.entries()) {
+      for (let row = 0; row < table.rows; row++) {
+        const node = leafFor(tree, table, row);
+        const divisor = leafDivisor(tree, node, classCount);
+        for (let entry = tree.entryStart[node]; entry < tree.entryStart[node + 1]; entry++) {
+          sums[row * outputs + firstOutput + tree.entryKey[entry]] += weights[t] * (tree.entryValue[entry] / divisor);
+        }
       }
     }
   }
   return sums;
 }
 
-export function voteLeaves({ trees, weights, classCount }: Forest, table: Table, totalWeight: number): Int32Array {
+export function voteLeaves(forests: readonly Forest[], table: Table, totalWeight: number): Int32Array {
+  const [{ trees, weights, classCount }] = forests;
   const sums = new Float64Array(classCount);
   return new Int32Array(table.rows).map((_, row) => {
     const voted: number[] = [];

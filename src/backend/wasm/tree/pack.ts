@@ -1,9 +1,10 @@
-// Writes a forest in the layout of assembly/tree/predict.ts.
+// Writes forests in the layout of assembly/tree/predict.ts.
 
+import { FIRST_CODE_PLACE, MISSING_PLACE } from '../../../../build/layout/tree/place.js';
 import {
   CATEGORICAL,
+  LAST_PLACE,
   LeafValue,
-  MISSING_BRANCH,
   MISSING_RIGHT_BIT,
   NODE_BYTES,
   PackedNode,
@@ -17,38 +18,77 @@ import type { Pointer } from '../kernels.js';
 import type { Machine } from '../machine.js';
 
 export interface PackedForest {
+  /** Of every tree, forest after forest. */
   readonly roots: Pointer;
+  readonly treeCount: number;
   /** A number of steps that most walks need. */
   readonly depth: number;
   readonly hasCategories: boolean;
 }
 
-/** A leaf's value takes this much. So do a route and, at most, its share of the routes' header. */
-const ENTRY_BYTES = Math.max(LeafValue.size, Route.size + Routes.size);
+/** A split has a bit for each place if they take no more than a cache line, or than its list of routes would. */
+const SMALL_SET_BYTES = 64;
 /** A first pass takes as many steps as bring this share of the training rows to a leaf. From 0.3 to 0.6 were alike. */
 const ARRIVED_SHARE = 0.4;
 const QUIET_NAN = 0x7ff80000;
 
-function packLeaf(
-  { ints, doubles }: Arena,
-  tree: Tree,
-  leaf: number,
-  at: Pointer,
-  weight: number,
-  classCount: number,
-): void {
+/** How a tree's leaves count. */
+interface Contribution {
+  readonly weight: number;
+  readonly classCount: number;
+  readonly firstOutput: number;
+}
+
+function packLeaf({ ints, doubles }: Arena, tree: Tree, leaf: number, at: Pointer, contribution: Contribution): void {
+  const { weight, classCount, firstOutput } = contribution;
   const divisor = leafDivisor(tree, leaf, classCount);
   const end = tree.entryStart[leaf + 1];
   for (let entry = tree.entryStart[leaf]; entry < end; entry++, at += LeafValue.size) {
     doubles[(at + LeafValue.at.value) / 8] = weight * (tree.entryValue[entry] / divisor);
-    ints[(at + LeafValue.at.output) / 4] = tree.entryKey[entry];
+    ints[(at + LeafValue.at.output) / 4] = firstOutput + tree.entryKey[entry];
     ints[(at + LeafValue.at.count) / 4] = end - entry;
+  }
+}
+
+function routesBytes({ entryStart }: Tree, node: number): number {
+  return 8 * Math.ceil((Routes.size + Route.size * (entryStart[node + 1] - entryStart[node])) / 8);
+}
+
+function setBytes(lastPlace: number): number {
+  return 8 * ((lastPlace >> 6) + 1);
+}
+
+/** The place after a split's highest category, or 0 if it needs a list of routes. */
+function lastPlaceOf(tree: Tree, node: number): number {
+  if (tree.childStart[node + 1] - tree.childStart[node] > 2) return 0;
+  const last = FIRST_CODE_PLACE + tree.entryKey[tree.entryStart[node + 1] - 1] + 1;
+  return setBytes(last) <= Math.max(SMALL_SET_BYTES, routesBytes(tree, node)) ? last : 0;
+}
+
+/** Of a leaf's values, or of a split's categories. */
+function entryBytes(tree: Tree, node: number): number {
+  const count = tree.entryStart[node + 1] - tree.entryStart[node];
+  if (count === 0 || tree.feature[node] < 0) return LeafValue.size * count;
+  const last = lastPlaceOf(tree, node);
+  return last > 0 ? setBytes(last) : routesBytes(tree, node);
+}
+
+function packSet({ ints }: Arena, tree: Tree, node: number, at: Pointer, lastPlace: number): void {
+  const { entryStart, entryKey, entryValue } = tree;
+  const usual = unseenBranch(tree, node);
+  const words = at / 4;
+  for (let i = 0; i <= lastPlace >> 5; i++) ints[words + i] = -usual;
+  ints[words] ^= (missingBranch(tree, node) ^ usual) << MISSING_PLACE;
+  for (let entry = entryStart[node]; entry < entryStart[node + 1]; entry++) {
+    const place = FIRST_CODE_PLACE + entryKey[entry];
+    ints[words + (place >> 5)] ^= (entryValue[entry] ^ usual) << (place & 31);
   }
 }
 
 function packRoutes({ ints }: Arena, tree: Tree, node: number, at: Pointer): void {
   ints[(at + Routes.at.count) / 4] = tree.entryStart[node + 1] - tree.entryStart[node];
   ints[(at + Routes.at.unseenBranch) / 4] = unseenBranch(tree, node);
+  ints[(at + Routes.at.missingBranch) / 4] = missingBranch(tree, node);
   let route = at + Routes.size;
   for (let entry = tree.entryStart[node]; entry < tree.entryStart[node + 1]; entry++, route += Route.size) {
     ints[(route + Route.at.code) / 4] = tree.entryKey[entry];
@@ -57,30 +97,34 @@ function packRoutes({ ints }: Arena, tree: Tree, node: number, at: Pointer): voi
 }
 
 /** Tells whether the tree splits on categories. */
-function packTree(arena: Arena, tree: Tree, root: Pointer, weight: number, classCount: number): boolean {
+function packTree(arena: Arena, tree: Tree, root: Pointer, contribution: Contribution): boolean {
   const { ints, doubles } = arena;
   const { feature, entryStart } = tree;
   const { threshold, column, firstChild } = PackedNode.at;
   // Pure leaves of one class have the same values, and sharing them keeps them in cache.
   const pureLeaves = new Map<number, Pointer>();
   let hasCategories = false;
+  let free = root + NODE_BYTES * feature.length;
   for (let node = 0, address = root; node < feature.length; node++, address += NODE_BYTES) {
-    const entries = root + NODE_BYTES * feature.length + ENTRY_BYTES * entryStart[node];
+    const entries = free;
+    free += entryBytes(tree, node);
     const word = (address + threshold) / 4;
     ints[word] = entries;
     ints[word + 1] = QUIET_NAN;
     ints[(address + firstChild) / 4] = feature[node] < 0 ? address : root + NODE_BYTES * tree.childStart[node];
     if (feature[node] < 0) {
       ints[(address + column) / 4] = 0;
-      packLeaf(arena, tree, node, entries, weight, classCount);
-      if (classCount === 0 || entryStart[node + 1] - entryStart[node] > 1) continue;
+      packLeaf(arena, tree, node, entries, contribution);
+      if (contribution.classCount === 0 || entryStart[node + 1] - entryStart[node] > 1) continue;
       const label = tree.entryKey[entryStart[node]];
       if (!pureLeaves.has(label)) pureLeaves.set(label, entries);
       ints[word] = pureLeaves.get(label) as Pointer;
     } else if (entryStart[node] < entryStart[node + 1]) {
       ints[(address + column) / 4] = feature[node] | CATEGORICAL;
-      ints[(address + MISSING_BRANCH) / 4] = missingBranch(tree, node);
-      packRoutes(arena, tree, node, entries);
+      const lastPlace = lastPlaceOf(tree, node);
+      ints[(address + LAST_PLACE) / 4] = lastPlace;
+      if (lastPlace > 0) packSet(arena, tree, node, entries, lastPlace);
+      else packRoutes(arena, tree, node, entries);
       hasCategories = true;
     } else {
       ints[(address + column) / 4] = feature[node] | (missingBranch(tree, node) << MISSING_RIGHT_BIT);
@@ -102,21 +146,28 @@ function shallowDepth({ childStart, feature, samples }: Tree): number {
 }
 
 function packedBytes(tree: Tree): number {
-  return NODE_BYTES * tree.feature.length + ENTRY_BYTES * tree.entryKey.length;
+  let bytes = 0;
+  for (let node = 0; node < tree.feature.length; node++) bytes += entryBytes(tree, node);
+  return NODE_BYTES * (tree.feature.length + Math.ceil(bytes / NODE_BYTES));
 }
 
-export function packForest(machine: Machine, forest: Forest): PackedForest {
-  const { trees, weights, classCount } = forest;
-  const sizes = { roots: 4 * trees.length, nodes: trees.reduce((sum, tree) => sum + packedBytes(tree), 0) };
-  return machine.settle(forest, sizes, ({ roots, nodes }) => {
+export function packForests(machine: Machine, forests: readonly Forest[]): PackedForest {
+  const all = forests.flatMap(({ trees }) => trees);
+  const treeBytes = all.map(packedBytes);
+  const sizes = { roots: 4 * all.length, nodes: treeBytes.reduce((sum, bytes) => sum + bytes, 0) };
+  return machine.settle(forests, sizes, ({ roots, nodes }) => {
     let hasCategories = false;
     let root = nodes;
-    for (const [t, tree] of trees.entries()) {
-      machine.arena.ints[roots / 4 + t] = root;
-      if (packTree(machine.arena, tree, root, weights[t], classCount)) hasCategories = true;
-      root += packedBytes(tree);
+    let treeCount = 0;
+    for (const [k, { trees, weights, classCount }] of forests.entries()) {
+      const firstOutput = k * Math.max(classCount, 1);
+      for (const [t, tree] of trees.entries()) {
+        machine.arena.ints[roots / 4 + treeCount] = root;
+        if (packTree(machine.arena, tree, root, { weight: weights[t], classCount, firstOutput })) hasCategories = true;
+        root += treeBytes[treeCount++];
+      }
     }
-    const depth = trees.reduce((sum, tree) => sum + shallowDepth(tree), 0) / trees.length;
-    return { roots, depth: Math.max(1, Math.round(depth)), hasCategories };
+    const depth = all.reduce((sum, tree) => sum + shallowDepth(tree), 0) / treeCount;
+    return { roots, treeCount, depth: Math.max(1, Math.round(depth)), hasCategories };
   });
 }

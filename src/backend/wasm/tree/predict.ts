@@ -1,9 +1,10 @@
 import { MAX_WALKS, Terrain, WALK_TABLE_BYTES } from '../../../../build/layout/tree/predict.js';
 import type { Table } from '../../../data/table.js';
-import type { Forest } from '../../../ensemble/ensemble.js';
+import { type Forest, sumsPerRow } from '../../../ensemble/ensemble.js';
 import type { Pointer } from '../kernels.js';
 import type { Machine } from '../machine.js';
-import { type PackedForest, packForest } from './pack.js';
+import { type PackedForest, packForests } from './pack.js';
+import { programFor, sweepLeaves } from './sweep.js';
 
 /** Rows stream through a window that stays in the second-level cache while every tree reads it. */
 const WINDOW_BYTES = 2 ** 18;
@@ -15,7 +16,7 @@ class Walker {
   readonly windowRows: number;
   readonly treesPerCall: number;
   private readonly machine: Machine;
-  private readonly packed: PackedForest;
+  readonly packed: PackedForest;
   private readonly table: Table;
   private readonly rowBytes: number;
   private readonly window: Pointer;
@@ -24,9 +25,9 @@ class Walker {
   private terrain: number = Terrain.Plain;
 
   /** `outputBytes` of each row share the cache with the window. */
-  constructor(machine: Machine, forest: Forest, table: Table, outputBytes: number, mostRows: number) {
+  constructor(machine: Machine, forests: readonly Forest[], table: Table, outputBytes: number, mostRows: number) {
     this.machine = machine;
-    this.packed = machine.residents.get<PackedForest>(forest) ?? packForest(machine, forest);
+    this.packed = machine.residents.get<PackedForest>(forests) ?? packForests(machine, forests);
     this.table = table;
     this.rowBytes = table.cols * table.data.BYTES_PER_ELEMENT;
     this.windowRows = Math.min(mostRows, MAX_WALKS, Math.ceil(WINDOW_BYTES / (this.rowBytes + outputBytes)));
@@ -72,10 +73,12 @@ class Walker {
   }
 }
 
-export function sumLeaves(machine: Machine, forest: Forest, table: Table): Float64Array {
+export function sumLeaves(machine: Machine, forests: readonly Forest[], table: Table): Float64Array {
   const { arena, kernels } = machine;
-  const outputs = Math.max(forest.classCount, 1);
-  const walker = new Walker(machine, forest, table, 8 * outputs, table.rows);
+  const outputs = sumsPerRow(forests);
+  const program = programFor(forests, table);
+  if (program) return sweepLeaves(machine, program, table, outputs);
+  const walker = new Walker(machine, forests, table, 8 * outputs, table.rows);
   const { windowRows, treesPerCall } = walker;
   const sums = machine.scratch(8 * windowRows * outputs);
   const leaves = machine.scratch(4 * windowRows * treesPerCall);
@@ -86,8 +89,8 @@ export function sumLeaves(machine: Machine, forest: Forest, table: Table): Float
     const sumsAt = sums / 8;
     const memory = arena.doubles;
     for (let i = 0; i < count * outputs; i++) memory[sumsAt + i] = 0;
-    for (let tree = 0; tree < forest.trees.length; tree += treesPerCall) {
-      const trees = Math.min(treesPerCall, forest.trees.length - tree);
+    for (let tree = 0; tree < walker.packed.treeCount; tree += treesPerCall) {
+      const trees = Math.min(treesPerCall, walker.packed.treeCount - tree);
       walker.walk(tree, trees, leaves);
       kernels.addLeaves(leaves, trees, count, sums, outputs);
     }
@@ -96,13 +99,18 @@ export function sumLeaves(machine: Machine, forest: Forest, table: Table): Float
   return result;
 }
 
-export function voteLeaves(machine: Machine, forest: Forest, table: Table, totalWeight: number): Int32Array {
+export function voteLeaves(
+  machine: Machine,
+  forests: readonly Forest[],
+  table: Table,
+  totalWeight: number,
+): Int32Array {
   const { arena, kernels } = machine;
-  const treeCount = forest.trees.length;
-  const walker = new Walker(machine, forest, table, 4, Math.min(table.rows, Math.ceil(LEAVES_PER_VOTE / treeCount)));
+  const treeCount = forests[0].trees.length;
+  const walker = new Walker(machine, forests, table, 4, Math.min(table.rows, Math.ceil(LEAVES_PER_VOTE / treeCount)));
   const { windowRows, treesPerCall } = walker;
   const leaves = machine.scratch(4 * windowRows * treeCount);
-  const sums = machine.zeros(8 * forest.classCount);
+  const sums = machine.zeros(8 * forests[0].classCount);
   const winners = machine.scratch(4 * windowRows);
 
   const result = new Int32Array(table.rows);
