@@ -134,7 +134,7 @@ export class GridSearchCV<E extends Predictor = Predictor, L extends Label = Lab
         ? unpackFolds(fields.object('cv'))
         : withObjects(cv, rebuild)) as CrossValidator,
     };
-    return fromSavedOptions(() => new GridSearchCV({ ...options, backend: undefined }));
+    return fromSavedOptions(() => new GridSearchCV({ ...options, backend: backend === 'auto' ? undefined : backend }));
   }
 
   /** The best candidate, fitted on all rows. */
