@@ -11,6 +11,7 @@ export {
   layOutGrower,
 } from './grower';
 export { fillBins } from './histogram';
+export { findPlaces, sumByMasks } from './masks';
 export { applyThreshold, partitionColumns, partitionInTwo } from './partition';
 export {
   addLeaves,

@@ -1,6 +1,6 @@
 import { describe, expect, it } from 'vitest';
 import { treeBackend } from '../../src/backend/select.js';
-import { programFor } from '../../src/backend/wasm/tree/sweep.js';
+import { engineFor } from '../../src/backend/wasm/tree/small-trees.js';
 import { Random } from '../../src/core/random.js';
 import { sliceRows } from '../../src/data/table.js';
 import { forestOf } from '../../src/ensemble/ensemble.js';
@@ -25,7 +25,7 @@ describe.each([
   ['many classes in the leaves', false, { leaves: 4, levels: [0, 5], classCount: 60 }],
   ['deep trees', false, { leaves: 400, levels: [0, 4, 29, 30, 61, 62, 200], trees: 5, branches: 3 }],
   ['a few categories among thousands', false, { leaves: 300, levels: [0, 2000], trees: 2, sparseness: 500 }],
-])('the sums of %s', (_, isSwept, shape) => {
+])('the sums of %s', (_, areSmall, shape) => {
   const { trees = 70, outputs = 1, classCount = 0, leaves, largest = leaves } = shape;
 
   it.each([Float32Array, Float64Array])('are the same to the bit, in batches and row by row', (Cells) => {
@@ -50,7 +50,14 @@ describe.each([
       const sums = wasm.sumLeaves(forests, sliceRows(table, from, to));
       expect(bitsOf(sums) === bitsOf(expected.slice(from * width, to * width)), `rows ${from} to ${to}`).toBe(true);
     }
-    expect(programFor(forests, table) !== undefined).toBe(isSwept);
+    // Enough small calls to pay for masks, and then every row again.
+    for (const size of [5, 3]) {
+      const firsts = Array.from({ length: table.rows / size }, (_, i) => i * size);
+      const sums = firsts.flatMap((from) => [...wasm.sumLeaves(forests, sliceRows(table, from, from + size))]);
+      expect(bitsOf(Float64Array.from(sums)) === bitsOf(expected)).toBe(true);
+    }
+    expect(engineFor(forests, table) !== undefined).toBe(areSmall);
+    expect(engineFor(forests, sliceRows(table, 0, 1)) !== undefined).toBe(areSmall);
   });
 });
 

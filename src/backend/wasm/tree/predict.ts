@@ -4,7 +4,7 @@ import { type Forest, sumsPerRow } from '../../../ensemble/ensemble.js';
 import type { Pointer } from '../kernels.js';
 import type { Machine } from '../machine.js';
 import { type PackedForest, packForests } from './pack.js';
-import { programFor, sweepLeaves } from './sweep.js';
+import { engineFor, sumSmallTrees } from './small-trees.js';
 
 /** Rows stream through a window that stays in the second-level cache while every tree reads it. */
 const WINDOW_BYTES = 2 ** 18;
@@ -76,8 +76,8 @@ class Walker {
 export function sumLeaves(machine: Machine, forests: readonly Forest[], table: Table): Float64Array {
   const { arena, kernels } = machine;
   const outputs = sumsPerRow(forests);
-  const program = programFor(forests, table);
-  if (program) return sweepLeaves(machine, program, table, outputs);
+  const engine = engineFor(forests, table);
+  if (engine) return sumSmallTrees(machine, engine, table, outputs);
   const walker = new Walker(machine, forests, table, 8 * outputs, table.rows);
   const { windowRows, treesPerCall } = walker;
   const sums = machine.scratch(8 * windowRows * outputs);

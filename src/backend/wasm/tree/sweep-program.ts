@@ -2,7 +2,6 @@
 
 import {
   BLOCK_ROWS,
-  MAX_LEAVES,
   PLANE_BYTES,
   PLANE_CATEGORIES,
   PLANE_THRESHOLDS,
@@ -14,61 +13,33 @@ import {
   SweptTree,
   TESTS_SET,
 } from '../../../../build/layout/tree/sweep.js';
-import { resized } from '../../../data/table.js';
 import type { Forest } from '../../../ensemble/ensemble.js';
-import { leafDivisor, missingBranch, type Tree, unseenBranch } from '../../../ensemble/tree.js';
-import { type ColumnPlanes, choosePlanes, forEachDeparture, rankOf, searchTreeOf } from './sweep-planes.js';
+import { missingBranch, type Tree } from '../../../ensemble/tree.js';
+import { COST } from './costs.js';
+import { Image } from './image.js';
+import { leafOrderOf, leafValues } from './leaf-order.js';
+import { forEachDeparture, rankOf, type SplitColumn, searchTreeOf, splitColumnsOf } from './split-columns.js';
 
 export interface SweepProgram {
-  readonly words: Int32Array;
+  readonly image: Int32Array;
   readonly planeCount: number;
-  /** From this many rows, a block is quicker swept than walked. */
-  readonly leastRows: number;
+  /** What a row costs: in steps, which a block takes even for the rows that it lacks; besides those; and if walked. */
+  readonly stepCost: number;
+  readonly cost: number;
+  readonly walking: number;
 }
 
-/** Nanoseconds for each row, fitted to 10 to 500 trees of 2 to 255 leaves on 8 to 500 columns. Only ratios matter. */
-const COST = { threshold: 0.06, set: 0.1, plane: 2, level: 0.7, value: 0.6, walk: 3, walkedSplit: 1.4 };
 const EVERY_BYTE = 0x01010101;
 const SET_WORDS = PLANE_CATEGORIES / 32;
 
-/** For each node, how many leaves are under it. */
-function leafCounts({ childStart, feature }: Tree): Int32Array {
-  const counts = new Int32Array(feature.length);
-  for (let node = feature.length - 1; node >= 0; node--) {
-    if (feature[node] < 0) counts[node] = 1;
-    for (let child = childStart[node]; child < childStart[node + 1]; child++) counts[node] += counts[child];
-  }
-  return counts;
-}
-
-function walkCost({ feature, weight }: Tree): number {
-  let splits = 0;
-  for (let node = 0; node < feature.length; node++) if (feature[node] >= 0) splits += weight[node] / weight[0];
-  return COST.walk + COST.walkedSplit * splits;
-}
-
-class ProgramWriter {
-  words = new Int32Array(1024);
-  length = 0;
-  /** What a row costs, and the part of that which a block pays even for the rows that it lacks. */
+class ProgramWriter extends Image {
   cost = 0;
   stepCost = 0;
-  private readonly columns: Map<number, ColumnPlanes>;
+  private readonly columns: Map<number, SplitColumn>;
 
-  constructor(columns: Map<number, ColumnPlanes>) {
+  constructor(columns: Map<number, SplitColumn>) {
+    super();
     this.columns = columns;
-  }
-
-  /** The address of that many zeros. */
-  reserve(bytes: number): number {
-    const start = this.length;
-    this.length += 4 * Math.ceil(bytes / 16);
-    if (this.length > this.words.length) this.words = resized(this.words, 2 * this.length);
-    return 4 * start;
-  }
-
-  put<Field extends string>(struct: { at: Record<Field, number> }, address: number, fields: Record<Field, number>) {
-    for (const field in fields) this.words[(address + struct.at[field]) / 4] = fields[field];
   }
 
   addPlanes(planes: number): void {
@@ -91,46 +62,23 @@ class ProgramWriter {
   }
 
   addTree(address: number, tree: Tree, weight: number, classCount: number): void {
-    const { childStart, feature, entryStart, entryKey, entryValue } = tree;
-    const counts = leafCounts(tree);
-    const leafCount = counts[0];
-    const firsts = new Int32Array(feature.length);
-    const values = new Float64Array(leafCount * Math.max(classCount, 1));
+    const { feature, entryStart } = tree;
+    const order = leafOrderOf(tree);
     const steps: number[] = [];
     for (let node = 0; node < feature.length; node++) {
-      if (feature[node] < 0) {
-        const divisor = leafDivisor(tree, node, classCount);
-        for (let at = entryStart[node]; at < entryStart[node + 1]; at++) {
-          values[entryKey[at] * leafCount + firsts[node]] = weight * (entryValue[at] / divisor);
-        }
-        continue;
-      }
-      const onCategories = entryStart[node] < entryStart[node + 1];
-      // A row that no step moves stays in the first subtree, so that is the one for unseen categories.
-      const usual = childStart[node] + (onCategories ? unseenBranch(tree, node) : 0);
-      firsts[usual] = firsts[node];
-      for (let child = childStart[node], next = firsts[node] + counts[usual]; child < childStart[node + 1]; child++) {
-        if (child === usual) continue;
-        firsts[child] = next;
-        next += counts[child];
-      }
-      if (onCategories) this.addSetSteps(steps, tree, node, firsts);
-      else this.addThresholdStep(steps, tree, node, firsts);
+      if (feature[node] < 0) continue;
+      if (entryStart[node] < entryStart[node + 1]) this.addSetSteps(steps, tree, node, order.firsts);
+      else this.addThresholdStep(steps, tree, node, order.firsts);
     }
     const start = this.add(new Int32Array(steps));
+    const values = this.add(leafValues(tree, order, weight, classCount));
     this.put(SweptTree, address, {
       steps: start,
       stepsEnd: start + 4 * steps.length,
-      values: this.add(values),
-      leafCount,
+      values,
+      leafCount: order.leafCount,
     });
     this.cost += COST.value * Math.max(classCount, 1);
-  }
-
-  private add(array: Int32Array | Float64Array): number {
-    const address = this.reserve(array.byteLength);
-    this.words.set(new Int32Array(array.buffer), address / 4);
-    return address;
   }
 
   private addStep(steps: number[], plane: number, test: number, first: number, target: number): void {
@@ -143,7 +91,7 @@ class ProgramWriter {
   }
 
   private addThresholdStep(steps: number[], tree: Tree, node: number, firsts: Int32Array): void {
-    const { firstPlane, thresholds } = this.columns.get(tree.feature[node]) as ColumnPlanes;
+    const { firstPlane, thresholds } = this.columns.get(tree.feature[node]) as SplitColumn;
     const rank = rankOf(thresholds, tree.threshold[node]);
     const plane = (firstPlane + Math.floor(rank / PLANE_THRESHOLDS)) * PLANE_BYTES;
     const test = Math.imul((rank % PLANE_THRESHOLDS) ^ 128, EVERY_BYTE);
@@ -153,7 +101,7 @@ class ProgramWriter {
 
   /** A step for each branch and plane that has a category to move. */
   private addSetSteps(steps: number[], tree: Tree, node: number, firsts: Int32Array): void {
-    const { firstPlane, planeCount, slots } = this.columns.get(tree.feature[node]) as ColumnPlanes;
+    const { firstPlane, planeCount, slots } = this.columns.get(tree.feature[node]) as SplitColumn;
     const sets: number[] = [];
     forEachDeparture(tree, node, (place, branch) => {
       const plane = Math.floor(slots[place] / PLANE_CATEGORIES);
@@ -169,20 +117,10 @@ class ProgramWriter {
   }
 }
 
-function isSmall(tree: Tree): boolean {
-  return tree.feature.length < 2 * MAX_LEAVES && leafCounts(tree)[0] <= MAX_LEAVES;
-}
-
-/** Gives nothing if a tree is too large, or if walking is quicker. */
-export function sweepProgramOf(forests: readonly Forest[]): SweepProgram | undefined {
-  const all = forests.flatMap(({ trees }) => trees);
+/** For small trees. Gives nothing if a row would cost `walking` or more. */
+export function sweepProgramOf(forests: readonly Forest[], walking: number): SweepProgram | undefined {
   const outputCount = Math.max(forests[0].classCount, 1);
-  if (!all.every(isSmall)) return undefined;
-  const walking = all.reduce((sum, tree) => sum + walkCost(tree), 0);
-  // Judged first, because a leaf is about to take a value for every class.
-  if (COST.value * outputCount * all.length > walking) return undefined;
-
-  const columns = choosePlanes(all);
+  const columns = splitColumnsOf(forests.flatMap(({ trees }) => trees));
   const planeCount = Array.from(columns.values()).reduce((sum, own) => sum + own.planeCount, 0);
   const runCount = forests.reduce((sum, { trees }) => sum + Math.ceil(trees.length / RUN_TREES), 0);
   const writer = new ProgramWriter(columns);
@@ -202,6 +140,5 @@ export function sweepProgramOf(forests: readonly Forest[]): SweepProgram | undef
       if (writer.cost + writer.stepCost >= walking) return undefined;
     }
   }
-  const leastRows = (BLOCK_ROWS * writer.stepCost) / (walking - writer.cost);
-  return { words: writer.words.slice(0, writer.length), planeCount, leastRows };
+  return { image: writer.finish(), planeCount, stepCost: writer.stepCost, cost: writer.cost, walking };
 }

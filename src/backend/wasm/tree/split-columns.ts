@@ -1,10 +1,10 @@
-// Chooses the planes of assembly/tree/sweep.ts: the bytes that stand for each column that the trees split on.
+// The thresholds and categories that trees tell apart in each column, and the planes that a sweep needs for them.
 
 import { FIRST_CODE_PLACE, MISSING_PLACE } from '../../../../build/layout/tree/place.js';
 import { PLANE_CATEGORIES, PLANE_THRESHOLDS } from '../../../../build/layout/tree/sweep.js';
 import { missingBranch, type Tree, unseenBranch } from '../../../ensemble/tree.js';
 
-export interface ColumnPlanes {
+export interface SplitColumn {
   readonly firstPlane: number;
   readonly planeCount: number;
   /** Distinct and ascending. Empty for a column of categories. */
@@ -30,7 +30,7 @@ function distinct(values: readonly number[]): Float64Array {
   return sorted.subarray(0, count);
 }
 
-export function choosePlanes(trees: readonly Tree[]): Map<number, ColumnPlanes> {
+export function splitColumnsOf(trees: readonly Tree[]): Map<number, SplitColumn> {
   const uses = new Map<number, { cuts: number[]; departs: boolean[] }>();
   for (const tree of trees) {
     const { feature, entryStart } = tree;
@@ -47,7 +47,7 @@ export function choosePlanes(trees: readonly Tree[]): Map<number, ColumnPlanes> 
       }
     }
   }
-  const columns = new Map<number, ColumnPlanes>();
+  const columns = new Map<number, SplitColumn>();
   let firstPlane = 0;
   for (const [column, { cuts, departs }] of uses) {
     const thresholds = distinct(cuts);
