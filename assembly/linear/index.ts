@@ -1,5 +1,6 @@
-export { absorbWindow, addGram, choleskyRow } from './factor';
+export { absorbWindow, addGram, addSparseGram, choleskyRow, subtractBand } from './factor';
 export { applyLoss, mapElementary } from './losses';
 export { addSparseGradient, addWindowGradient, scoreSparse, scoreWindow } from './products';
+export { addLineProducts, packColumns, packRows } from './rough';
 export { addSample, describeSamples, dotSample, runEpoch, warmRows } from './sgd';
 export { addMoments, extendRows, fillWindow } from './window';

@@ -1,5 +1,8 @@
 // The two halves of a gradient pass, X·w and Xᵀ·r. Scores and residuals are stored output by output, `span` values
 // apart, so that the losses can take two rows at a time. Coefficients and gradients are `stride` values apart.
+//
+// Dense rows are `pitch` values apart. If that is less than `stride`, a row runs on into the next, or into zeros after
+// the last. Those values meet coefficients of 0, and land in the gradient's padding.
 
 import { Lanes } from '../core/lanes';
 import { At } from '../core/memory';
@@ -8,6 +11,7 @@ import { At } from '../core/memory';
 export function scoreWindow(
   window: usize,
   rows: i32,
+  pitch: usize,
   stride: usize,
   coef: usize,
   intercepts: usize,
@@ -15,14 +19,14 @@ export function scoreWindow(
   scores: usize,
   span: usize,
 ): void {
-  const rowBytes = stride << 3;
+  const rowBytes = pitch << 3;
   for (let i = 0; i < rows; i += 4, window += 4 * rowBytes, scores += 32) {
     for (let k = 0, w = coef; k < outputs; k++) {
       let a = f64x2.splat(0);
       let b = a;
       let c = a;
       let d = a;
-      for (let x = window, end = window + rowBytes; x < end; x += 16, w += 16) {
+      for (let x = window, end = window + (stride << 3); x < end; x += 16, w += 16) {
         const factor = v128.load(w);
         a = Lanes.addProduct(a, factor, v128.load(x));
         b = Lanes.addProduct(b, factor, v128.load(x + rowBytes));
@@ -41,13 +45,14 @@ export function scoreWindow(
 export function addWindowGradient(
   window: usize,
   rows: i32,
+  pitch: usize,
   stride: usize,
   residuals: usize,
   span: usize,
   outputs: i32,
   gradient: usize,
 ): void {
-  const rowBytes = stride << 3;
+  const rowBytes = pitch << 3;
   for (let i = 0; i < rows; i += 4, window += 4 * rowBytes, residuals += 32) {
     for (let k = 0, g = gradient; k < outputs; k++) {
       const r = residuals + ((<usize>k * span) << 3);
@@ -55,7 +60,7 @@ export function addWindowGradient(
       const b = v128.load64_splat(r, 8);
       const c = v128.load64_splat(r, 16);
       const d = v128.load64_splat(r, 24);
-      for (let x = window, end = window + rowBytes; x < end; x += 16, g += 16) {
+      for (let x = window, end = window + (stride << 3); x < end; x += 16, g += 16) {
         const first = Lanes.addProduct(f64x2.mul(a, v128.load(x)), b, v128.load(x + rowBytes));
         const second = Lanes.addProduct(f64x2.mul(c, v128.load(x + 2 * rowBytes)), d, v128.load(x + 3 * rowBytes));
         v128.store(g, f64x2.add(v128.load(g), f64x2.add(first, second)));

@@ -58,16 +58,25 @@ export interface Derivatives {
 }
 
 export interface LinearBackend extends Caching {
-  /** Row-major, with an origin of 0. `planes` must not change afterwards: a backend may keep a copy until released. */
-  linearScores(design: Design, planes: Hyperplanes): Float64Array;
+  /** Row-major; the origin defaults to 0. `planes` must not change afterwards: a backend may keep a copy until released. */
+  linearScores(design: Design, planes: Hyperplanes, origin?: Float64Array): Float64Array;
   /** The weighted sum of the rows' losses, and its gradient. */
   lossGradient(rows: WeightedRows, loss: RowLoss, planes: Hyperplanes): Hyperplanes & { loss: number };
   /** Gives the weighted sum of the rows' losses, and fills `derivatives` in the same pass. */
   evaluateLoss(rows: ScoredRows, loss: RowLoss, derivatives: Derivatives): number;
   /** Σ w·(x − origin) and Σ w·(x − origin)², for each column. */
   columnMoments(rows: WeightedRows<Table>): { sums: Float64Array; squares: Float64Array };
+  /** Σ factor·(x − origin), over the rows. */
+  combineRows(design: Table, factors: Float64Array, origin: Float64Array): Float64Array;
   /** AᵀA, where A has a row √w·(x − origin, 1, target) for each row. Square matrices are row-major. */
-  gram(rows: WeightedRows<Table>): Float64Array;
+  gram(rows: WeightedRows): Float64Array;
+  /**
+   * The upper triangle of `gram`, for an A whose columns may each have moved by 1/4000 of their length. A value that is
+   * not finite shows on the diagonal.
+   */
+  roughGram(rows: WeightedRows<Table>): Float64Array;
+  /** The upper triangle of A·Aᵀ, where A has a row x − origin for each row, which may have moved likewise. */
+  roughRowGram(design: Table, origin: Float64Array): Float64Array;
   /** The upper triangle R of A's QR factorisation, which has RᵀR = AᵀA without the loss of forming that. */
   triangularize(rows: WeightedRows<Table>): Float64Array;
   /** The upper triangle R with RᵀR = `matrix`; nothing if a squared pivot is not above `leastPivot` × its diagonal. */

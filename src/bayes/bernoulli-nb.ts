@@ -43,12 +43,15 @@ export class BernoulliNB<L extends Label = Label> extends DiscreteNB<BernoulliNB
       if (at >= 0) throw badValue(X, schema, design, at, 'with binarize: null, every value must be 0 or 1');
       return design;
     }
-    if (isSparse(design)) return { ...design, data: design.data.map((value) => Number(value > binarize)) };
+    if (isSparse(design) && schema.categories.size === 0)
+      return { ...design, data: design.data.map((value) => Number(value > binarize)) };
     // A category is present whatever the threshold.
     const thresholds = Array.from({ length: schema.cols }, (_, j) => {
       const levels = schema.categories.get(j);
       return levels ? levels.values.map(() => 0) : binarize;
     }).flat();
+    if (isSparse(design))
+      return { ...design, data: design.data.map((value, at) => Number(value > thresholds[design.indices[at]])) };
     const bits = new Float32Array(data.length);
     for (let at = 0; at < bits.length; )
       for (let j = 0; j < cols; j++, at++) bits[at] = Number(data[at] > thresholds[j]);

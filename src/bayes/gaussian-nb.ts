@@ -1,12 +1,13 @@
 import type { Gaussians, LabelledRows } from '../backend/bayes.js';
 import { bayesBackend } from '../backend/select.js';
 import { limitExceeded } from '../core/errors.js';
+import type { Input } from '../core/input.js';
 import type { Features, FitOptions, Label } from '../core/types.js';
-import { LARGEST_VALUE } from '../data/encoding.js';
+import { Encoding, LARGEST_VALUE, type Vouch } from '../data/encoding.js';
 import type { Matrix } from '../data/matrix.js';
 import { type Design, denseRow } from '../data/sparse-matrix.js';
-import { sum } from '../numeric/dense.js';
-import { NaiveBayes, priorsOf, type Range, type Tally } from './naive-bayes.js';
+import { largestCell, smallest, sum } from '../numeric/dense.js';
+import { NaiveBayes, priorsOf, type Range, type Reader, type Tally } from './naive-bayes.js';
 import { type GaussianNBOptions, gaussianRules } from './options.js';
 
 type Tables = 'means' | 'variances';
@@ -14,6 +15,8 @@ type Tables = 'means' | 'variances';
 interface Parameters extends Gaussians {
   readonly priors: Float64Array;
   readonly epsilon: number;
+  readonly largestMean: number;
+  readonly leastFactor: number;
 }
 
 /** The sum over the most columns allowed of (x − mean)² / variance stays finite. */
@@ -42,6 +45,28 @@ function largestVariance({
     if (varies) largest = Math.max(largest ?? 0, square - shift * shift);
   }
   return largest;
+}
+
+/** Each class's weight, and its heaviest row or −1. */
+function weighClasses({ codes, weights, classCount }: LabelledRows): { added: Float64Array; heaviest: Int32Array } {
+  const added = new Float64Array(classCount);
+  const heaviest = new Int32Array(classCount).fill(-1);
+  const most = new Float64Array(classCount).fill(-1);
+  for (let row = 0; row < codes.length; row++) {
+    const c = codes[row];
+    added[c] += weights[row];
+    if (weights[row] > most[c]) {
+      most[c] = weights[row];
+      heaviest[c] = row;
+    }
+  }
+  return { added, heaviest };
+}
+
+function sharesOfClass({ codes, weights }: LabelledRows, totals: Float64Array): Float64Array {
+  const shares = new Float64Array(weights.length);
+  for (let row = 0; row < codes.length; row++) if (weights[row] > 0) shares[row] = weights[row] / totals[codes[row]];
+  return shares;
 }
 
 /** Naive Bayes for measurements: within a class, each column is normal. */
@@ -87,21 +112,28 @@ export class GaussianNB<L extends Label = Label> extends NaiveBayes<GaussianNBOp
   }
 
   /** @internal */
-  protected absorb(rows: LabelledRows, earlier: Tally<Tables>): Record<Tables, Float64Array> {
-    const { design, codes, weights, classCount } = rows;
-    const added = new Float64Array(classCount);
-    const heaviest = new Int32Array(classCount).fill(-1);
-    for (let row = 0; row < codes.length; row++) {
-      const c = codes[row];
-      added[c] += weights[row];
-      if (heaviest[c] < 0 || weights[row] > weights[heaviest[c]]) heaviest[c] = row;
-    }
+  protected override learnFor<Result>(
+    X: Input,
+    work: (reader: Reader, design: Design, vouch: Vouch) => Result,
+  ): Result {
+    return Encoding.learnFor(X, this.encodingOptions, work);
+  }
+
+  /** @internal */
+  protected override readFor<Result>(X: Input, work: (design: Design, vouch: Vouch) => Result): Result {
+    return (this.tally.reader as Encoding).readFor(X, work);
+  }
+
+  /** @internal */
+  protected absorb(rows: LabelledRows, earlier: Tally<Tables>, _: Input, vouch?: Vouch): Record<Tables, Float64Array> {
+    const { design, classCount } = rows;
+    const { added, heaviest } = weighClasses(rows);
     // Measured from one of its own rows, a class loses no precision to an offset, and a constant has no variance.
     const origins = new Float64Array(classCount * design.cols);
     for (const [c, row] of heaviest.entries()) if (row >= 0) origins.set(denseRow(design, row), c * design.cols);
-    const shares = new Float64Array(weights.length);
-    for (let row = 0; row < codes.length; row++) shares[row] = weights[row] && weights[row] / added[codes[row]];
+    const shares = sharesOfClass(rows, added);
     const { sums, squares } = bayesBackend(this.options.backend).classMoments({ ...rows, weights: shares }, origins);
+    vouch?.(largestCell(origins, squares, shares));
 
     const [means, variances] = [earlier.tables.means.slice(), earlier.tables.variances.slice()];
     for (let c = 0; c < classCount; c++) {
@@ -134,11 +166,20 @@ export class GaussianNB<L extends Label = Label> extends NaiveBayes<GaussianNBOp
       for (let at = c * width; at < (c + 1) * width; at++) logs += Math.log(2 * Math.PI * (variances[at] + epsilon));
       return Math.log(prior) - logs / 2;
     });
-    return { priors, epsilon, means, constants, factors: variances.map((variance) => 0.5 / (variance + epsilon)) };
+    const factors = variances.map((variance) => 0.5 / (variance + epsilon));
+    const largestMean = means.reduce((most, mean) => Math.max(most, Math.abs(mean)), 0);
+    return { priors, epsilon, means, constants, factors, largestMean, leastFactor: smallest(factors) };
   }
 
   /** @internal */
-  protected scoreRows(design: Design): Float64Array {
-    return bayesBackend(this.options.backend).gaussianScores(design, this.parameters);
+  protected scoreRows(design: Design, _: Input, vouch?: Vouch): Float64Array {
+    const { parameters } = this;
+    const { constants, largestMean, leastFactor } = parameters;
+    const scores = bayesBackend(this.options.backend).gaussianScores(design, parameters);
+    // Every cell adds factor·(x − mean)² to this. The 1 covers what rounding against the constant can hide.
+    let distances = 1;
+    for (let at = 0; at < scores.length; at += constants.length) distances += constants[0] - scores[at];
+    vouch?.(largestMean + Math.sqrt(distances / leastFactor));
+    return scores;
   }
 }

@@ -6,7 +6,7 @@ import { refuseOptions, resolveFitOptions } from '../core/options.js';
 import type { Fields } from '../core/saved/fields.js';
 import type { EstimatorOptions, Features, FitOptions, Label } from '../core/types.js';
 import { listedColumns } from '../data/column-kinds.js';
-import { Encoding, type EncodingOptions } from '../data/encoding.js';
+import { Encoding, type EncodingOptions, type Vouch } from '../data/encoding.js';
 import type { Levels } from '../data/levels.js';
 import { checkTableSize } from '../data/limits.js';
 import { asMatrix, Matrix } from '../data/matrix.js';
@@ -118,13 +118,29 @@ export abstract class NaiveBayes<
   protected abstract get ranges(): Readonly<Record<Name, Range>>;
 
   /** @internal The tables for the rows of `earlier` and these together. `X` is for messages. */
-  protected abstract absorb(rows: LabelledRows, earlier: Tally<Name>, X: Input): Record<Name, Float64Array>;
+  protected abstract absorb(
+    rows: LabelledRows,
+    earlier: Tally<Name>,
+    X: Input,
+    vouch?: Vouch,
+  ): Record<Name, Float64Array>;
 
   /** @internal What scoring needs. It throws if the options do not suit the tally. */
   abstract derive(tally: Tally<Name>): object;
 
   /** @internal log P(class) + log P(row | class), for one or more rows. */
-  protected abstract scoreRows(design: Design, X: Input): Float64Array;
+  protected abstract scoreRows(design: Design, X: Input, vouch?: Vouch): Float64Array;
+
+  /** @internal Runs `work` on training rows. It gets a `vouch` if their cells are yet to be checked. */
+  protected learnFor<Result>(X: Input, work: (reader: Reader, design: Design, vouch?: Vouch) => Result): Result {
+    const { reader, design } = this.learnReader(X);
+    return work(reader, design);
+  }
+
+  /** @internal The same for rows to score. */
+  protected readFor<Result>(X: Input, work: (design: Design, vouch?: Vouch) => Result): Result {
+    return work(this.tally.reader.read(X));
+  }
 
   /** @internal */
   protected learnReader(X: Input): { reader: Reader; design: Design } {
@@ -173,7 +189,8 @@ export abstract class NaiveBayes<
     fromSavedOptions(() => this.adopt({ reader, classes, classCount, tables }));
   }
 
-  private get encodingOptions(): EncodingOptions {
+  /** @internal */
+  protected get encodingOptions(): EncodingOptions {
     const { categoricalFeatures } = this.options as Required<EstimatorOptions>;
     return { categoricalFeatures, fitIntercept: true, penalised: true, takesSparse: true };
   }
@@ -184,9 +201,10 @@ export abstract class NaiveBayes<
   }
 
   private logJoint(X: Input): Float64Array {
-    const design = this.tally.reader.read(X);
-    checkTableSize('The result', design.rows, 1, 8 * this.classes.length);
-    return design.rows === 0 ? new Float64Array(0) : this.scoreRows(design, X);
+    return this.readFor(X, (design, vouch) => {
+      checkTableSize('The result', design.rows, 1, 8 * this.classes.length);
+      return design.rows === 0 ? new Float64Array(0) : this.scoreRows(design, X, vouch);
+    });
   }
 
   /** @internal `X` as `grownSchema` should see it. */
@@ -210,25 +228,28 @@ export abstract class NaiveBayes<
     resume: Tally<Name> | undefined,
     known: Levels | undefined,
   ): void {
-    const { reader, design } = resume ? this.readPiece(X, resume.reader) : this.learnReader(X);
-    const { classes, codes } = readLabels(y, design.rows, known);
-    checkClassCount(this.kind, classes);
-    checkTableSize('The table of classes by columns', classes.size, 1, 8 * reader.width);
-    const weights = readWeights(sampleWeight, design.rows);
-    const earlier: Tally<Name> = {
-      reader,
-      classes,
-      classCount: resume?.classCount ?? new Float64Array(classes.size),
-      tables: this.eachTable((name) =>
-        resume
-          ? widened(resume.tables[name], classes.size, resume.reader.schema, reader.schema)
-          : new Float64Array(classes.size * reader.width),
-      ),
+    const count = (reader: Reader, design: Design, vouch?: Vouch): Tally<Name> => {
+      const { classes, codes } = readLabels(y, design.rows, known);
+      checkClassCount(this.kind, classes);
+      checkTableSize('The table of classes by columns', classes.size, 1, 8 * reader.width);
+      const weights = readWeights(sampleWeight, design.rows);
+      const earlier: Tally<Name> = {
+        reader,
+        classes,
+        classCount: resume?.classCount ?? new Float64Array(classes.size),
+        tables: this.eachTable((name) =>
+          resume
+            ? widened(resume.tables[name], classes.size, resume.reader.schema, reader.schema)
+            : new Float64Array(classes.size * reader.width),
+        ),
+      };
+      const classCount = earlier.classCount.slice();
+      for (let row = 0; row < codes.length; row++) classCount[codes[row]] += weights[row];
+      const tables = this.absorb({ design, codes, classCount: classes.size, weights }, earlier, X, vouch);
+      return { reader, classes, classCount, tables };
     };
-    const classCount = earlier.classCount.slice();
-    for (let row = 0; row < codes.length; row++) classCount[codes[row]] += weights[row];
-    const tables = this.absorb({ design, codes, classCount: classes.size, weights }, earlier, X);
-    this.adopt({ reader, classes, classCount, tables }, onProgress);
+    const piece = resume && this.readPiece(X, resume.reader);
+    this.adopt(piece ? count(piece.reader, piece.design) : this.learnFor(X, count), onProgress);
   }
 
   private adopt(tally: Tally<Name>, onProgress?: FitOptions['onProgress']): void {

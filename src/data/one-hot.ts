@@ -1,6 +1,7 @@
 import { limitExceeded } from '../core/errors.js';
 import { checkTableSize } from './limits.js';
 import { columnLabel, featureName, type Schema } from './schema.js';
+import type { SparseRows } from './sparse-matrix.js';
 import type { Table } from './table.js';
 
 const MAX_LEVELS = 1000;
@@ -41,6 +42,40 @@ export function oneHot(table: Table, schema: Schema, baselines?: Baselines): Tab
     }
   }
   return { data, rows, cols };
+}
+
+/** As `oneHot`, without the zeros of the categories. A numeric column is stored in every row. */
+export function sparseOneHot({ data: cells, rows, cols }: Table, schema: Schema, baselines: Baselines): SparseRows {
+  checkTableSize('X, one-hot encoded,', rows, cols, 12);
+  // For each column: its first code that has a column, or −1 if it is numeric; and the column that code 0 would have.
+  const [firstCodes, starts] = [new Int32Array(cols), new Int32Array(cols)];
+  let width = 0;
+  for (let j = 0; j < cols; j++) {
+    const skipped = Number(baselines.has(j));
+    firstCodes[j] = schema.categories.has(j) ? skipped : -1;
+    starts[j] = width - skipped;
+    width = starts[j] + (schema.categories.get(j)?.size ?? 1);
+  }
+  const [data, indices, indptr] = [
+    new Float64Array(cells.length),
+    new Int32Array(cells.length),
+    new Int32Array(rows + 1),
+  ];
+  let count = 0;
+  for (let i = 0, from = 0; i < rows; i++) {
+    for (let j = 0; j < cols; j++) {
+      const value = cells[from++];
+      if (firstCodes[j] < 0) {
+        data[count] = value;
+        indices[count++] = starts[j];
+      } else if (value >= firstCodes[j]) {
+        data[count] = 1;
+        indices[count++] = starts[j] + value;
+      }
+    }
+    indptr[i + 1] = count;
+  }
+  return { data: data.subarray(0, count), indices: indices.subarray(0, count), indptr, rows, cols: width };
 }
 
 export function oneHotNames(schema: Schema, baselines: Baselines): string[] {

@@ -80,7 +80,7 @@ class SchemaWriter implements CellWriter {
 const CHECK_BLOCK = 4096;
 
 /** One sum clears a whole block; only a block that fails is looked at cell by cell. */
-function checkValues(
+export function checkValues(
   data: FloatArray,
   schema: Schema,
   { allowMissing, largestMagnitude }: CellPolicy,

@@ -158,3 +158,12 @@ export function denseRow(design: Design, row: number): FloatArray {
   for (let at = design.indptr[row]; at < design.indptr[row + 1]; at++) cells[design.indices[at]] = design.data[at];
   return cells;
 }
+
+/** All the rows with their zeros. */
+export function denseRows({ data, indices, indptr, rows, cols }: SparseRows): Table {
+  checkTableSize('X, one-hot encoded,', rows, cols, 8);
+  const cells = new Float64Array(rows * cols);
+  for (let row = 0; row < rows; row++)
+    for (let at = indptr[row]; at < indptr[row + 1]; at++) cells[row * cols + indices[at]] = data[at];
+  return { data: cells, rows, cols };
+}

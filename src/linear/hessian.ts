@@ -1,29 +1,21 @@
 // The objective's Hessian, from all the rows or from a sample, as a preconditioner.
 
 import type { LinearBackend, WeightedRows } from '../backend/linear.js';
-import { isSparse, type SparseRows } from '../data/sparse-matrix.js';
+import { isSparse } from '../data/sparse-matrix.js';
 import { type Table, takeRows, takeValues } from '../data/table.js';
 import type { Observations } from '../numeric/centring.js';
-import { solveFactored, sum } from '../numeric/dense.js';
+import { leastEigenvalue, ROUGH_EIGENVALUE } from '../numeric/condition.js';
+import { addScaled, solveFactored, sum } from '../numeric/dense.js';
 import type { Preconditioner } from '../numeric/minimize.js';
 import type { Objective } from './objective.js';
 
-/** As the backend's `gram`, in time that follows the stored values. */
-function sparseGram(
-  { data, indices, indptr, rows, cols }: SparseRows,
-  { weights, origin }: Omit<WeightedRows, 'design'>,
-): Float64Array {
+/** As the backend's `gram` or `roughGram`, but about the origin for sparse rows too. */
+function gramOf(backend: LinearBackend, rows: WeightedRows, isRough: boolean): Float64Array {
+  const { design, origin } = rows;
+  if (!isSparse(design)) return isRough ? backend.roughGram({ ...rows, design }) : backend.gram(rows);
+  const { cols } = design;
   const size = cols + 2;
-  const gram = new Float64Array(size * size);
-  for (let row = 0; row < rows; row++) {
-    gram[cols * size + cols] += weights[row];
-    for (let a = indptr[row]; a < indptr[row + 1]; a++) {
-      const weighted = weights[row] * data[a];
-      gram[indices[a] * size + cols] += weighted;
-      gram[cols * size + indices[a]] += weighted;
-      for (let b = indptr[row]; b < indptr[row + 1]; b++) gram[indices[a] * size + indices[b]] += weighted * data[b];
-    }
-  }
+  const gram = backend.gram(rows);
   // Subtracts origin × the column of ones from each column, and then the same for the rows.
   for (let i = 0; i <= cols; i++)
     for (let j = 0; j < cols; j++) gram[i * size + j] -= origin[j] * gram[i * size + cols];
@@ -32,20 +24,18 @@ function sparseGram(
   return gram;
 }
 
-function gramOf(backend: LinearBackend, { design, ...rest }: WeightedRows): Float64Array {
-  return isSparse(design) ? sparseGram(design, rest) : backend.gram({ design, ...rest });
-}
-
 export type Sample = Observations;
 
 /** About `count` of the rows that have weight, spread by the golden ratio so that no period in their order is hit. */
 export function sampleRows({ design, targets, weights }: Observations<Table>, count: number): Sample {
-  const weighted = weights.reduce((rows, weight) => rows + Number(weight > 0), 0);
+  let weighted = 0;
+  for (let row = 0; row < design.rows; row++) if (weights[row] > 0) weighted++;
   const chosen: number[] = [];
   for (let row = 0, phase = 0; row < design.rows; row++) {
     if (weights[row] === 0) continue;
     if (phase < count / weighted) chosen.push(row);
-    phase = (phase + 0.6180339887498949) % 1;
+    phase += 0.6180339887498949;
+    phase -= Math.floor(phase);
   }
   const rows = Int32Array.from(chosen);
   return { design: takeRows(design, rows), targets: takeValues(targets, rows), weights: takeValues(weights, rows) };
@@ -58,16 +48,22 @@ function rowHessians(
   { targets, weights }: Sample,
 ): (k: number, l: number) => Float64Array {
   const total = sum(weights);
-  const shares = weights.map((weight) => weight / total);
+  const shares = addScaled(new Float64Array(weights.length), 1 / total, weights);
   const entry = problem.loss.fullHessian?.(scores, problem.outputs);
-  if (entry) return (k, l) => shares.map((share, row) => share * entry(row, k, l));
+  if (entry) {
+    return (k, l) => {
+      const entries = shares.slice();
+      for (let row = 0; row < entries.length; row++) entries[row] *= entry(row, k, l);
+      return entries;
+    };
+  }
   const hessians = new Float64Array(scores.length);
   backend.evaluateLoss({ scores, targets, weights: shares }, problem.loss, { hessians });
   return () => hessians;
 }
 
 /** Block (k, l) is Σ w·∂²loss/∂zₖ∂zₗ·x·xᵀ / Σ w, in the objective's units. */
-function hessianAt(objective: Objective, point: Float64Array, sample: Sample): Float64Array {
+function hessianAt(objective: Objective, point: Float64Array, sample: Sample, isRough: boolean): Float64Array {
   const { design } = sample;
   const { backend, problem, width, units, origin } = objective;
   const { outputs, rows, penalty } = problem;
@@ -83,11 +79,11 @@ function hessianAt(objective: Objective, point: Float64Array, sample: Sample): F
       const sign = l > k ? -1 : 1;
       const curvatures = hessiansOf(k, l);
       if (sign < 0) for (let row = 0; row < curvatures.length; row++) curvatures[row] = -curvatures[row];
-      const gram = gramOf(backend, { design, origin, weights: curvatures, targets: curvatures });
+      const gram = gramOf(backend, { design, origin, weights: curvatures, targets: curvatures }, isRough);
       // Only the upper triangle is factorised. Without an intercept its row stays empty.
       const used = rows.fitIntercept ? width : width - 1;
       for (let i = 0; i < used; i++) {
-        for (let j = 0; j < used; j++) {
+        for (let j = l > k ? 0 : i; j < used; j++) {
           hessian[(k * width + i) * size + l * width + j] = (sign * gram[i * (width + 1) + j]) / (units[i] * units[j]);
         }
       }
@@ -103,20 +99,23 @@ const LEAST_DAMPING = 1e-13;
 /**
  * Damping keeps the step short where the Hessian is singular: along aliased columns, a shift of every class's score, or a
  * column that the sample missed. It is a share of the mean diagonal, raised until the factorisation succeeds.
+ * A rough Hessian gives nothing if its rounding could hide a direction.
  */
 export function newtonPreconditioner(
   objective: Objective,
   point: Float64Array,
   sample: Sample,
   damping = LEAST_DAMPING,
+  isRough = false,
 ): Preconditioner | undefined {
-  const hessian = hessianAt(objective, point, sample);
+  const hessian = hessianAt(objective, point, sample, isRough);
   const size = point.length;
   const diagonal = point.map((_, i) => hessian[i * (size + 1)]);
   const typical = sum(diagonal) / size;
   for (let share = damping; share <= 1; share *= 100) {
     for (let i = 0; i < size; i++) hessian[i * (size + 1)] = diagonal[i] + share * typical;
     const R = objective.backend.cholesky(hessian, size, 0);
+    if (isRough && !(R && leastEigenvalue(R, diagonal) >= ROUGH_EIGENVALUE)) return undefined;
     if (R) return (vector) => solveFactored(R, vector);
   }
   return undefined;

@@ -1,18 +1,22 @@
 // Minimises Σ w·(y − intercept − x·coef)² + alpha·‖coef‖²: factorise the centred rows, solve, then refine.
 
 import type { LinearBackend } from '../backend/linear.js';
+import type { Vouch } from '../data/encoding.js';
 import { checkTableSize } from '../data/limits.js';
+import { denseRows, isSparse } from '../data/sparse-matrix.js';
 import type { Table } from '../data/table.js';
 import { squaredError } from '../loss/squared-error.js';
-import { type CentredRows, centreRows, type Observations, weightedMean } from '../numeric/centring.js';
+import {
+  type CentredRows,
+  centreRows,
+  largestCentredCell,
+  type Observations,
+  weightedMean,
+} from '../numeric/centring.js';
 import { addScaled, argmax, dot, range, scatter, solveFactored, solveUpper, submatrix } from '../numeric/dense.js';
 import { preciseResiduals } from '../numeric/precise-residuals.js';
 import { checkFactorable, type Reduced, reduceByCholesky, reduceByQr } from '../numeric/rank.js';
-
-export interface Solution {
-  coef: Float64Array;
-  intercept: number;
-}
+import { type Solution, solveByColumns, solveByRows, transposed } from './normal-equations.js';
 
 /** A solution in which aliased columns have a coefficient of 0, and what it was found from. */
 export interface BasicSolution extends Solution {
@@ -25,6 +29,10 @@ const SMALL_TABLE = 100_000;
 const MAX_REFINEMENTS = 6;
 /** A correction this small, relative to the fit, leaves an error far smaller still. */
 const SETTLED = 1e-10;
+
+function checkSide(size: number, remedy = "Use fewer columns, or solver: 'gd'."): void {
+  checkFactorable(size, 'Exact least squares', remedy);
+}
 
 type Moments = (solution: Solution) => { moments: Float64Array; total: number };
 
@@ -60,7 +68,7 @@ export function solveBasic(
   alpha = 0,
 ): BasicSolution {
   const { design, targets, weights } = given;
-  checkFactorable(design.cols, 'Exact least squares', "Use fewer columns, or solver: 'gd'.");
+  checkSide(design.cols);
   const rows = centreRows(backend, given, fitIntercept);
   const meanTarget = fitIntercept ? weightedMean(targets, weights) : 0;
   const deviations = { ...rows, targets: targets.map((value) => value - meanTarget) };
@@ -109,15 +117,9 @@ function shorten(backend: LinearBackend, { coef, reduced }: BasicSolution): Floa
 function solveWide(backend: LinearBackend, given: Observations<Table>, fitIntercept: boolean, alpha: number): Solution {
   const { design, weights } = given;
   const [n, d] = [design.rows, design.cols];
-  checkFactorable(n, 'Exact least squares', "Use solver: 'gd'.");
-  checkTableSize('X', n, d, 8);
   const origin = new Float64Array(d);
   if (fitIntercept) origin.set(design.data.subarray(d * argmax(weights, 0, n)).subarray(0, d));
-  const transposed = new Float64Array(d * n);
-  for (let i = 0; i < n; i++) {
-    if (weights[i] > 0) for (let j = 0; j < d; j++) transposed[j * n + i] = design.data[i * d + j] - origin[j];
-  }
-  const basis = centreRows(backend, unweighted(transposed, d, n, new Float64Array(d)), false);
+  const basis = centreRows(backend, transposed(design, origin, weights), false);
   const { kept, aliased, R, aliasedPart } = reduceByQr(backend, basis, 0);
 
   const rank = kept.length;
@@ -132,16 +134,34 @@ function solveWide(backend: LinearBackend, given: Observations<Table>, fitInterc
   return { coef, intercept: small.intercept - dot(origin, coef) };
 }
 
-/** Of all the best solutions, the one with the shortest `coef`, as scikit-learn gives. */
-export function solveLeastSquares(
-  backend: LinearBackend,
-  given: Observations<Table>,
-  fitIntercept: boolean,
-  alpha: number,
-): Solution {
-  if (given.design.cols > given.design.rows) return solveWide(backend, given, fitIntercept, alpha);
+function solveTall(backend: LinearBackend, given: Observations<Table>, fitIntercept: boolean, alpha: number): Solution {
   const basic = solveBasic(backend, given, fitIntercept, alpha);
   if (basic.reduced.aliased.length === 0) return basic;
   const coef = shorten(backend, basic);
   return { coef, intercept: basic.intercept + dot(basic.rows.origin, addScaled(basic.coef, -1, coef)) };
+}
+
+/** Of all the best solutions, the one with the shortest `coef`, as scikit-learn gives. */
+export function solveLeastSquares(
+  backend: LinearBackend,
+  given: Observations,
+  fitIntercept: boolean,
+  alpha: number,
+  vouch: Vouch,
+): Solution {
+  const { design } = given;
+  const isLarge = design.rows * design.cols > SMALL_TABLE;
+  const dense = (): Observations<Table> => ({ ...given, design: isSparse(design) ? denseRows(design) : design });
+  if (!isLarge) vouch();
+  if (design.cols <= design.rows) {
+    checkSide(design.cols);
+    const quick = isLarge ? solveByColumns(backend, given, fitIntercept, alpha, vouch) : undefined;
+    return quick ?? solveTall(backend, dense(), fitIntercept, alpha);
+  }
+  checkSide(design.rows, "Use solver: 'gd'.");
+  checkTableSize('X', design.rows, design.cols, 8);
+  if (!isLarge) return solveWide(backend, dense(), fitIntercept, alpha);
+  const rows = centreRows(backend, dense(), fitIntercept);
+  vouch(largestCentredCell(rows));
+  return solveByRows(backend, rows, alpha) ?? solveWide(backend, rows, fitIntercept, alpha);
 }

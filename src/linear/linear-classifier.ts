@@ -43,10 +43,10 @@ export abstract class LinearClassifier<Options extends LinearOptions, L extends 
     refuseOptions('predict', arguments, 1, this);
     const { classes } = this;
     const perClass = this.classScores(X);
-    return Array.from(
-      { length: perClass.length / classes.length },
-      (_, row) => classes[argmax(perClass, row * classes.length, classes.length)],
-    );
+    const labels = new Array<L>(perClass.length / classes.length);
+    for (let row = 0; row < labels.length; row++)
+      labels[row] = classes[argmax(perClass, row * classes.length, classes.length)];
+    return labels;
   }
 
   /** @internal Turns the scores of three or more classes into probabilities, in place, if the model has any. */

@@ -1,19 +1,17 @@
 import { linearBackend } from '../backend/select.js';
 import { resolveFitOptions } from '../core/options.js';
 import type { Features, FitOptions } from '../core/types.js';
-import { Encoding, LARGEST_VALUE } from '../data/encoding.js';
-import type { Design } from '../data/sparse-matrix.js';
-import type { Table } from '../data/table.js';
+import { Encoding, type EncodingOptions, LARGEST_VALUE } from '../data/encoding.js';
 import { readTargets } from '../data/targets.js';
 import { readWeights } from '../data/weights.js';
 import { squaredError } from '../loss/squared-error.js';
-import { centreRows } from '../numeric/centring.js';
-import { type Solution, solveLeastSquares } from './least-squares.js';
+import { solveLeastSquares } from './least-squares.js';
 import type { LinearModel, Traits } from './linear-estimator.js';
 import { LinearRegressor } from './linear-regressor.js';
+import type { Solution } from './normal-equations.js';
 import { type LinearRegressionOptions, linearRegressionRules, type RidgeOptions, ridgeRules } from './options.js';
 import { checkScales } from './scale-limits.js';
-import { solve } from './solvers.js';
+import { centreAndSolve } from './solvers.js';
 
 export function exactModel(encoding: Encoding, { coef, intercept }: Solution): LinearModel {
   return {
@@ -25,24 +23,30 @@ export function exactModel(encoding: Encoding, { coef, intercept }: Solution): L
 }
 
 function fitLeastSquares(
-  { encoding, design }: { encoding: Encoding; design: Design },
+  X: Features,
   y: ArrayLike<number>,
+  encodingOptions: EncodingOptions,
   settings: Required<RidgeOptions> & FitOptions & { owner: string },
 ): LinearModel {
   const { solver, fitIntercept, alpha } = settings;
-  const backend = linearBackend(settings.backend);
-  const given = {
-    design: design as Table,
-    targets: readTargets(y, design.rows, LARGEST_VALUE),
-    weights: readWeights(settings.sampleWeight, design.rows),
-  };
-  checkScales(encoding, given);
-  if (solver === 'exact') return exactModel(encoding, solveLeastSquares(backend, given, fitIntercept, alpha));
+  return Encoding.learnFor(X, encodingOptions, (encoding, design, vouch) => {
+    const backend = linearBackend(settings.backend);
+    const given = {
+      design,
+      targets: readTargets(y, design.rows, LARGEST_VALUE),
+      weights: readWeights(settings.sampleWeight, design.rows),
+    };
+    checkScales(encoding, given);
+    if (solver === 'exact') return exactModel(encoding, solveLeastSquares(backend, given, fitIntercept, alpha, vouch));
 
-  const problem = { rows: centreRows(backend, given, fitIntercept), loss: squaredError, outputs: 1, penalty: alpha };
-  // What is reported, and descended, is the mean squared error: twice the objective.
-  const learningRate = settings.learningRate && 2 * settings.learningRate;
-  return { encoding, ...solve(backend, problem, { ...settings, solver, learningRate, reportedScale: 2 }) };
+    const problem = { given, fitIntercept, loss: squaredError, outputs: 1, penalty: alpha };
+    // What is reported, and descended, is the mean squared error: twice the objective.
+    const learningRate = settings.learningRate && 2 * settings.learningRate;
+    return {
+      encoding,
+      ...centreAndSolve(backend, problem, { ...settings, solver, learningRate, reportedScale: 2 }, vouch),
+    };
+  });
 }
 
 /** Least squares. For standard errors and tests, see `ols` in `lanewise/stats`. */
@@ -57,7 +61,7 @@ export class LinearRegression extends LinearRegressor<LinearRegressionOptions> {
   fit(X: Features, y: ArrayLike<number>, options?: FitOptions): this {
     const fitOptions = resolveFitOptions(this.kind, options);
     const settings = { ...this.options, ...fitOptions, alpha: 0, owner: this.kind };
-    this.adopt(fitLeastSquares(Encoding.learn(X, this.encodingOptions), y, settings), fitOptions.onProgress);
+    this.adopt(fitLeastSquares(X, y, this.encodingOptions, settings), fitOptions.onProgress);
     return this;
   }
 
@@ -79,7 +83,7 @@ export class Ridge extends LinearRegressor<RidgeOptions> {
   fit(X: Features, y: ArrayLike<number>, options?: FitOptions): this {
     const fitOptions = resolveFitOptions(this.kind, options);
     const settings = { ...this.options, ...fitOptions, owner: this.kind };
-    this.adopt(fitLeastSquares(Encoding.learn(X, this.encodingOptions), y, settings), fitOptions.onProgress);
+    this.adopt(fitLeastSquares(X, y, this.encodingOptions, settings), fitOptions.onProgress);
     return this;
   }
 

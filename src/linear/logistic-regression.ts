@@ -7,14 +7,13 @@ import { asMatrix, type Matrix } from '../data/matrix.js';
 import { checkSeveralClasses, learnLabels, outputsFor } from '../data/targets.js';
 import { applyClassWeight, readWeights } from '../data/weights.js';
 import { logLossFor } from '../loss/log-loss.js';
-import { centreRows } from '../numeric/centring.js';
 import { sum } from '../numeric/dense.js';
 import { softmaxRows } from '../numeric/links.js';
 import { LinearClassifier } from './linear-classifier.js';
 import type { Traits } from './linear-estimator.js';
 import { type LogisticRegressionOptions, logisticRules } from './options.js';
 import { checkScales } from './scale-limits.js';
-import { solve } from './solvers.js';
+import { centreAndSolve } from './solvers.js';
 
 /** With one class's weight alone, the intercept would run off to infinity. */
 export function checkWeightedClasses(classes: Levels, codes: Int32Array, weights: Float64Array): void {
@@ -37,26 +36,27 @@ export class LogisticRegression<L extends Label = Label> extends LinearClassifie
     const { sampleWeight, onProgress } = resolveFitOptions(this.kind, options);
     const { backend } = this;
     const { C, classWeight, fitIntercept } = this.options;
-    const { encoding, design } = Encoding.learn(X, this.encodingOptions);
-    const { classes, codes } = learnLabels(y, design.rows);
-    checkSeveralClasses(this.kind, classes);
-    const weights = readWeights(sampleWeight, design.rows);
-    if (classWeight) applyClassWeight(weights, codes, classes, classWeight);
-    checkWeightedClasses(classes, codes, weights);
+    const model = Encoding.learnFor(X, this.encodingOptions, (encoding, design, vouch) => {
+      const { classes, codes } = learnLabels(y, design.rows);
+      checkSeveralClasses(this.kind, classes);
+      const weights = readWeights(sampleWeight, design.rows);
+      if (classWeight) applyClassWeight(weights, codes, classes, classWeight);
+      checkWeightedClasses(classes, codes, weights);
 
-    const outputs = outputsFor(classes);
-    const given = { design, weights, targets: new Float64Array(codes) };
-    checkScales(encoding, given);
-    const rows = centreRows(backend, given, fitIntercept);
-    const problem = { rows, outputs, loss: logLossFor(outputs), penalty: 1 / C };
-    // A fixed rate applies to the sum of the rows' losses, not their mean.
-    const learningRate = this.options.learningRate && this.options.learningRate * rows.totalWeight;
-    const fitted = solve(backend, problem, { ...this.options, learningRate, owner: this.kind, onProgress });
+      const outputs = outputsFor(classes);
+      const given = { design, weights, targets: new Float64Array(codes) };
+      checkScales(encoding, given);
+      const problem = { given, fitIntercept, outputs, loss: logLossFor(outputs), penalty: 1 / C };
+      // A fixed rate applies to the sum of the rows' losses, not their mean.
+      const learningRate = this.options.learningRate && this.options.learningRate * sum(weights);
+      const settings = { ...this.options, learningRate, owner: this.kind, onProgress };
+      return { encoding, classes, ...centreAndSolve(backend, problem, settings, vouch) };
+    });
     // Adding the same to every class's score changes nothing, so the intercepts are made to sum to 0.
-    const { intercept } = fitted.planes;
-    const shift = outputs > 1 ? sum(intercept) / outputs : 0;
-    for (let k = 0; k < outputs; k++) intercept[k] -= shift;
-    this.adopt({ encoding, classes, ...fitted }, onProgress);
+    const { intercept } = model.planes;
+    const shift = intercept.length > 1 ? sum(intercept) / intercept.length : 0;
+    for (let k = 0; k < intercept.length; k++) intercept[k] -= shift;
+    this.adopt(model, onProgress);
     return this as unknown as LogisticRegression<M>;
   }
 

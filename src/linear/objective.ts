@@ -2,10 +2,9 @@
 // coefficients and then the intercept, in the units of standardised columns or, for a fixed learning rate, raw ones.
 
 import type { Hyperplanes, LinearBackend } from '../backend/linear.js';
-import { isSparse } from '../data/sparse-matrix.js';
 import type { Loss } from '../loss/loss.js';
-import type { CentredRows } from '../numeric/centring.js';
-import { addScaled, dot } from '../numeric/dense.js';
+import { type CentredRows, gradientAbout } from '../numeric/centring.js';
+import { dot, sum } from '../numeric/dense.js';
 import type { LossAndGradient } from '../numeric/minimize.js';
 
 export interface Problem {
@@ -13,6 +12,24 @@ export interface Problem {
   readonly loss: Loss;
   readonly outputs: number;
   readonly penalty: number;
+}
+
+/**
+ * With more columns than rows, the optimum lies in the span of the rows, and steps stay there if the columns share one
+ * unit. This gives that unit's square: the level that is the sum of the spreads, each cut to it, over the rows. It
+ * is about the curvature within the span, so only a column that stands above it gains by a unit of its own.
+ */
+function sharedSpread(spread: Float64Array, rows: number): number {
+  const sorted = spread.slice().sort();
+  let below = sum(sorted.subarray(0, sorted.length - rows));
+  let level = 0;
+  for (let count = 1; count <= rows; count++) {
+    const next = sorted[sorted.length - rows + count - 1];
+    below += next;
+    if (next * count > below) break;
+    level = below / count;
+  }
+  return level;
 }
 
 export class Objective {
@@ -24,6 +41,7 @@ export class Objective {
   readonly units: Float64Array;
   readonly origin: Float64Array;
   private readonly standardUnits: Float64Array;
+  private readonly isWide: boolean;
 
   constructor(backend: LinearBackend, problem: Problem, standardise: boolean) {
     const { rows, penalty, loss } = problem;
@@ -34,7 +52,12 @@ export class Objective {
     const floor = penalty / rows.totalWeight / (loss.maxHessian ?? 1);
     this.standardUnits = new Float64Array(this.width).fill(1);
     this.standardUnits.set(rows.spread.map((spread) => Math.sqrt(spread + floor) || 1));
-    this.units = standardise ? this.standardUnits : new Float64Array(this.width).fill(1);
+    this.isWide = standardise && penalty > 0 && rows.design.cols > rows.design.rows;
+    this.units = standardise ? this.standardUnits.slice() : new Float64Array(this.width).fill(1);
+    if (this.isWide) {
+      const shared = sharedSpread(rows.spread, rows.design.rows);
+      this.units.set(rows.spread.map((spread) => Math.sqrt(Math.max(spread, shared) + floor) || 1));
+    }
     this.origin = standardise ? rows.origin : new Float64Array(rows.design.cols);
   }
 
@@ -61,12 +84,7 @@ export class Objective {
     const { width, units, origin } = this;
     const { rows, loss, outputs, penalty } = this.problem;
     const planes = this.centredPlanes(point);
-    // Subtracting the origin would fill sparse rows, so for them it is moved into the intercept and out of the sums.
-    const sparse = isSparse(rows.design);
-    const sums = this.backend.lossGradient({ ...rows, origin }, loss, sparse ? this.planes(point) : planes);
-    for (let k = 0; k < outputs && sparse; k++) {
-      addScaled(sums.coef.subarray(k * origin.length, (k + 1) * origin.length), -sums.intercept[k], origin);
-    }
+    const sums = gradientAbout(this.backend, { ...rows, origin }, loss, planes);
     const gradient = new Float64Array(point.length);
     for (let k = 0, at = 0; k < outputs; k++) {
       for (let j = 0; j < width - 1; j++, at++) {
@@ -78,16 +96,21 @@ export class Objective {
     return { loss: (sums.loss + penaltyTerm) / rows.totalWeight, gradient };
   }
 
-  /** The gradient's largest entry in standardised units, whichever units the vector has. */
+  /**
+   * The gradient's largest entry in standardised units, whichever units the vector has. In a wide table, thousands of
+   * small entries add up to a loss well above the least, so there it is the gradient's length.
+   */
   gradientNorm(gradient: Float64Array): number {
     const { width, units, standardUnits, origin } = this;
     const { rows } = this.problem;
-    let largest = 0;
+    let [largest, squares] = [0, 0];
     for (let at = 0; at < gradient.length; at++) {
       const j = at % width;
       const offset = j < width - 1 ? (rows.origin[j] - origin[j]) * gradient[at - j + width - 1] : 0;
-      largest = Math.max(largest, Math.abs(gradient[at] * units[j] - offset) / standardUnits[j]);
+      const entry = Math.abs(gradient[at] * units[j] - offset) / standardUnits[j];
+      largest = Math.max(largest, entry);
+      squares += entry * entry;
     }
-    return largest;
+    return this.isWide ? Math.sqrt(squares) : largest;
   }
 }

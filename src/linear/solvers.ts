@@ -2,10 +2,19 @@
 
 import type { Hyperplanes, LinearBackend } from '../backend/linear.js';
 import type { FitOptions } from '../core/types.js';
+import type { Vouch } from '../data/encoding.js';
 import { checkTableSize } from '../data/limits.js';
-import { isSparse } from '../data/sparse-matrix.js';
+import { isSparse, type SparseRows } from '../data/sparse-matrix.js';
 import type { Table } from '../data/table.js';
-import { weightedMean } from '../numeric/centring.js';
+import {
+  centreRows,
+  largestCentredCell,
+  type Observations,
+  weightedMean,
+  withoutOffsets,
+} from '../numeric/centring.js';
+import { ROUGH_COLUMNS } from '../numeric/condition.js';
+import { dot } from '../numeric/dense.js';
 import { type Descent, descendAtRate, type Method, minimize } from '../numeric/minimize.js';
 import { checkFactorable } from '../numeric/rank.js';
 import { newtonPreconditioner, type Sample, sampleRows } from './hessian.js';
@@ -31,6 +40,8 @@ export interface FitHistory {
 const LBFGS: Method = { memory: 10 };
 /** Up to this many parameters a Hessian pays for itself. */
 const HESSIAN_PARAMETERS = 400;
+/** That of sparse rows costs little more than its factor, and is limited by memory: this is 32 MiB. */
+const SPARSE_HESSIAN_PARAMETERS = 2048;
 /** Rows × parameters² up to which every step takes the Hessian of every row: a few milliseconds' work. */
 const FULL_HESSIAN_WORK = 4e6;
 const SAMPLE_ROWS_PER_PARAMETER = 100;
@@ -41,9 +52,9 @@ const EASY_STEPS = 6;
 const SAMPLE_GROWTH = 4;
 
 /** The time of a sample's Hessian over that of a gradient, from their measured nanoseconds for each cell. */
-function hessianCost(sampledShare: number, width: number, outputs: number): number {
+function hessianCost(sampledShare: number, width: number, outputs: number, isRough: boolean): number {
   const blocks = (outputs * (outputs + 1)) / 2;
-  return (sampledShare * blocks * (2 + 0.06 * width)) / (1.5 + 0.5 * outputs);
+  return (sampledShare * blocks * (2 + (isRough ? 0.015 : 0.06) * width)) / (1.5 + 0.5 * outputs);
 }
 
 /**
@@ -54,7 +65,9 @@ function withSampledHessians(objective: Objective, design: Table): Method {
   const { rows, outputs } = objective.problem;
   const orAll = (wanted: number): number => (2 * wanted > design.rows ? design.rows : wanted);
   let size = orAll(SAMPLE_ROWS_PER_PARAMETER * objective.width);
-  const cost = (): number => hessianCost(size / design.rows, objective.width, outputs);
+  // The blocks of several outputs would be rounded apart, and lose the symmetry that keeps their sum from being negative.
+  let mayBeRough = outputs === 1 && design.cols >= ROUGH_COLUMNS;
+  const cost = (): number => hessianCost(size / design.rows, objective.width, outputs, mayBeRough);
   let sample: Sample | undefined;
   let due = Math.floor(cost());
   let taken = 0;
@@ -64,10 +77,39 @@ function withSampledHessians(objective: Objective, design: Table): Method {
       if (iteration < due) return undefined;
       const isWhole = size === design.rows;
       sample ??= isWhole ? rows : sampleRows({ ...rows, design }, size);
-      const preconditioner = newtonPreconditioner(objective, point, sample, isWhole ? undefined : 0.1 / size);
+      const damping = isWhole ? undefined : 0.1 / size;
+      const rough = mayBeRough ? newtonPreconditioner(objective, point, sample, damping, true) : undefined;
+      mayBeRough = rough !== undefined;
+      const preconditioner = rough ?? newtonPreconditioner(objective, point, sample, damping);
       if (++taken >= EARLY_HESSIANS) [size, sample] = [orAll(SAMPLE_GROWTH * size), undefined];
       due = iteration + Math.max(Math.ceil(cost()), taken === EARLY_HESSIANS && !isWhole ? EASY_STEPS : 1);
       return preconditioner;
+    },
+  };
+}
+
+/** The time of a Hessian of sparse rows and its factor over that of a gradient, from their measured nanoseconds. */
+function sparseHessianCost({ rows, indptr }: SparseRows, size: number, outputs: number): number {
+  let pairs = 0;
+  for (let row = 0; row < rows; row++) pairs += (indptr[row + 1] - indptr[row] + 2) ** 2 / 2;
+  const blocks = (outputs * (outputs + 1)) / 2;
+  return (
+    (blocks * pairs + 0.04 * size ** 3 + 15 * size ** 2) /
+    (outputs * (2.5 * indptr[rows] + 25 * rows + (80 * size) / outputs))
+  );
+}
+
+/** As `withSampledHessians`, but of all the rows, since a sample would miss the rare columns. */
+function withSparseHessians(objective: Objective, design: SparseRows): Method {
+  const { rows, outputs } = objective.problem;
+  const cost = sparseHessianCost(design, outputs * objective.width, outputs);
+  let due = Math.floor(cost);
+  return {
+    ...LBFGS,
+    precondition(point, iteration) {
+      if (iteration < due) return undefined;
+      due = iteration + Math.ceil(cost);
+      return newtonPreconditioner(objective, point, rows);
     },
   };
 }
@@ -82,8 +124,9 @@ function chooseMethod(objective: Objective, solver: SolverOptions['solver']): Me
     checkFactorable(size, "solver: 'newton'", "Use solver: 'lbfgs'.");
     return newton;
   }
-  if (solver === 'lbfgs' || isSparse(design) || size > HESSIAN_PARAMETERS) return LBFGS;
-  return design.rows * size * size <= FULL_HESSIAN_WORK ? newton : withSampledHessians(objective, design);
+  if (solver === 'lbfgs' || size > (isSparse(design) ? SPARSE_HESSIAN_PARAMETERS : HESSIAN_PARAMETERS)) return LBFGS;
+  if (design.rows * size * size <= FULL_HESSIAN_WORK) return newton;
+  return isSparse(design) ? withSparseHessians(objective, design) : withSampledHessians(objective, design);
 }
 
 /** Where scores have the units of the targets: the intercept to start from, and the deviation that `tol` is relative to. */
@@ -122,4 +165,19 @@ export function solve(
       ? minimize(descent, chooseMethod(objective, options.solver))
       : descendAtRate(descent, learningRate, options.owner);
   return { planes: objective.planes(point), converged, lossCurve: Float64Array.from(losses) };
+}
+
+/** As `solve`, from rows as a model is given them. */
+export function centreAndSolve(
+  backend: LinearBackend,
+  { given, fitIntercept, ...problem }: Omit<Problem, 'rows'> & { given: Observations; fitIntercept: boolean },
+  options: SolverOptions,
+  vouch: Vouch,
+): FitHistory & { planes: Hyperplanes } {
+  const { design, offsets } = withoutOffsets(given, fitIntercept && options.learningRate === null);
+  const rows = centreRows(backend, { ...given, design }, fitIntercept);
+  vouch(largestCentredCell(rows));
+  const { planes, ...history } = solve(backend, { ...problem, rows }, options);
+  const intercept = planes.intercept.map((value, k) => value - dot(offsets, planes.coef.subarray(k * design.cols)));
+  return { planes: { coef: planes.coef, intercept }, ...history };
 }

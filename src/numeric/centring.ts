@@ -1,6 +1,6 @@
-import type { LinearBackend, WeightedRows } from '../backend/linear.js';
+import type { Hyperplanes, LinearBackend, RowLoss, WeightedRows } from '../backend/linear.js';
 import { type Design, isSparse, type SparseRows } from '../data/sparse-matrix.js';
-import { argmax, sum } from './dense.js';
+import { addScaled, argmax, dot, largestCell, sum } from './dense.js';
 
 /** Rows with weights and targets, as a model is given them. */
 export type Observations<Rows extends Design = Design> = Omit<WeightedRows<Rows>, 'origin'>;
@@ -23,17 +23,19 @@ function sparseMoments(
 ): { origin: Float64Array; spread: Float64Array } {
   const total = sum(weights);
   const [origin, squares, stored] = [0, 1, 2].map(() => new Float64Array(cols));
-  const forEachValue = (visit: (column: number, value: number, weight: number) => void): void => {
-    for (let row = 0; row < rows; row++)
-      for (let at = indptr[row]; at < indptr[row + 1]; at++) visit(indices[at], data[at], weights[row]);
-  };
-  forEachValue((column, value, weight) => {
-    stored[column] += weight;
-    if (centre) origin[column] += (weight * value) / total;
-  });
-  forEachValue((column, value, weight) => {
-    squares[column] += weight * (value - origin[column]) ** 2;
-  });
+  for (let row = 0; row < rows; row++) {
+    const share = centre ? weights[row] / total : 0;
+    for (let at = indptr[row]; at < indptr[row + 1]; at++) {
+      stored[indices[at]] += weights[row];
+      origin[indices[at]] += share * data[at];
+    }
+  }
+  for (let row = 0; row < rows; row++) {
+    for (let at = indptr[row]; at < indptr[row + 1]; at++) {
+      const gap = data[at] - origin[indices[at]];
+      squares[indices[at]] += weights[row] * gap * gap;
+    }
+  }
   const spread = origin.map((mean, j) => {
     const variance = (squares[j] + (total - stored[j]) * mean * mean) / total;
     // A constant column is scaled by its size, so that the rounding in its gradient is not magnified.
@@ -69,4 +71,68 @@ export function centreRows<Rows extends Design>(
   const shift = sums.map((total) => (fitIntercept ? total / totalWeight : 0));
   for (let j = 0; j < origin.length; j++) origin[j] += shift[j];
   return { ...common, spread: squares.map((square, j) => Math.max(square / totalWeight - shift[j] ** 2, 0)) };
+}
+
+/**
+ * Centres those columns of sparse rows that every row stores, as the numbers beside one-hot columns are. It fills no
+ * cell, and keeps a large offset out of the sums. A model of the result has an intercept that is too high by offsets·coef.
+ */
+export function withoutOffsets(
+  { design, weights }: Observations,
+  centre: boolean,
+): { design: Design; offsets: Float64Array } {
+  const offsets = new Float64Array(design.cols);
+  if (!centre || !isSparse(design)) return { design, offsets };
+  const { data, indices, indptr, rows, cols } = design;
+  const [counts, sums] = [new Int32Array(cols), new Float64Array(cols)];
+  const heaviest = argmax(weights, 0, rows);
+  for (let at = indptr[heaviest]; at < indptr[heaviest + 1]; at++) offsets[indices[at]] = data[at];
+  for (let row = 0; row < rows; row++) {
+    for (let at = indptr[row]; at < indptr[row + 1]; at++) {
+      counts[indices[at]]++;
+      sums[indices[at]] += weights[row] * (data[at] - offsets[indices[at]]);
+    }
+  }
+  const total = sum(weights);
+  for (let j = 0; j < cols; j++) offsets[j] = counts[j] === rows ? offsets[j] + sums[j] / total : 0;
+  if (!counts.includes(rows)) return { design, offsets };
+  const centred = new Float64Array(data.length);
+  for (let at = 0; at < data.length; at++) centred[at] = data[at] - offsets[indices[at]];
+  return { design: { data: centred, indices, indptr, rows, cols }, offsets };
+}
+
+export function largestCentredCell({ origin, spread, totalWeight, weights }: CentredRows): number {
+  return largestCell(
+    origin,
+    spread.map((square) => square * totalWeight),
+    weights,
+  );
+}
+
+type SpreadRows = WeightedRows & Pick<CentredRows, 'spread'>;
+
+/**
+ * What a pass subtracts from the rows. It is quicker with 0, which costs at most a bit if the origin is within a
+ * deviation of that. Anything else would fill sparse rows.
+ */
+export function passOrigin({ design, origin, spread }: SpreadRows): Float64Array {
+  const isNeeded = !isSparse(design) && origin.some((centre, j) => centre * centre > spread[j]);
+  return isNeeded ? origin : new Float64Array(origin.length);
+}
+
+/** As the backend's `lossGradient`. An origin that the pass leaves is moved into the intercept, and out of the sums. */
+export function gradientAbout(
+  backend: LinearBackend,
+  rows: SpreadRows,
+  loss: RowLoss,
+  { coef, intercept }: Hyperplanes,
+): Hyperplanes & { loss: number } {
+  const origin = passOrigin(rows);
+  if (origin === rows.origin) return backend.lossGradient(rows, loss, { coef, intercept });
+  const part = (values: Float64Array, k: number): Float64Array =>
+    values.subarray(k * origin.length, (k + 1) * origin.length);
+  const moved = intercept.map((value, k) => value - dot(rows.origin, part(coef, k)));
+  const sums = backend.lossGradient({ ...rows, origin }, loss, { coef, intercept: moved });
+  for (const [k, total] of sums.intercept.entries()) addScaled(part(sums.coef, k), -total, rows.origin);
+  return sums;
 }

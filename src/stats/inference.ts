@@ -6,7 +6,8 @@ import type { EstimatorOptions } from '../core/types.js';
 import { Encoding } from '../data/encoding.js';
 import { Matrix } from '../data/matrix.js';
 import type { Table } from '../data/table.js';
-import type { BasicSolution, Solution } from '../linear/least-squares.js';
+import type { BasicSolution } from '../linear/least-squares.js';
+import type { Solution } from '../linear/normal-equations.js';
 import { dot, solveTransposed } from '../numeric/dense.js';
 import { criticalValue, twoSidedTail } from './distributions.js';
 
@@ -51,7 +52,12 @@ export function readInput(
     backend,
     categoricalFeatures,
   });
-  const { encoding, design } = Encoding.learn(X, { ...options, penalised: false, takesSparse: false });
+  const { encoding, design } = Encoding.learn(X, {
+    ...options,
+    penalised: false,
+    takesSparse: false,
+    staysDense: true,
+  });
   return { options, encoding, design: design as Table };
 }
 

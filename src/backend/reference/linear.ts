@@ -1,7 +1,6 @@
 // The linear operations by their formulas, a row at a time.
 
 import type { Design } from '../../data/sparse-matrix.js';
-import type { Table } from '../../data/table.js';
 import type { Epoch, Hyperplanes, LinearBackend, WeightedRows } from '../linear.js';
 import { forEachCell } from './cells.js';
 
@@ -15,13 +14,23 @@ function scoresOf(design: Design, row: number, { coef, intercept }: Hyperplanes,
   });
 }
 
-function extendedRow({ design, origin, weights, targets }: WeightedRows<Table>, row: number): Float64Array {
+function extendedRow({ design, origin, weights, targets }: WeightedRows, row: number): Float64Array {
   const cells = new Float64Array(design.cols + 2);
   forEachCell(design, row, origin, (j, x) => {
     cells[j] = x;
   });
   cells.set([1, targets[row]], design.cols);
   return cells.map((value) => value * Math.sqrt(weights[row]));
+}
+
+function gram(rows: WeightedRows): Float64Array {
+  const size = rows.design.cols + 2;
+  const products = new Float64Array(size * size);
+  for (let row = 0; row < rows.design.rows; row++) {
+    const a = extendedRow(rows, row);
+    for (let i = 0; i < size; i++) if (a[i] !== 0) for (let j = 0; j < size; j++) products[i * size + j] += a[i] * a[j];
+  }
+  return products;
 }
 
 function sgdEpoch(design: Design, epoch: Epoch, plane: Float64Array): number {
@@ -48,10 +57,10 @@ function sgdEpoch(design: Design, epoch: Epoch, plane: Float64Array): number {
 }
 
 export const referenceLinear: LinearBackend = {
-  linearScores(design, planes) {
+  linearScores(design, planes, origin) {
     const scores = new Float64Array(design.rows * planes.intercept.length);
     for (let row = 0; row < design.rows; row++)
-      scores.set(scoresOf(design, row, planes), row * planes.intercept.length);
+      scores.set(scoresOf(design, row, planes, origin), row * planes.intercept.length);
     return scores;
   },
 
@@ -97,14 +106,29 @@ export const referenceLinear: LinearBackend = {
     return { sums, squares };
   },
 
-  gram(rows) {
-    const size = rows.design.cols + 2;
-    const gram = new Float64Array(size * size);
-    for (let row = 0; row < rows.design.rows; row++) {
-      const a = extendedRow(rows, row);
-      for (let i = 0; i < size; i++) for (let j = 0; j < size; j++) gram[i * size + j] += a[i] * a[j];
+  combineRows(design, factors, origin) {
+    const total = new Float64Array(design.cols);
+    for (let row = 0; row < design.rows; row++) {
+      forEachCell(design, row, origin, (j, x) => {
+        total[j] += factors[row] * x;
+      });
     }
-    return gram;
+    return total;
+  },
+
+  gram,
+  roughGram: gram,
+
+  roughRowGram({ data, rows, cols }, origin) {
+    const products = new Float64Array(rows * rows);
+    for (let i = 0; i < rows; i++) {
+      for (let k = i; k < rows; k++) {
+        let sum = 0;
+        for (let j = 0; j < cols; j++) sum += (data[i * cols + j] - origin[j]) * (data[k * cols + j] - origin[j]);
+        products[i * rows + k] = sum;
+      }
+    }
+    return products;
   },
 
   /** By Givens rotations. */

@@ -12,7 +12,8 @@ import { classMoments, classSums, gaussianScores } from './bayes/passes.js';
 import { growBinnedTree } from './boosting/grow.js';
 import type { Family } from './instance.js';
 import { cholesky, gram, triangularize } from './linear/factor.js';
-import { columnMoments, evaluateLoss, linearScores, lossGradient } from './linear/passes.js';
+import { columnMoments, combineRows, evaluateLoss, linearScores, lossGradient } from './linear/passes.js';
+import { roughGram, roughRowGram } from './linear/rough.js';
 import { sgdEpoch } from './linear/sgd.js';
 import type { Machine } from './machine.js';
 import { search, syncIndex } from './neighbors/search.js';
@@ -57,7 +58,10 @@ export const wasmLinear: LinearBackend = {
   lossGradient: operation(LINEAR, lossGradient),
   evaluateLoss: operation(LINEAR, evaluateLoss),
   columnMoments: operation(LINEAR, columnMoments),
+  combineRows: operation(LINEAR, combineRows),
   gram: operation(LINEAR, gram),
+  roughGram: operation(LINEAR, roughGram),
+  roughRowGram: operation(LINEAR, roughRowGram),
   triangularize: operation(LINEAR, triangularize),
   cholesky: operation(LINEAR, cholesky),
   sgdEpoch: operation(LINEAR, sgdEpoch),

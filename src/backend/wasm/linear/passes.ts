@@ -1,7 +1,7 @@
 // Scores and gradients.
 
 import type { Design } from '../../../data/sparse-matrix.js';
-import type { Table } from '../../../data/table.js';
+import { resized, type Table } from '../../../data/table.js';
 import type { Derivatives, Hyperplanes, RowLoss, ScoredRows, WeightedRows } from '../../linear.js';
 import type { Pointer } from '../kernels.js';
 import type { Machine } from '../machine.js';
@@ -43,10 +43,15 @@ function placePlanes(machine: Machine, planes: Hyperplanes, cols: number): Plane
   return machine.residents.get<Planes>(planes) ?? machine.settle(planes, sizesOf(planes, cols), build);
 }
 
-export function linearScores(machine: Machine, design: Design, planes: Hyperplanes): Float64Array {
+export function linearScores(
+  machine: Machine,
+  design: Design,
+  planes: Hyperplanes,
+  origin?: Float64Array,
+): Float64Array {
   const outputs = planes.intercept.length;
   const { coef, intercept } = placePlanes(machine, planes, design.cols);
-  const window = openWindow(machine, design);
+  const window = openWindow(machine, design, origin);
   const scores = machine.scratch(8 * window.span * outputs);
   const result = new Float64Array(design.rows * outputs);
   const { doubles } = machine.arena;
@@ -58,6 +63,19 @@ export function linearScores(machine: Machine, design: Design, planes: Hyperplan
     }
   });
   return result;
+}
+
+export function combineRows(
+  machine: Machine,
+  design: Table,
+  factors: Float64Array,
+  origin: Float64Array,
+): Float64Array {
+  const total = machine.zeros(8 * paddedWidth(design.cols));
+  const window = openWindow(machine, design, origin);
+  const load = rowValues(machine, window, resized(factors, paddedWidth(design.rows)));
+  slide(window, design.rows, (first, count) => window.addGradient(load(first, paddedWidth(count)), 1, total));
+  return machine.readDoubles(total, design.cols);
 }
 
 export function lossGradient(

@@ -8,7 +8,10 @@ import type { Machine } from '../machine.js';
 
 /** With the raw rows beside it, this stays near the first-level cache. */
 const WINDOW_BYTES = 2 ** 15;
+const MOST_ROWS = 1024;
 const SPARSE_ROWS = 512;
+/** From this many values, a view and one copy take less time than a loop. */
+const BULK_COPY = 48;
 
 export function paddedWidth(cols: number): number {
   return Math.ceil(cols / 4) * 4;
@@ -31,17 +34,26 @@ export class DenseWindow implements RowWindow {
   private readonly table: Table;
   private readonly raw: Pointer;
   private readonly origin: Pointer;
+  /** Between rows at `address`. */
+  private readonly pitch: number;
   private count = 0;
 
-  /** `extra` columns follow the table's. Work that grows with the square of the width wants `leastRows` to share it. */
+  /**
+   * `extra` columns follow the table's. Work that grows with the square of the width wants `leastRows` to share it.
+   * Without an origin, float64 rows are used as they were copied, which only `score` and `addGradient` allow.
+   */
   constructor(machine: Machine, table: Table, origin: Float64Array | undefined, extra = 0, leastRows = 4) {
     this.machine = machine;
     this.table = table;
     this.stride = paddedWidth(table.cols + extra);
-    this.span = paddedWidth(Math.min(table.rows, Math.max(leastRows, Math.min(256, WINDOW_BYTES / (8 * this.stride)))));
-    this.address = machine.scratch(8 * this.span * this.stride);
-    this.raw = machine.scratch(8 * this.span * table.cols);
-    this.origin = origin ? machine.upload(origin) : machine.zeros(8 * table.cols);
+    this.span = paddedWidth(
+      Math.min(table.rows, Math.max(leastRows, Math.min(MOST_ROWS, WINDOW_BYTES / (8 * this.stride)))),
+    );
+    const isAsCopied = !origin && table.data instanceof Float64Array;
+    this.pitch = isAsCopied ? table.cols : this.stride;
+    this.raw = machine.scratch(8 * (this.span * table.cols + 4));
+    this.address = isAsCopied ? this.raw : machine.scratch(8 * this.span * this.stride);
+    this.origin = origin ? machine.upload(origin) : isAsCopied ? 0 : machine.zeros(8 * table.cols);
   }
 
   moveTo(first: number, count: number): void {
@@ -52,7 +64,9 @@ export class DenseWindow implements RowWindow {
       data.subarray(first * cols, (first + count) * cols),
       this.raw / data.BYTES_PER_ELEMENT,
     );
-    kernels.fillWindow(this.raw, doubles, count, cols, this.origin, this.address, this.stride);
+    if (this.origin) kernels.fillWindow(this.raw, doubles, count, cols, this.origin, this.address, this.stride);
+    else if (first === 0 || count < this.span)
+      arena.doubles.fill(0, this.raw / 8 + count * cols, this.raw / 8 + paddedWidth(count) * cols + 4);
     this.count = count;
   }
 
@@ -60,6 +74,7 @@ export class DenseWindow implements RowWindow {
     this.machine.kernels.scoreWindow(
       this.address,
       this.count,
+      this.pitch,
       this.stride,
       coef,
       intercepts,
@@ -73,6 +88,7 @@ export class DenseWindow implements RowWindow {
     this.machine.kernels.addWindowGradient(
       this.address,
       this.count,
+      this.pitch,
       this.stride,
       residuals,
       this.span,
@@ -82,11 +98,11 @@ export class DenseWindow implements RowWindow {
   }
 }
 
-class SparseWindow implements RowWindow {
+export class SparseWindow implements RowWindow {
   readonly span: number;
+  readonly arrays: readonly [values: Pointer, indices: Pointer, starts: Pointer];
   private readonly machine: Machine;
   private readonly matrix: SparseRows;
-  private readonly arrays: readonly [values: Pointer, indices: Pointer, starts: Pointer];
   private count = 0;
 
   constructor(machine: Machine, matrix: SparseRows) {
@@ -122,7 +138,8 @@ class SparseWindow implements RowWindow {
 }
 
 export function openWindow(machine: Machine, design: Design, origin?: Float64Array): RowWindow {
-  return isSparse(design) ? new SparseWindow(machine, design) : new DenseWindow(machine, design, origin);
+  if (isSparse(design)) return new SparseWindow(machine, design);
+  return new DenseWindow(machine, design, origin?.some((value) => value !== 0) ? origin : undefined);
 }
 
 export function slide(window: RowWindow, rows: number, visit: (first: number, count: number) => void): void {
@@ -142,7 +159,8 @@ export function rowValues(
   const address = machine.scratch(8 * (window.span + 1));
   return (first, count) => {
     const { doubles } = machine.arena;
-    for (let i = 0, at = address / 8; i < count; i++) doubles[at + i] = values[first + i];
+    if (count >= BULK_COPY) doubles.set(values.subarray(first, first + count), address / 8);
+    else for (let i = 0, at = address / 8; i < count; i++) doubles[at + i] = values[first + i];
     return address;
   };
 }
@@ -152,5 +170,13 @@ export function unpad({ arena }: Machine, address: Pointer, rows: number, cols: 
   const values = new Float64Array(rows * cols);
   for (let i = 0, at = address / 8; i < rows; i++, at += stride)
     values.set(arena.doubles.subarray(at, at + cols), i * cols);
+  return values;
+}
+
+/** The upper triangle of a square whose rows are `stride` apart, with zeros below it. */
+export function upperTriangle({ arena }: Machine, address: Pointer, size: number, stride: number): Float64Array {
+  const values = new Float64Array(size * size);
+  for (let i = 0, at = address / 8; i < size; i++, at += stride)
+    values.set(arena.doubles.subarray(at + i, at + size), i * size + i);
   return values;
 }
