@@ -1,108 +1,172 @@
 // Sums of gradients by bin. A row's or a bin's sums are a pair of i64: the gradient, and the Hessian shifted left past
 // the count. One vector addition then adds all three, exactly.
 //
-// Codes are stored in groups of GROUP columns, row after row, so that one pass reads a row's pair once for all of them,
-// while their bins stay in the first-level cache. `starts` has the offset of each column's bins in a histogram,
-// padding columns included, and then the histogram's size.
+// A node's rows are added to the tally, which has a pair for each bin of each column, and then the joint bins. It is
+// emptied into a histogram of the same layout, in which each bin has the sums of its column up to and including it.
+// Each column has one implied bin, which need not be tallied, since it holds what the others leave of the node.
 
 import { At } from '../core/memory';
 
-export const GROUP: i32 = 4;
+/** The most tracks that are added in one pass. Their bins, 32 KiB at most, stay in the first-level cache. */
+export const GROUP: i32 = 8;
 /** Adding this to a float64 of magnitude below 2^51 rounds it, and leaves that integer in the low bits. */
-const ROUNDER: f64 = 6755399441055744;
+export const ROUNDER: f64 = 6755399441055744;
 
-/** Between float64 and i64 lanes, for which there is no vector instruction. */
-export class Whole {
-  @inline static fromFloats(values: v128): v128 {
-    return i64x2.sub(f64x2.add(values, f64x2.splat(ROUNDER)), f64x2.splat(ROUNDER));
+export const BINNEDCOLUMN_BYTES: usize = 40;
+
+@unmanaged
+export class BinnedColumn {
+  /** The offset of its first bin, in bytes. */
+  start!: u32;
+  /** Its number of bins, before the one for missing cells. */
+  size!: i32;
+  impliedBin!: i32;
+  isCategorical!: i32;
+  // The CategoryRules of src/backend/boosting.ts.
+  support!: i32;
+  fullGroup!: i32;
+  share!: f64;
+  smallGroupShare!: f64;
+}
+
+class Pair {
+  @inline static gather(values: usize, first: usize, second: usize): v128 {
+    return v128.load64_lane(values + second, v128.load64_zero(values + first), 1);
   }
 
-  @inline static toFloats(values: v128): v128 {
-    return f64x2.sub(i64x2.add(values, f64x2.splat(ROUNDER)), f64x2.splat(ROUNDER));
+  @inline static round(values: v128, scales: v128): v128 {
+    return i64x2.sub(f64x2.add(f64x2.mul(values, scales), f64x2.splat(ROUNDER)), f64x2.splat(ROUNDER));
+  }
+
+  @inline static add(bin: usize, pair: v128): void {
+    v128.store(bin, i64x2.add(v128.load(bin), pair));
+  }
+
+  /** `width` is a constant, so that only its own additions are compiled. */
+  @inline static addRows(width: i32, codes: usize, rows: usize, end: usize, pairs: usize, bins: usize): void {
+    const a = load<usize>(bins, 0);
+    const b = load<usize>(bins, 4);
+    const c = load<usize>(bins, 8);
+    const d = load<usize>(bins, 12);
+    const e = load<usize>(bins, 16);
+    const f = load<usize>(bins, 20);
+    const g = load<usize>(bins, 24);
+    const h = load<usize>(bins, 28);
+    for (; rows < end; rows += 4, pairs += 16) {
+      const row = codes + load<usize>(rows) * <usize>width;
+      const pair = v128.load(pairs);
+      Pair.add(a + ((<usize>load<u8>(row, 0)) << 4), pair);
+      if (width > 1) Pair.add(b + ((<usize>load<u8>(row, 1)) << 4), pair);
+      if (width > 2) Pair.add(c + ((<usize>load<u8>(row, 2)) << 4), pair);
+      if (width > 3) Pair.add(d + ((<usize>load<u8>(row, 3)) << 4), pair);
+      if (width > 4) Pair.add(e + ((<usize>load<u8>(row, 4)) << 4), pair);
+      if (width > 5) Pair.add(f + ((<usize>load<u8>(row, 5)) << 4), pair);
+      if (width > 6) Pair.add(g + ((<usize>load<u8>(row, 6)) << 4), pair);
+      if (width > 7) Pair.add(h + ((<usize>load<u8>(row, 7)) << 4), pair);
+    }
   }
 }
 
-/** Interleaves `cols` columns of `rows` codes. The last group is padded with zeros. */
-export function groupCodes(codes: usize, rows: usize, cols: i32, grouped: usize): void {
-  for (let j = 0; j < cols || j % GROUP !== 0; j++, codes += rows) {
-    const first = grouped + <usize>(j / GROUP) * rows * GROUP + <usize>(j % GROUP);
-    for (let row: usize = 0; row < rows; row++) store<u8>(first + row * GROUP, j < cols ? load<u8>(codes + row) : 0);
-  }
-}
-
-/** Makes each row's pair, lists the rows in order, and writes the sums of the gradients and the Hessians as float64. */
-export function pairRows(
+/**
+ * Writes the pairs of the listed rows side by side, and adds them to the pair at `total`.
+ * Without `hessians`, each is 1.
+ */
+export function gatherPairs(
   gradients: usize,
   gradientScale: f64,
   hessians: usize,
   hessianScale: f64,
-  count: i32,
   countBits: i32,
-  pairs: usize,
-  rows: usize,
-  totals: usize,
-): void {
-  const scales = f64x2.replace_lane(f64x2.splat(gradientScale), 1, hessianScale);
-  let sums = i64x2.splat(0);
-  for (let row = 0; row < count; row++, pairs += 16) {
-    const both = f64x2.replace_lane(f64x2.splat(At.double(gradients, row)), 1, At.double(hessians, row));
-    const whole = Whole.fromFloats(f64x2.mul(both, scales));
-    sums = i64x2.add(sums, whole);
-    store<i64>(pairs, i64x2.extract_lane(whole, 0));
-    store<i64>(pairs, (i64x2.extract_lane(whole, 1) << (<i64>countBits)) | 1, 8);
-    At.setInt(rows, row, row);
-  }
-  v128.store(totals, Whole.toFloats(sums));
-}
-
-/** Copies the pairs of the listed rows side by side. */
-export function gatherPairs(pairs: usize, rows: usize, count: i32, out: usize): void {
-  for (const end = rows + ((<usize>count) << 2); rows < end; rows += 4, out += 16) {
-    v128.store(out, v128.load(pairs + (load<usize>(rows) << 4)));
-  }
-}
-
-class Bin {
-  @inline static add(bins: usize, code: usize, pair: v128): void {
-    const bin = bins + (code << 4);
-    v128.store(bin, i64x2.add(v128.load(bin), pair));
-  }
-}
-
-/** Adds the listed rows, whose pairs are side by side, to the bins of one group. */
-export function addGroup(codes: usize, rows: usize, count: i32, pairs: usize, histogram: usize, starts: usize): void {
-  const first = histogram + load<usize>(starts, 0);
-  const second = histogram + load<usize>(starts, 4);
-  const third = histogram + load<usize>(starts, 8);
-  const fourth = histogram + load<usize>(starts, 12);
-  for (const end = rows + ((<usize>count) << 2); rows < end; rows += 4, pairs += 16) {
-    const row = codes + load<usize>(rows) * GROUP;
-    const pair = v128.load(pairs);
-    Bin.add(first, load<u8>(row, 0), pair);
-    Bin.add(second, load<u8>(row, 1), pair);
-    Bin.add(third, load<u8>(row, 2), pair);
-    Bin.add(fourth, load<u8>(row, 3), pair);
-  }
-}
-
-export function fillHistogram(
-  grouped: usize,
-  tableRows: usize,
-  starts: usize,
-  cols: i32,
   rows: usize,
   count: i32,
   pairs: usize,
-  histogram: usize,
+  total: usize,
 ): void {
-  for (let first = 0; first < cols; first += GROUP, grouped += tableRows * GROUP, starts += 4 * GROUP) {
-    At.clear(histogram + load<usize>(starts), load<usize>(starts, 4 * GROUP) - load<usize>(starts));
-    addGroup(grouped, rows, count, pairs, histogram, starts);
+  const gradientScales = f64x2.splat(gradientScale);
+  const hessianScales = f64x2.splat(hessianScale);
+  const ones = i64x2.splat(1);
+  let packed = v128.or(i64x2.shl(Pair.round(f64x2.splat(1), hessianScales), countBits), ones);
+  let sums = v128.load(total);
+  for (const end = rows + ((<usize>count) << 2); rows < end; rows += 8, pairs += 32) {
+    const first = load<usize>(rows) << 3;
+    const hasSecond = rows + 4 < end;
+    let second = first;
+    if (hasSecond) second = load<usize>(rows, 4) << 3;
+    const whole = Pair.round(Pair.gather(gradients, first, second), gradientScales);
+    if (hessians)
+      packed = v128.or(i64x2.shl(Pair.round(Pair.gather(hessians, first, second), hessianScales), countBits), ones);
+    const firstPair = v128.shuffle<u64>(whole, packed, 0, 2);
+    v128.store(pairs, firstPair);
+    sums = i64x2.add(sums, firstPair);
+    if (!hasSecond) break;
+    const secondPair = v128.shuffle<u64>(whole, packed, 1, 3);
+    v128.store(pairs, secondPair, 16);
+    sums = i64x2.add(sums, secondPair);
+  }
+  v128.store(total, sums);
+}
+
+/** Tallies the listed rows in `width` tracks, whose codes lie row after row. `bins` has GROUP addresses: their first bins'. */
+export function addTracks(codes: usize, width: i32, rows: usize, count: i32, pairs: usize, bins: usize): void {
+  const end = rows + ((<usize>count) << 2);
+  if (width === 8) Pair.addRows(8, codes, rows, end, pairs, bins);
+  else if (width === 7) Pair.addRows(7, codes, rows, end, pairs, bins);
+  else if (width === 6) Pair.addRows(6, codes, rows, end, pairs, bins);
+  else if (width === 5) Pair.addRows(5, codes, rows, end, pairs, bins);
+  else if (width === 4) Pair.addRows(4, codes, rows, end, pairs, bins);
+  else if (width === 3) Pair.addRows(3, codes, rows, end, pairs, bins);
+  else if (width === 2) Pair.addRows(2, codes, rows, end, pairs, bins);
+  else Pair.addRows(1, codes, rows, end, pairs, bins);
+}
+
+/** Tallies the sparse columns. Row i lists the addresses of its bins from `rowStarts[i]` to `rowStarts[i + 1]`, in fours. */
+export function addSparseRows(rowStarts: usize, rows: usize, count: i32, pairs: usize): void {
+  for (const end = rows + ((<usize>count) << 2); rows < end; rows += 4, pairs += 16) {
+    const row = rowStarts + (load<usize>(rows) << 2);
+    const pair = v128.load(pairs);
+    for (let at = load<usize>(row), last = load<usize>(row, 4); at < last; at += 16) {
+      Pair.add(load<usize>(at), pair);
+      Pair.add(load<usize>(at, 4), pair);
+      Pair.add(load<usize>(at, 8), pair);
+      Pair.add(load<usize>(at, 12), pair);
+    }
   }
 }
 
-/** Takes a child's histogram from its parent's, which leaves its sibling's. */
-export function subtractHistogram(parent: usize, child: usize, bytes: usize): void {
-  for (let at: usize = 0; at < bytes; at += 16)
-    v128.store(parent + at, i64x2.sub(v128.load(parent + at), v128.load(child + at)));
+/** Each link has the offsets of a joint bin and of a bin that it is part of. The joint bins are left empty. */
+export function spreadJointBins(tally: usize, links: usize, count: i32, jointStart: usize, jointBytes: usize): void {
+  for (const end = links + ((<usize>count) << 3); links < end; links += 8) {
+    Pair.add(tally + load<usize>(links, 4), v128.load(tally + load<usize>(links)));
+  }
+  At.clear(tally + jointStart, jointBytes);
+}
+
+/** Empties the tally into `histogram`. Unless `parent` is 0, that histogram becomes the sibling's. */
+export function cumulateBins(
+  tally: usize,
+  columns: usize,
+  cols: i32,
+  total: usize,
+  histogram: usize,
+  parent: usize,
+): void {
+  const zero = i64x2.splat(0);
+  for (let j = 0; j < cols; j++, columns += BINNEDCOLUMN_BYTES) {
+    const column = changetype<BinnedColumn>(columns);
+    const implied = <usize>column.start + ((<usize>column.impliedBin) << 4);
+    let sums = zero;
+    for (let at = <usize>column.start; at < implied; at += 16) {
+      sums = i64x2.add(sums, v128.load(tally + at));
+      v128.store(tally + at, zero);
+      v128.store(histogram + at, sums);
+      if (parent) v128.store(parent + at, i64x2.sub(v128.load(parent + at), sums));
+    }
+    sums = v128.load(total);
+    for (let at = <usize>column.start + ((<usize>column.size) << 4), stop = implied - 16; at !== stop; at -= 16) {
+      v128.store(histogram + at, sums);
+      if (parent) v128.store(parent + at, i64x2.sub(v128.load(parent + at), sums));
+      sums = i64x2.sub(sums, v128.load(tally + at));
+      v128.store(tally + at, zero);
+    }
+  }
 }

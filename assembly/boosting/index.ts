@@ -1,10 +1,6 @@
-export {
-  addGroup,
-  fillHistogram,
-  gatherPairs,
-  groupCodes,
-  pairRows,
-  subtractHistogram,
-} from './histogram';
-export { partitionByBin } from './partition';
-export { describeSearch, searchHistogram, sweepOrder } from './search';
+export { orderCategories, sweepCategories } from './categories';
+export { addSparseRows, addTracks, cumulateBins, gatherPairs, spreadJointBins } from './histogram';
+export { listRows, markThreshold, partitionByBin } from './partition';
+export { addLeafValue, deriveRows, sumListed } from './scores';
+export { describeBinnedTree, describeSearch, searchHistogram } from './search';
+export { bestThreshold } from './thresholds';

@@ -2,51 +2,77 @@
 //
 // With G and H a side's sums of gradients and Hessians, a split's score is Σ G² / (H + l2) over its two sides, and its
 // gain is what that adds to the score of the node left whole. Columns are tried in order: cuts ascending with missing
-// cells on the right, and again with them on the left. A candidate replaces the best so far, which starts as the node
-// left whole, only if its score is greater by SPLIT_MARGIN of that.
+// cells on the right, and again with them on the left. The first candidate within SPLIT_MARGIN of the best score wins,
+// if that best is more than the same margin above the node left whole.
 //
-// Categories whose H is that of LEAST_SUPPORT average rows are ordered by G / (H + smoothing), and then by bin. The left
-// side takes up to half of them from the low end, and then under half from the high end. Missing counts as a category.
+// Categories with enough support are ordered by G / (H + smoothing), to 16 bits, and then by bin. The left side takes
+// up to half of them from the low end, and then under half from the high end. Missing counts as a category. The
+// column's CategoryRules may count only a share of what such a split adds to G² / (H + 2·l2).
 
 import { MinHeap } from '../core/heap.js';
 import type { Caching } from './backend.js';
+import type { Derivatives, RowLoss, ScoredRows } from './linear.js';
 import { SPLIT_MARGIN } from './tree.js';
 
-export const LEAST_SUPPORT = 10;
+/** In rows of weight 1. */
+const SMOOTHING = 10;
+/** The least sum of Hessians in a leaf, for rows of weight 1, as in scikit-learn. */
+const LEAST_HESSIAN = 1e-3;
+const GRADIENT_BITS = 51;
 
-/** Training columns as bytes. They never change, and a backend may keep a copy until it is released. */
+/** What keeps splits on a column's categories from fitting noise. */
+export interface CategoryRules {
+  /** A category is put in order only if its H is that of this many of the node's average rows. */
+  readonly support: number;
+  /** A side with fewer rows than this is a small group. */
+  readonly fullGroup: number;
+  /** The share of a split's gain that counts, without a small group and with one. */
+  readonly share: number;
+  readonly smallGroupShare: number;
+}
+
+/** Training columns as bytes. */
 export interface Bins {
   readonly rows: number;
   /** Column after column. */
   readonly codes: Uint8Array;
   /** Each column's number of bins, up to 255. That number is also its code for a missing cell. */
   readonly sizes: Int32Array;
-  readonly categorical: Uint8Array;
+  /** Only for the categorical columns. */
+  readonly rules: readonly (CategoryRules | undefined)[];
+}
+
+/** The rows of one fit, whose weights have a mean of 1. Only `boostRound` changes them, so a backend may keep a copy. */
+export interface BoostedRows extends ScoredRows {
+  readonly bins: Bins;
+  readonly loss: RowLoss & { readonly hasUnitHessian?: boolean };
+  /** The weighted loss at the scores, and its derivatives, in TypeScript. A backend may use the loss's kernel instead. */
+  evaluate(derivatives: Derivatives): number;
+}
+
+export interface RoundPlan {
+  readonly l2: number;
+  readonly minSamplesLeaf: number;
+  readonly maxDepth: number;
+  readonly maxLeaves: number;
+  /** What a leaf adds to its rows' scores. The rows are valid only during the call. */
+  leafValue(newtonStep: number, rowsOfLeaf: () => Int32Array): number;
 }
 
 /**
  * Each gradient and Hessian is multiplied by its scale and rounded to a whole number, with ties to even. Their sums
- * are then exact in any order, and so are the differences of those. All else is in these units.
+ * are then exact in any order, and so are the differences of those. All else in a tree is in these units.
  */
-export interface BinnedPlan {
-  readonly gradients: Float64Array;
+export interface Units {
   /** The magnitudes then add up to less than 2^51. */
   readonly gradientScale: number;
-  readonly hessians: Float64Array;
-  /** They are not negative, and then add up to less than 2^hessianBits(rows). */
+  /** The Hessians are not negative, and then add up to a number that fits 63 bits beside a count of rows. */
   readonly hessianScale: number;
+  /** Whole, as `minHessian` is. */
   readonly l2: number;
   readonly smoothing: number;
   /** Above 0. */
   readonly minHessian: number;
-  readonly minSamplesLeaf: number;
-  readonly maxDepth: number;
-  readonly maxLeaves: number;
-}
-
-/** What is left of 63 bits beside a count of rows. */
-export function hessianBits(rows: number): number {
-  return Math.min(51, 31 + Math.clz32(rows));
 }
 
 export interface Sums {
@@ -55,83 +81,138 @@ export interface Sums {
   readonly count: number;
 }
 
-export interface BinnedSplit {
+/** Its sums are those of the left side. */
+export interface BinnedSplit extends Sums {
   readonly feature: number;
   readonly score: number;
-  readonly left: Sums;
-  /** 0 or 1 for each bin of the column, and last for missing cells. */
-  readonly branchOfBin: Uint8Array;
+  /** For numbers: the last bin that goes left. */
+  readonly lastBin: number;
+  /** For categories: 0 or 1 for each bin of the column, and last for missing cells. */
+  readonly branchOfBin: Uint8Array | undefined;
+  readonly missingBranch: number;
   readonly hasMissing: boolean;
 }
 
-export interface BinnedNode extends Sums {
-  /** Its rows are `count` of the tree's `rows`, from here. */
+export class BinnedNode implements Sums {
+  readonly gradient: number;
+  readonly hessian: number;
+  readonly count: number;
+  /** Its rows are `count` of the tree's list, from here. */
   readonly start: number;
   readonly depth: number;
-  /** Only if it was split. */
-  split?: BinnedSplit;
-  children?: readonly [BinnedNode, BinnedNode];
+  /** The best that was found. It was made only if there are children. */
+  split: BinnedSplit | undefined;
+  children: readonly [BinnedNode, BinnedNode] | undefined;
+  /** Of a leaf. */
+  value = Number.NaN;
+  weight = Number.NaN;
+
+  constructor(gradient: number, hessian: number, count: number, start: number, depth: number) {
+    this.gradient = gradient;
+    this.hessian = hessian;
+    this.count = count;
+    this.start = start;
+    this.depth = depth;
+  }
 }
 
 export interface BinnedTree {
-  readonly root: BinnedNode;
-  readonly rows: Int32Array;
+  /** Breadth first. */
+  readonly nodes: readonly BinnedNode[];
+  readonly units: Units;
 }
 
 export interface BoostingBackend extends Caching {
-  growBinnedTree(bins: Bins, plan: BinnedPlan): BinnedTree;
+  /** The weighted sum of the rows' losses. */
+  boostedLoss(rows: BoostedRows): number;
+  /** Grows a tree for each output, all from the scores as they are, and then adds them to the scores. */
+  boostRound(rows: BoostedRows, plan: RoundPlan): BinnedTree[];
 }
 
-export function scoreOf({ gradient, hessian }: Pick<Sums, 'gradient' | 'hessian'>, l2: number): number {
+export function scoreOf({ gradient, hessian }: Sums, l2: number): number {
   return (gradient * gradient) / (hessian + l2);
+}
+
+/**
+ * The power of two that brings `total` to about a quarter to a half of 2^bits, which leaves room for rounding each part
+ * up. It steps at no round number, where totals that differ in their last bit would get different scales.
+ */
+function scaleFor(total: number, bits: number): number {
+  return 2 ** Math.min(bits - 1 - Math.ceil(Math.log2(total) + 0.01), 1000);
+}
+
+/** From the sums of one output's |gradients| and Hessians. */
+export function unitsFor(gradientTotal: number, hessianTotal: number, rows: number, { l2 }: RoundPlan): Units {
+  const hessianScale = scaleFor(Math.max(hessianTotal, LEAST_HESSIAN), Math.min(51, 31 + Math.clz32(rows)));
+  return {
+    gradientScale: scaleFor(gradientTotal, GRADIENT_BITS),
+    hessianScale,
+    l2: Math.round(l2 * hessianScale),
+    smoothing: SMOOTHING * hessianScale,
+    minHessian: Math.ceil(LEAST_HESSIAN * hessianScale),
+  };
 }
 
 /** The part of growing that each backend does in its own way. */
 export interface NodeWork {
-  /** The best split of each node: of the root, or of those children of `parent` that may be split. */
-  search(nodes: readonly BinnedNode[], parent?: BinnedNode): (BinnedSplit | undefined)[];
+  readonly root: BinnedNode;
+  readonly units: Units;
+  /** Sets the best split of each node: of the root, or of those children of `parent` that may be split. */
+  search(nodes: readonly BinnedNode[], parent?: BinnedNode): void;
   /** Moves the rows that go left to the front of the node's range, in order. */
   partition(node: BinnedNode, split: BinnedSplit): void;
+  rowsOf(node: BinnedNode): Int32Array;
+  /** Adds the leaf's value to the scores of its rows, and gives their weight. */
+  addLeaf(leaf: BinnedNode): number;
 }
 
 /** Makes the split with the most gain first; of equal ones, the leftmost. */
-export function growBestFirst(plan: BinnedPlan, whole: Sums, work: NodeWork): BinnedNode {
-  const root = { ...whole, start: 0, depth: 0 };
+function splitBestFirst(plan: RoundPlan, work: NodeWork): void {
   // Waiting nodes have no rows in common, so each is known by its start.
-  const waiting = new Map<number, { node: BinnedNode; split: BinnedSplit }>();
+  const waiting = new Map<number, BinnedNode>();
   const queue = new MinHeap();
   let gainUnit: number | undefined;
+  const isOpen = ({ depth, count }: BinnedNode): boolean => depth < plan.maxDepth && count >= 2 * plan.minSamplesLeaf;
   const consider = (nodes: readonly BinnedNode[], parent?: BinnedNode): void => {
-    const open = nodes.filter(({ depth, count }) => depth < plan.maxDepth && count >= 2 * plan.minSamplesLeaf);
-    for (const [i, split] of work.search(open, parent).entries()) {
-      if (!split) continue;
+    work.search(nodes.filter(isOpen), parent);
+    for (const node of nodes) {
+      if (!node.split) continue;
       // Gains are compared in whole multiples of this, so that rounding cannot reorder equal ones.
-      gainUnit ??= SPLIT_MARGIN * split.score;
-      queue.push(-Math.round((split.score - scoreOf(open[i], plan.l2)) / gainUnit), open[i].start);
-      waiting.set(open[i].start, { node: open[i], split });
+      gainUnit ??= SPLIT_MARGIN * node.split.score;
+      queue.push(-Math.round((node.split.score - scoreOf(node, work.units.l2)) / gainUnit), node.start);
+      waiting.set(node.start, node);
     }
   };
 
-  consider([root]);
+  consider([work.root]);
   for (let leaves = 2; leaves <= plan.maxLeaves; leaves++) {
-    const next = waiting.get(queue.pop()?.item ?? -1);
-    if (!next) break;
-    const { node, split } = next;
-    const { gradient, hessian, count } = split.left;
-    const [start, depth] = [node.start, node.depth + 1];
-    work.partition(node, split);
-    node.split = split;
+    const node = waiting.get(queue.pop()?.item ?? -1);
+    if (!node?.split) break;
+    const { gradient, hessian, count } = node.split;
+    const { start, depth } = node;
+    work.partition(node, node.split);
     node.children = [
-      { gradient, hessian, count, start, depth },
-      {
-        gradient: node.gradient - gradient,
-        hessian: node.hessian - hessian,
-        count: node.count - count,
-        start: start + count,
-        depth,
-      },
+      new BinnedNode(gradient, hessian, count, start, depth + 1),
+      new BinnedNode(node.gradient - gradient, node.hessian - hessian, node.count - count, start + count, depth + 1),
     ];
     if (leaves < plan.maxLeaves) consider(node.children, node);
   }
-  return root;
+}
+
+/** Grows one tree, and adds it to the scores. */
+export function growBinnedTree(plan: RoundPlan, work: NodeWork): BinnedTree {
+  const { root, units } = work;
+  splitBestFirst(plan, work);
+  const nodes = [root];
+  for (const node of nodes) {
+    if (node.children) {
+      nodes.push(node.children[0], node.children[1]);
+      continue;
+    }
+    const step = (-(node.gradient / (node.hessian + units.l2)) * units.hessianScale) / units.gradientScale;
+    // A tree that found no split takes no Newton step.
+    node.value = plan.leafValue(node === root ? 0 : step, () => work.rowsOf(node));
+    node.weight = work.addLeaf(node);
+  }
+  return { nodes, units };
 }

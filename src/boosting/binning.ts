@@ -4,6 +4,7 @@ import type { Bins } from '../backend/boosting.js';
 import type { ColumnSet, TreeBackend } from '../backend/tree.js';
 import { thresholdBetween } from '../tree/assemble.js';
 import { wholeWeights } from '../tree/grow.js';
+import { categoryRules } from './category-rules.js';
 
 export interface Binned extends Bins {
   /** For each column and bin, the greatest value that it takes, or the code of its category. */
@@ -81,7 +82,12 @@ function binColumn(
   return Float64Array.from(values);
 }
 
-export function binColumns(backend: TreeBackend, set: ColumnSet, rowWeights: Float64Array, maxBins: number): Binned {
+export function binColumns(
+  backend: TreeBackend,
+  set: ColumnSet,
+  rowWeights: Float64Array,
+  { maxBins, minSamplesLeaf }: { maxBins: number; minSamplesLeaf: number },
+): Binned {
   const { rows, cols } = set.table;
   const { weights } = wholeWeights(rowWeights);
   const codes = new Uint8Array(rows * cols);
@@ -95,7 +101,9 @@ export function binColumns(backend: TreeBackend, set: ColumnSet, rowWeights: Flo
       codes,
       values,
       sizes: Int32Array.from(values, ({ length }) => length),
-      categorical: set.categorical,
+      rules: values.map(({ length }, j) =>
+        set.categorical[j] ? categoryRules(length, rows, minSamplesLeaf) : undefined,
+      ),
     };
   } finally {
     backend.release(set);

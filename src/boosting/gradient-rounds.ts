@@ -1,5 +1,6 @@
 // The rounds of gradient boosting, and early stopping.
 
+import type { BoostedRows } from '../backend/boosting.js';
 import type { Derivatives, ScoredRows } from '../backend/linear.js';
 import { boostingBackend, linearBackend, treeBackend } from '../backend/select.js';
 import { invalidData, LanewiseError } from '../core/errors.js';
@@ -17,7 +18,7 @@ import type { TrainingSet } from '../tree/training-set.js';
 import { walkOnce } from '../tree/walk.js';
 import { binColumns } from './binning.js';
 import { type LossSettings, lossOf } from './losses.js';
-import { NewtonGrower } from './newton-tree.js';
+import { planRounds, TreeWriter } from './newton-tree.js';
 import type { HistGradientBoostingOptions } from './options.js';
 
 type Options = Required<HistGradientBoostingOptions>;
@@ -99,8 +100,8 @@ export function boostGradients(
   const stopsEarly = earlyStopping === 'auto' ? set.weights.length > MANY_ROWS : earlyStopping;
   const [train, held] = partRows(set, stopsEarly ? options.validationFraction : null, options);
   const loss = lossOf(options, set.classes);
-  const meanLoss = (part: Part, derivatives: Derivatives = {}): number =>
-    Math.max(linearBackend(options.backend).evaluateLoss(part, loss, derivatives) / part.table.rows, 0);
+  const heldLoss = (part: Part): number =>
+    Math.max(linearBackend(options.backend).evaluateLoss(part, loss, {}) / part.table.rows, 0);
   const ofOutput = (values: Float64Array, { table }: Part, k: number): Float64Array =>
     values.subarray(k * table.rows, (k + 1) * table.rows);
   const baseline = loss.baseline(train.targets, train.weights, outputsFor(set.classes));
@@ -108,39 +109,38 @@ export function boostGradients(
     for (const [k, score] of baseline.entries()) ofOutput(part.scores, part, k).fill(score);
 
   const [walker, backend] = [treeBackend(options.backend), boostingBackend(options.backend)];
-  const bins = binColumns(walker, { ...set.columns, table: train.table }, train.weights, options.maxBins);
+  const bins = binColumns(walker, { ...set.columns, table: train.table }, train.weights, options);
   const l2Regularization = Math.min(options.l2Regularization / train.meanWeight, 1e100);
-  const grower = new NewtonGrower(backend, bins, loss, train, { ...options, l2Regularization });
+  const plan = planRounds(loss, train, { ...options, l2Regularization });
+  const evaluate = (derivatives: Derivatives): number => linearBackend('ts').evaluateLoss(train, loss, derivatives);
+  const rows: BoostedRows = { ...train, bins, loss, evaluate };
+  const trainingLoss = (): number => Math.max(backend.boostedLoss(rows) / bins.rows, 0);
+  const writer = new TreeWriter(bins);
   const trees = Array.from(baseline, (): Tree[] => []);
-  const gradients = new Float64Array(train.scores.length);
-  const hessians = loss.hasUnitHessian ? undefined : new Float64Array(train.scores.length);
-  const losses = [meanLoss(train, { gradients, hessians })];
-  const heldLosses = held ? [meanLoss(held)] : [];
+  const losses: number[] = [];
+  const heldLosses = held ? [heldLoss(held)] : [];
   let converged = false;
   try {
+    losses.push(trainingLoss());
     for (let round = 1; round <= maxIter && !converged; round++) {
-      for (const [k, own] of trees.entries()) {
-        const tree = grower.grow(
-          ofOutput(gradients, train, k),
-          hessians && ofOutput(hessians, train, k),
-          ofOutput(train.scores, train, k),
-        );
+      for (const [k, grown] of backend.boostRound(rows, plan).entries()) {
+        const tree = writer.write(grown);
         if (!tree.entryValue.every((value) => Math.abs(value) <= 10 * LARGEST_TARGET))
           throw diverged(kind, round, options);
-        own.push(tree);
+        trees[k].push(tree);
         if (!held) continue;
         addScaled(ofOutput(held.scores, held, k), 1, walkOnce(walker, tree, held.table));
       }
-      losses.push(meanLoss(train, { gradients, hessians }));
+      losses.push(trainingLoss());
       if (!Number.isFinite(losses[round])) throw diverged(kind, round, options);
-      if (held) heldLosses.push(meanLoss(held));
+      if (held) heldLosses.push(heldLoss(held));
       converged = stopsEarly && hasStalled(held ? heldLosses : losses, options);
       onProgress?.({ done: round, total: converged ? round : maxIter, loss: losses[round] });
     }
   } finally {
-    backend.release(bins);
+    backend.release(rows);
   }
   if (!(losses[losses.length - 1] <= losses[0] * (1 + ROUNDING))) throw diverged(kind, losses.length - 1, options);
   const [lossCurve, validationLossCurve] = [losses, heldLosses].map((values) => Float64Array.from(values.slice(1)));
-  return { baseline, trees, importances: normalize(grower.gains), converged, lossCurve, validationLossCurve };
+  return { baseline, trees, importances: normalize(writer.gains), converged, lossCurve, validationLossCurve };
 }

@@ -2,7 +2,6 @@
 
 import { readdirSync, readFileSync } from 'node:fs';
 import { expect, it } from 'vitest';
-import { LEAST_SUPPORT } from '../../src/backend/boosting.js';
 import { SPLIT_MARGIN } from '../../src/backend/tree.js';
 import { DESCRIPTOR_BYTES } from '../../src/backend/wasm/kernels.js';
 import { ROOT } from '../support/helpers.js';
@@ -38,9 +37,9 @@ it('has room in a query for the terms of both filters', () => {
 });
 
 it('gives the kernels the constants that define a tree', async () => {
-  const [trees, boosting] = await Promise.all(['tree/grower.ts', 'boosting/search.ts'].map(layoutOf));
+  const [trees, boosting] = await Promise.all(['tree/grower.ts', 'boosting/node.ts'].map(layoutOf));
   expect(trees.SPLIT_MARGIN).toBe(SPLIT_MARGIN);
-  expect(boosting).toMatchObject({ MARGIN: 1 + SPLIT_MARGIN, LEAST_SUPPORT });
+  expect(boosting).toMatchObject({ MARGIN: 1 + SPLIT_MARGIN });
   const reference = readFileSync(`${ROOT}/src/backend/reference/tree/split.ts`, 'utf8');
   expect(reference).toContain(`EXHAUSTIVE_LEVELS = ${trees.EXHAUSTIVE_LEVELS};`);
 });

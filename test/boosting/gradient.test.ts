@@ -3,6 +3,7 @@ import { describe, expect, it } from 'vitest';
 import { Random } from '../../src/core/random.js';
 import { makeClassification, makeRegression } from '../../src/datasets/index.js';
 import {
+  configure,
   HistGradientBoostingClassifier,
   HistGradientBoostingRegressor,
   load,
@@ -165,6 +166,35 @@ it('has backends that grow the same trees', () => {
     expect(verifyBackends(estimator.clone({ maxIter: 3 }), X, y).ok).toBe(true);
   });
   fc.assert(property, { seed: 1, numRuns: 60 });
+});
+
+// Each of these gets its own layout in WebAssembly.
+it.each([
+  ['mostly zero', 600, 70, (random) => (random.below(5) === 0 ? random.below(40) : 0)],
+  ['mostly missing', 601, 70, (random, j) => (j > 2 && random.below(5) > 0 ? null : random.below(40))],
+  ['of few values', 9001, 11, (random, j) => [random.below(2), `c${random.below(5)}`, random.below(3) || null][j % 3]],
+  ['of many categories', 3000, 3, (random, j) => (j ? `c${random.below(1 + random.below(150 * j))}` : random.normal())],
+])('has backends that grow the same trees on columns that are %s', (_, rows, cols, cell) => {
+  const random = new Random(rows);
+  const X = Array.from({ length: rows }, () => Array.from({ length: cols }, (_, j) => cell(random, j)));
+  const y = X.map((row) => row.reduce((sum, x) => sum + Math.sin(Number(String(x ?? 9).replace('c', ''))), 0));
+  const sampleWeight = y.map((_, i) => 1 + (i % 3) / 7);
+  for (const options of [{}, { sampleWeight }]) {
+    const [fast, plain] = ['wasm', 'ts'].map((backend) =>
+      new HistGradientBoostingRegressor({ maxIter: 2, backend }).fit(X, y, options),
+    );
+    expect(fast.ensemble.forests[0].trees).toEqual(plain.ensemble.forests[0].trees);
+  }
+  const labels = y.map((value, i) => Number(value > y[(i + 1) % rows]));
+  expect(verifyBackends(new HistGradientBoostingClassifier({ maxIter: 2 }), X, labels).ok).toBe(true);
+});
+
+it('goes on when its rows are evicted between rounds', () => {
+  const { X, y } = makeClassification({ nSamples: 301, nFeatures: 4, nClasses: 3, noise: 0.1 });
+  const model = new HistGradientBoostingClassifier({ maxIter: 4, backend: 'wasm' });
+  const expected = model.fit(X, y).predictProba(X);
+  const onProgress = () => configure({ wasmModule: null });
+  expect(model.fit(X, y, { onProgress }).predictProba(X)).toEqual(expected);
 });
 
 it('grows the same tree when there are more leaves than histograms can be kept for', () => {

@@ -1,17 +1,40 @@
 // Histogram trees by their definition: every node's bins are added up from its rows.
 
+import { sumOfMagnitudes } from '../../data/table.js';
 import {
-  type BinnedNode,
-  type BinnedPlan,
+  BinnedNode,
   type BinnedSplit,
   type BinnedTree,
   type Bins,
-  growBestFirst,
-  LEAST_SUPPORT,
+  type BoostedRows,
+  type CategoryRules,
+  growBinnedTree,
+  type NodeWork,
+  type RoundPlan,
   type Sums,
   scoreOf,
+  type Units,
+  unitsFor,
 } from '../boosting.js';
 import { SPLIT_MARGIN } from '../tree.js';
+
+/** What one tree is grown on. The derivatives are in its units. */
+interface Problem extends Units {
+  readonly bins: Bins;
+  readonly gradients: Float64Array;
+  readonly hessians: Float64Array;
+  readonly minSamplesLeaf: number;
+}
+
+/** The first `taken` bins of `order` go left. */
+interface Candidate {
+  readonly feature: number;
+  readonly score: number;
+  readonly left: Sums;
+  readonly order: readonly number[];
+  readonly taken: number;
+  readonly hasMissing: boolean;
+}
 
 const NOTHING: Sums = { gradient: 0, hessian: 0, count: 0 };
 
@@ -23,86 +46,155 @@ function plus(a: Sums, b: Sums, sign = 1): Sums {
   };
 }
 
-function histogramOf(bins: Bins, plan: BinnedPlan, rows: Int32Array, feature: number): Sums[] {
+function histogramOf({ bins, gradients, hessians }: Problem, rows: Int32Array, feature: number): Sums[] {
   const histogram = Array.from({ length: bins.sizes[feature] + 1 }, () => ({ ...NOTHING }));
   for (const row of rows) {
     const bin = histogram[bins.codes[feature * bins.rows + row]];
-    bin.gradient += plan.gradients[row];
-    bin.hessian += plan.hessians[row];
+    bin.gradient += gradients[row];
+    bin.hessian += hessians[row];
     bin.count++;
   }
   return histogram;
 }
 
-/** Orders in which bins join the left side. */
-function ordersOf(
+/** The leading 16 bits of the value as a float32. */
+function coarsely(value: number): number {
+  const single = Float32Array.of(value);
+  new Int32Array(single.buffer)[0] &= ~255;
+  return single[0];
+}
+
+/** Orders in which categories join the left side. */
+function categoryOrders(
   histogram: readonly Sums[],
-  isCategorical: boolean,
   node: Sums,
-  { smoothing }: BinnedPlan,
+  { support }: CategoryRules,
+  { smoothing }: Units,
 ): number[][] {
-  const all = Array.from(histogram.keys());
-  const missing = all.length - 1;
-  if (!isCategorical) return [all.slice(0, missing), [missing, ...all.slice(0, missing)]];
-  const ratio = (bin: number): number => histogram[bin].gradient / (histogram[bin].hessian + smoothing);
-  const order = all
-    .filter((bin) => histogram[bin].hessian * node.count >= LEAST_SUPPORT * node.hessian)
-    .sort((a, b) => ratio(a) - ratio(b));
+  const supported = Array.from(histogram.keys()).filter(
+    (bin) => histogram[bin].hessian * node.count >= support * node.hessian,
+  );
+  const order = supported
+    .map((bin) => ({ bin, ratio: coarsely(histogram[bin].gradient / (histogram[bin].hessian + smoothing)) }))
+    .sort((a, b) => a.ratio - b.ratio)
+    .map(({ bin }) => bin);
   const half = Math.ceil(order.length / 2);
   return order.length < 2 ? [] : [order.slice(0, half), order.reverse().slice(0, half - 1)];
 }
 
-function bestSplit(bins: Bins, plan: BinnedPlan, node: BinnedNode, rows: Int32Array): BinnedSplit | undefined {
-  const isLeaf = ({ count, hessian }: Sums): boolean => count >= plan.minSamplesLeaf && hessian >= plan.minHessian;
-  let best: BinnedSplit | undefined;
-  for (let feature = 0; feature < bins.sizes.length; feature++) {
-    const histogram = histogramOf(bins, plan, rows, feature);
-    const hasMissing = histogram[bins.sizes[feature]].count > 0;
-    for (const order of ordersOf(histogram, bins.categorical[feature] === 1, node, plan)) {
-      let left = NOTHING;
-      for (const [last, bin] of order.entries()) {
-        left = plus(left, histogram[bin]);
-        const right = plus(node, left, -1);
-        const score = scoreOf(left, plan.l2) + scoreOf(right, plan.l2);
-        const toBeat = (best?.score ?? scoreOf(node, plan.l2)) * (1 + SPLIT_MARGIN);
-        if (!(isLeaf(left) && isLeaf(right) && score > toBeat)) continue;
-        const branchOfBin = new Uint8Array(histogram.length).fill(1);
-        for (const taken of order.slice(0, last + 1)) branchOfBin[taken] = 0;
-        best = { feature, score, left, branchOfBin, hasMissing };
-      }
+function shareOfGain(left: Sums, node: Sums, rules: CategoryRules | undefined): number {
+  if (!rules) return 1;
+  return Math.min(left.count, node.count - left.count) < rules.fullGroup ? rules.smallGroupShare : rules.share;
+}
+
+/** With a share of 1, this is Σ G² / (H + l2) over the two sides, in the form that needs one division for each cut. */
+function splitScore(left: Sums, node: Sums, l2: number, share: number): number {
+  const total = node.hessian + 2 * l2;
+  const mean = node.gradient / total;
+  const a = left.hessian + l2;
+  const d = left.gradient - mean * a;
+  return node.gradient * mean + total * (((d * d) / (a * (total - a))) * share);
+}
+
+function candidatesOf(problem: Problem, node: BinnedNode, rows: Int32Array, feature: number): Candidate[] {
+  const isLeaf = ({ count, hessian }: Sums): boolean =>
+    count >= problem.minSamplesLeaf && hessian >= problem.minHessian;
+  const histogram = histogramOf(problem, rows, feature);
+  const missing = histogram.length - 1;
+  const hasMissing = histogram[missing].count > 0;
+  const rules = problem.bins.rules[feature];
+  const ascending = Array.from(histogram.keys()).slice(0, missing);
+  const orders = rules ? categoryOrders(histogram, node, rules, problem) : [ascending];
+  if (hasMissing && !rules) orders.push([missing, ...ascending]);
+  const candidates: Candidate[] = [];
+  for (const order of orders) {
+    let left = NOTHING;
+    for (const [last, bin] of order.entries()) {
+      left = plus(left, histogram[bin]);
+      // Missing cells alone on the left are the same split as alone on the right.
+      if ((bin === missing && !rules) || !isLeaf(left) || !isLeaf(plus(node, left, -1))) continue;
+      const score = splitScore(left, node, problem.l2, shareOfGain(left, node, rules));
+      candidates.push({ feature, score, left, order, taken: last + 1, hasMissing });
     }
   }
-  return best;
+  return candidates;
+}
+
+function bestSplit(problem: Problem, node: BinnedNode, rows: Int32Array): BinnedSplit | undefined {
+  const { sizes, rules } = problem.bins;
+  // Only a candidate that beats all before it can be the first that is near the best.
+  const leaders: Candidate[] = [];
+  let best = 0;
+  for (let feature = 0; feature < sizes.length; feature++) {
+    for (const candidate of candidatesOf(problem, node, rows, feature)) {
+      if (!(candidate.score > best)) continue;
+      best = candidate.score;
+      leaders.push(candidate);
+    }
+  }
+  const winner = leaders.find(({ score }) => score * (1 + SPLIT_MARGIN) >= best);
+  if (!winner || !(best > scoreOf(node, problem.l2) * (1 + SPLIT_MARGIN))) return undefined;
+  const { feature, score, left, order, taken, hasMissing } = winner;
+  const branches = new Uint8Array(sizes[feature] + 1).fill(1);
+  for (const bin of order.slice(0, taken)) branches[bin] = 0;
+  const branchOfBin = rules[feature] ? branches : undefined;
+  const missingBranch = branches[sizes[feature]];
+  return { ...left, feature, score, lastBin: order[taken - 1], branchOfBin, missingBranch, hasMissing };
 }
 
 function roundToEven(value: number): number {
   return Math.abs(value % 1) === 0.5 ? 2 * Math.round(value / 2) : Math.round(value);
 }
 
-export function growBinnedTree(bins: Bins, given: BinnedPlan): BinnedTree {
-  const plan = {
-    ...given,
-    gradients: given.gradients.map((value) => roundToEven(value * given.gradientScale)),
-    hessians: given.hessians.map((value) => roundToEven(value * given.hessianScale)),
-  };
-  const rows = Int32Array.from(plan.gradients.keys());
+function workOn(problem: Problem, scores: Float64Array, weights: Float64Array): NodeWork {
+  const { bins } = problem;
+  const rows = Int32Array.from(scores.keys());
   const rowsOf = ({ start, count }: BinnedNode): Int32Array => rows.subarray(start, start + count);
-  const [gradient, hessian] = [plan.gradients, plan.hessians].map((values) =>
-    values.reduce((sum, value) => sum + value),
-  );
-  const root = growBestFirst(
-    plan,
-    { gradient, hessian, count: bins.rows },
-    {
-      search: (nodes) => nodes.map((node) => bestSplit(bins, plan, node, rowsOf(node))),
-      partition(node, { feature, branchOfBin }) {
-        const [left, right] = [0, 1].map((branch) =>
-          rowsOf(node).filter((row) => branchOfBin[bins.codes[feature * bins.rows + row]] === branch),
-        );
-        rows.set(left, node.start);
-        rows.set(right, node.start + left.length);
-      },
+  const [gradient, hessian] = [problem.gradients, problem.hessians].map((values) => values.reduce((a, b) => a + b));
+  return {
+    root: new BinnedNode(gradient, hessian, bins.rows, 0, 0),
+    units: problem,
+    rowsOf,
+    search(nodes) {
+      for (const node of nodes) node.split = bestSplit(problem, node, rowsOf(node));
     },
-  );
-  return { root, rows };
+    partition(node, { feature, lastBin, branchOfBin, missingBranch }) {
+      const branchOf = (bin: number): number =>
+        bin === bins.sizes[feature] ? missingBranch : (branchOfBin?.[bin] ?? Number(bin > lastBin));
+      const [left, right] = [0, 1].map((branch) =>
+        rowsOf(node).filter((row) => branchOf(bins.codes[feature * bins.rows + row]) === branch),
+      );
+      rows.set(left, node.start);
+      rows.set(right, node.start + left.length);
+    },
+    addLeaf(leaf) {
+      for (const row of rowsOf(leaf)) scores[row] += leaf.value;
+      return rowsOf(leaf).reduce((sum, row) => sum + weights[row], 0);
+    },
+  };
+}
+
+export function boostedLoss(rows: BoostedRows): number {
+  return rows.evaluate({});
+}
+
+export function boostRound(given: BoostedRows, plan: RoundPlan): BinnedTree[] {
+  const { bins, scores, weights } = given;
+  const { rows } = bins;
+  const [allGradients, allHessians] = [0, 1].map(() => new Float64Array(scores.length));
+  given.evaluate({ gradients: allGradients, hessians: allHessians });
+  return Array.from({ length: scores.length / rows }, (_, k) => {
+    const [gradients, hessians, own] = [allGradients, allHessians, scores].map((values) =>
+      values.subarray(k * rows, (k + 1) * rows),
+    );
+    const units = unitsFor(sumOfMagnitudes(gradients, 0, rows), sumOfMagnitudes(hessians, 0, rows), rows, plan);
+    const problem = {
+      ...units,
+      bins,
+      gradients: gradients.map((value) => roundToEven(value * units.gradientScale)),
+      hessians: hessians.map((value) => roundToEven(value * units.hessianScale)),
+      minSamplesLeaf: plan.minSamplesLeaf,
+    };
+    return growBinnedTree(plan, { ...workOn(problem, own, weights), units });
+  });
 }

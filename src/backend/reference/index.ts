@@ -3,7 +3,7 @@
 import type { BoostingBackend } from '../boosting.js';
 import type { NeighborBackend } from '../neighbors.js';
 import type { TreeBackend } from '../tree.js';
-import { growBinnedTree } from './boosting.js';
+import { boostedLoss, boostRound } from './boosting.js';
 import { nearest, nearestWithin } from './neighbors.js';
 import { growTree } from './tree/grow.js';
 import { sumLeaves, voteLeaves } from './tree/predict.js';
@@ -20,4 +20,4 @@ export const referenceNeighbors: NeighborBackend = { prepareRows: keepNothing, n
 
 export const referenceTrees: TreeBackend = { columnRanks, growTree, sumLeaves, voteLeaves, release: keepNothing };
 
-export const referenceBoosting: BoostingBackend = { growBinnedTree, release: keepNothing };
+export const referenceBoosting: BoostingBackend = { boostedLoss, boostRound, release: keepNothing };

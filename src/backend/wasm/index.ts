@@ -9,7 +9,7 @@ import type { LinearBackend } from '../linear.js';
 import type { NeighborBackend } from '../neighbors.js';
 import type { TreeBackend } from '../tree.js';
 import { classMoments, classSums, gaussianScores } from './bayes/passes.js';
-import { growBinnedTree } from './boosting/grow.js';
+import { boostedLoss, boostRound } from './boosting/grow.js';
 import type { Family } from './instance.js';
 import { cholesky, gram, triangularize } from './linear/factor.js';
 import { columnMoments, combineRows, evaluateLoss, linearScores, lossGradient } from './linear/passes.js';
@@ -75,6 +75,7 @@ export const wasmBayes: BayesBackend = {
 };
 
 export const wasmBoosting: BoostingBackend = {
-  growBinnedTree: operation(BOOSTING, growBinnedTree),
+  boostedLoss: operation(BOOSTING, boostedLoss),
+  boostRound: operation(BOOSTING, boostRound),
   release,
 };

@@ -1,171 +1,195 @@
-import { GROUP } from '../../../../build/layout/boosting/histogram.js';
-import { BRANCHES_AT, SEARCH_BYTES, Search } from '../../../../build/layout/boosting/search.js';
+import { BRANCHES_AT, Search } from '../../../../build/layout/boosting/node.js';
 import {
-  type BinnedNode,
-  type BinnedPlan,
+  BinnedNode,
   type BinnedSplit,
   type BinnedTree,
   type Bins,
-  growBestFirst,
+  type BoostedRows,
+  growBinnedTree,
   type NodeWork,
-  type Sums,
+  type RoundPlan,
+  type Units,
+  unitsFor,
 } from '../../boosting.js';
 import type { Pointer } from '../kernels.js';
 import type { Machine } from '../machine.js';
-
-type Placed = Record<'codes' | 'grouped' | 'starts' | 'sizes' | 'categorical' | 'ascending', Pointer> & {
-  histogramBytes: number;
-};
+import { endRound, type Resident, residentOf } from './resident.js';
 
 /** Leaves that wait to be split keep their histograms up to this much. Past it, children are added up from their rows. */
 const KEPT_BYTES = 2 ** 27;
-
-function place(machine: Machine, bins: Bins): Placed {
-  const { rows, codes, sizes, categorical } = bins;
-  const paddedCols = Math.ceil(sizes.length / GROUP) * GROUP;
-  // A bin for missing cells, and one to spare, which keeps full columns out of each other's cache sets.
-  const starts = new Uint32Array(paddedCols + 1);
-  for (let j = 0; j < paddedCols; j++) starts[j + 1] = starts[j] + 16 * ((sizes[j] ?? 0) + 2);
-  const bytes = {
-    codes: codes.length,
-    grouped: rows * paddedCols,
-    starts: starts.byteLength,
-    sizes: sizes.byteLength,
-    categorical: sizes.length,
-    ascending: 257,
-  };
-  return machine.settle(bins, bytes, (at) => {
-    machine.write(at.codes, codes);
-    machine.write(at.starts, starts);
-    machine.write(at.sizes, sizes);
-    machine.write(at.categorical, categorical);
-    machine.write(
-      at.ascending + 1,
-      new Uint8Array(256).map((_, bin) => bin),
-    );
-    machine.kernels.groupCodes(at.codes, rows, sizes.length, at.grouped);
-    return { ...at, histogramBytes: starts[paddedCols] };
-  });
-}
+/** Rows are tallied this many at a time, so that their pairs stay in the second-level cache. */
+const BLOCK_ROWS = 8192;
 
 class Growth implements NodeWork {
-  readonly whole: Sums;
-  readonly rows: Pointer;
+  readonly root: BinnedNode;
+  readonly units: Units;
   private readonly machine: Machine;
   private readonly bins: Bins;
-  private readonly at: Placed & Record<'pairs' | 'spare' | 'search', Pointer>;
+  private readonly resident: Resident;
+  private readonly scores: Pointer;
+  private readonly gradients: Pointer;
+  /** 0 if all are 1. */
+  private readonly hessians: Pointer;
+  private readonly rows: Pointer;
+  private readonly spare: Pointer;
+  private readonly pairs: Pointer;
+  private readonly total: Pointer;
   private readonly kept = new Map<BinnedNode, Pointer>();
   private readonly unused: Pointer[] = [];
 
-  constructor(machine: Machine, bins: Bins, plan: BinnedPlan) {
-    const { kernels } = machine;
+  constructor(machine: Machine, { bins, loss }: BoostedRows, resident: Resident, output: number, plan: RoundPlan) {
+    const { kernels, arena } = machine;
+    const { at, countBits } = resident;
     const { rows } = bins;
-    const placed = machine.residents.get<Placed>(bins) ?? place(machine, bins);
-    const [pairs, spare] = [0, 1].map(() => machine.scratch(16 * rows));
-    const search = machine.scratch(SEARCH_BYTES);
-    const countBits = 32 - Math.clz32(rows);
+    const offset = 8 * output * resident.span;
+    const totals = at.totals / 8 + 2 * output;
+    const units = unitsFor(arena.doubles[totals], loss.hasUnitHessian ? rows : arena.doubles[totals + 1], rows, plan);
+    this.units = units;
     this.machine = machine;
     this.bins = bins;
-    this.at = { ...placed, pairs, spare, search };
-    this.rows = machine.scratch(4 * rows);
-    machine.write(spare, plan.gradients);
-    machine.write(spare + 8 * rows, plan.hessians);
-    kernels.pairRows(
-      spare,
-      plan.gradientScale,
-      spare + 8 * rows,
-      plan.hessianScale,
-      rows,
-      countBits,
-      pairs,
-      this.rows,
-      search,
-    );
-    const [gradient, hessian] = machine.readDoubles(search, 2);
-    this.whole = { gradient, hessian, count: rows };
-    kernels.describeSearch(
-      search,
-      countBits,
-      plan.l2,
-      plan.smoothing,
-      plan.minHessian,
+    this.resident = resident;
+    this.scores = at.scores + offset;
+    this.gradients = at.gradients + offset;
+    if (loss.hasUnitHessian) this.hessians = resident.isUnweighted ? 0 : at.weights;
+    else this.hessians = at.hessians + offset;
+    this.total = machine.scratch(16);
+    this.pairs = machine.scratch(16 * Math.min(rows, BLOCK_ROWS));
+    this.rows = machine.scratch(4 * rows + 16);
+    this.spare = machine.scratch(4 * rows);
+    kernels.listRows(this.rows, rows);
+    kernels.describeBinnedTree(
+      at.search,
+      units.l2,
+      units.smoothing,
+      units.minHessian,
       Math.min(plan.minSamplesLeaf, rows),
     );
+
+    const histogram = this.addUp(0, rows, 0);
+    const [gradient, packed] = new BigInt64Array(arena.bytes.buffer, this.total, 2);
+    this.root = new BinnedNode(Number(gradient), Number(packed >> BigInt(countBits)), rows, 0, 0);
+    this.kept.set(this.root, histogram);
   }
 
-  search(nodes: readonly BinnedNode[], parent?: BinnedNode): (BinnedSplit | undefined)[] {
-    const made = this.fromParent(nodes, parent);
-    const splits = nodes.map((node) => {
-      const histogram = made.get(node) ?? this.addUp(node);
-      made.set(node, histogram);
-      const split = this.bestSplit(node, histogram);
-      if (split && this.kept.size * this.at.histogramBytes < KEPT_BYTES) this.kept.set(node, histogram);
-      return split;
-    });
-    for (const [node, histogram] of made) if (!this.kept.has(node)) this.unused.push(histogram);
-    return splits;
+  search(nodes: readonly BinnedNode[], parent?: BinnedNode): void {
+    const inherited = this.take(parent ?? this.root);
+    if (!inherited) {
+      for (const node of nodes) this.searchNode(node, this.addUp(node.start, node.count, 0));
+    } else if (nodes.length === 0) {
+      this.unused.push(inherited);
+    } else if (parent?.children) {
+      // The smaller child is added up from its rows, and the larger is what that leaves of the parent.
+      const side = Number(parent.children[1].count < parent.children[0].count);
+      const smaller = parent.children[side];
+      const histogram = this.addUp(smaller.start, smaller.count, inherited);
+      if (nodes.includes(smaller)) this.searchNode(smaller, histogram);
+      else this.unused.push(histogram);
+      this.searchNode(parent.children[1 - side], inherited);
+    } else {
+      this.searchNode(this.root, inherited);
+    }
   }
 
-  partition({ start, count }: BinnedNode, { feature, branchOfBin }: BinnedSplit): void {
-    const { machine, at } = this;
-    machine.write(at.search + BRANCHES_AT, branchOfBin);
-    const codes = at.codes + feature * this.bins.rows;
-    machine.kernels.partitionByBin(codes, at.search + BRANCHES_AT, this.rows + 4 * start, count, at.spare);
+  partition({ start, count }: BinnedNode, { feature, branchOfBin, lastBin, missingBranch }: BinnedSplit): void {
+    const { kernels, arena } = this.machine;
+    const { at, columns } = this.resident;
+    const branches = at.search + BRANCHES_AT;
+    if (branchOfBin) arena.bytes.set(branchOfBin, branches);
+    else kernels.markThreshold(branches, lastBin, this.bins.sizes[feature], missingBranch);
+    const codes = columns.codes + feature * this.bins.rows;
+    kernels.partitionByBin(codes, branches, this.rows + 4 * start, count, this.spare, at.packings);
   }
 
-  /** The smaller child is added up from its rows, and the larger is what that leaves of the parent. */
-  private fromParent(nodes: readonly BinnedNode[], parent: BinnedNode | undefined): Map<BinnedNode, Pointer> {
-    const inherited = parent && this.kept.get(parent);
-    if (!parent?.children || !inherited) return new Map();
-    this.kept.delete(parent);
-    if (nodes.length === 0) return new Map([[parent, inherited]]);
-    const [smaller, larger] = parent.children.slice().sort((a, b) => a.count - b.count);
-    const histogram = this.addUp(smaller);
-    this.machine.kernels.subtractHistogram(inherited, histogram, this.at.histogramBytes);
-    return new Map([
-      [smaller, histogram],
-      [larger, inherited],
-    ]);
+  rowsOf({ start, count }: BinnedNode): Int32Array {
+    return this.machine.arena.ints.subarray(this.rows / 4 + start, this.rows / 4 + start + count);
   }
 
-  private addUp({ start, count }: BinnedNode): Pointer {
-    const { machine, bins, at } = this;
-    const histogram = this.unused.pop() ?? machine.scratch(this.at.histogramBytes);
+  addLeaf({ start, count, value }: BinnedNode): number {
+    const { kernels } = this.machine;
     const rows = this.rows + 4 * start;
-    const pairs = count < bins.rows ? at.spare : at.pairs;
-    if (count < bins.rows) machine.kernels.gatherPairs(at.pairs, rows, count, pairs);
-    machine.kernels.fillHistogram(at.grouped, bins.rows, at.starts, bins.sizes.length, rows, count, pairs, histogram);
+    kernels.addLeafValue(this.scores, rows, count, value);
+    return this.resident.isUnweighted ? count : kernels.sumListed(this.resident.at.weights, rows, count);
+  }
+
+  private take(node: BinnedNode): Pointer | undefined {
+    const histogram = this.kept.get(node);
+    this.kept.delete(node);
     return histogram;
+  }
+
+  /** Gives the histogram of a range of rows, and takes it from `parent` unless that is 0. */
+  private addUp(start: number, count: number, parent: Pointer): Pointer {
+    const { machine, pairs, total } = this;
+    const { kernels } = machine;
+    const { columns, countBits } = this.resident;
+    const { gradientScale, hessianScale } = this.units;
+    const { tally, histogramBytes } = columns;
+    const histogram = this.unused.pop() ?? machine.scratch(histogramBytes);
+    machine.arena.doubles[total / 8] = 0;
+    machine.arena.doubles[total / 8 + 1] = 0;
+    for (let done = 0; done < count; done += BLOCK_ROWS) {
+      const rows = this.rows + 4 * (start + done);
+      const size = Math.min(BLOCK_ROWS, count - done);
+      kernels.gatherPairs(
+        this.gradients,
+        gradientScale,
+        this.hessians,
+        hessianScale,
+        countBits,
+        rows,
+        size,
+        pairs,
+        total,
+      );
+      for (const { codes, width, bins } of columns.groups) kernels.addTracks(codes, width, rows, size, pairs, bins);
+      if (columns.hasSparse) kernels.addSparseRows(columns.rowStarts, rows, size, pairs);
+    }
+    if (columns.jointBytes > 0)
+      kernels.spreadJointBins(tally, columns.links, columns.linkCount, histogramBytes, columns.jointBytes);
+    kernels.cumulateBins(tally, columns.columns, this.bins.sizes.length, total, histogram, parent);
+    return histogram;
+  }
+
+  private searchNode(node: BinnedNode, histogram: Pointer): void {
+    node.split = this.bestSplit(node, histogram);
+    if (node.split && this.kept.size * this.resident.columns.histogramBytes < KEPT_BYTES)
+      this.kept.set(node, histogram);
+    else this.unused.push(histogram);
   }
 
   private bestSplit(node: BinnedNode, histogram: Pointer): BinnedSplit | undefined {
     const { kernels, arena } = this.machine;
-    const { search, starts, sizes, categorical, ascending } = this.at;
-    const cols = this.bins.sizes.length;
-    const feature = kernels.searchHistogram(
-      search,
-      histogram,
-      starts,
-      sizes,
-      categorical,
-      cols,
-      ascending + 1,
-      node.gradient,
-      node.hessian,
-      node.count,
-    );
+    const { search } = this.resident.at;
+    const feature = kernels.searchHistogram(search, histogram, node.gradient, node.hessian, node.count);
     if (feature < 0) return undefined;
-    const field = (offset: number): number => arena.doubles[(search + offset) / 8];
+    const { doubles, bytes } = arena;
     const { at } = Search;
-    const left = { gradient: field(at.leftGradient), hessian: field(at.leftHessian), count: field(at.leftCount) };
     const branches = search + BRANCHES_AT;
-    const branchOfBin = arena.bytes.slice(branches, branches + this.bins.sizes[feature] + 1);
-    return { feature, score: field(at.score), left, branchOfBin, hasMissing: field(at.missingCount) > 0 };
+    return {
+      gradient: doubles[(search + at.leftGradient) / 8],
+      hessian: doubles[(search + at.leftHessian) / 8],
+      count: doubles[(search + at.leftCount) / 8] | 0,
+      feature,
+      score: doubles[(search + at.score) / 8],
+      lastBin: doubles[(search + at.lastBin) / 8] | 0,
+      branchOfBin: this.bins.rules[feature]
+        ? bytes.slice(branches, branches + this.bins.sizes[feature] + 1)
+        : undefined,
+      missingBranch: doubles[(search + at.missingBranch) / 8] | 0,
+      hasMissing: doubles[(search + at.missingCount) / 8] > 0,
+    };
   }
 }
 
-export function growBinnedTree(machine: Machine, bins: Bins, plan: BinnedPlan): BinnedTree {
-  const growth = new Growth(machine, bins, plan);
-  const root = growBestFirst(plan, growth.whole, growth);
-  return { root, rows: machine.arena.ints.slice(growth.rows / 4, growth.rows / 4 + bins.rows) };
+export function boostedLoss(machine: Machine, rows: BoostedRows): number {
+  return residentOf(machine, rows).loss;
+}
+
+export function boostRound(machine: Machine, rows: BoostedRows, plan: RoundPlan): BinnedTree[] {
+  const resident = residentOf(machine, rows);
+  const trees = Array.from({ length: resident.outputs }, (_, output) =>
+    machine.borrowScratch(() => growBinnedTree(plan, new Growth(machine, rows, resident, output, plan))),
+  );
+  endRound(machine, rows, resident);
+  return trees;
 }

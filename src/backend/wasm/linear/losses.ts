@@ -1,4 +1,4 @@
-import { Loss } from '../../../../build/layout/linear/losses.js';
+import { Loss } from '../../../../build/layout/core/losses.js';
 import type { LossKernel, RowLoss } from '../../linear.js';
 
 /** A loss without a kernel never comes here: `linearBackend` gives it to the reference. */
