@@ -11,13 +11,13 @@ import { averageOf, ensembleOf, forestOf, type Signature, type TreeEnsemble } fr
 import { DecisionTreeClassifier } from '../tree/decision-tree-classifier.js';
 import { usingColumns } from '../tree/grow.js';
 import { meanImportances } from '../tree/importances.js';
-import { loadTree } from '../tree/load-tree.js';
 import type { GrowthOptions } from '../tree/options.js';
 import { readTrainingSet } from '../tree/training-set.js';
 import { withLeaves } from '../tree/walk.js';
 import { AdaBooster, type Round, type StopReason } from './ada-rounds.js';
 import { BoostedClassifier } from './boosted-classifier.js';
 import { type AdaBoostClassifierOptions, adaBoostRules } from './options.js';
+import { loadRounds, saveRounds } from './saved-rounds.js';
 
 interface History {
   readonly rounds: readonly Round[];
@@ -30,9 +30,6 @@ interface AdaBoostState extends History {
   /** The trees as they were grown, from which importances come. */
   readonly learners: TreeEnsemble;
 }
-
-/** Far above any learner's weight or leaf's confidence. */
-const LARGEST_VOTE = 1e9;
 
 /** Trees grown one after another, each on weights that stress the rows that those before it got wrong. */
 export class AdaBoostClassifier<L extends Label = Label> extends BoostedClassifier<AdaBoostClassifierOptions, L> {
@@ -107,7 +104,7 @@ export class AdaBoostClassifier<L extends Label = Label> extends BoostedClassifi
   /** @internal */
   protected saveState(): object {
     const { rounds, stopReason } = this.fitted(this.state);
-    return { schema: this.schema.save(), classes: this.classes, rounds, stopReason };
+    return { schema: this.schema.save(), classes: this.classes, ...saveRounds(rounds), stopReason };
   }
 
   /** @internal */
@@ -116,17 +113,7 @@ export class AdaBoostClassifier<L extends Label = Label> extends BoostedClassifi
     const classes = loadClasses(saved, 'classes');
     const isReal = this.options.algorithm === 'real';
     saved.check('classes', isReal ? classes.size === 2 : classes.size > 1, 'enough labels for the algorithm');
-    const range = isReal ? { least: -LARGEST_VOTE, most: LARGEST_VOTE } : { least: 0, most: classes.size - 1 };
-    const rounds = saved.objects('rounds').map((round) => {
-      const tree = loadTree(round.object('tree'), schema, classes.size);
-      const votes = round.array('votes', [Float64Array], { length: tree.feature.length, ...range });
-      return {
-        tree,
-        votes,
-        error: round.number('error', 0, 2),
-        weight: round.number('weight', Number.MIN_VALUE, LARGEST_VOTE),
-      };
-    });
+    const rounds = loadRounds(saved, schema, classes.size, isReal);
     saved.check('rounds', rounds.length > 0, 'a list of one or more');
     const stopReason = saved.values.stopReason as StopReason;
     saved.check('stopReason', [null, 'perfect', 'chance'].includes(stopReason), 'a reason to stop');

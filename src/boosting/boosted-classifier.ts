@@ -16,6 +16,7 @@ import {
   toLabels,
   toProbabilities,
 } from '../tree/predict.js';
+import { PACKED_TREES_VERSION } from '../tree/saved-trees.js';
 
 /** A boosted model of two or more classes. */
 export abstract class BoostedClassifier<Options extends EstimatorOptions, L extends Label> extends Supervised<
@@ -45,6 +46,11 @@ export abstract class BoostedClassifier<Options extends EstimatorOptions, L exte
   /** @internal */
   get version(): readonly unknown[] {
     return [this.state];
+  }
+
+  /** @internal */
+  override get formatVersion(): number {
+    return PACKED_TREES_VERSION;
   }
 
   /** @internal */

@@ -4,7 +4,7 @@ import type { Fields } from '../core/saved/fields.js';
 import { Schema } from '../data/schema.js';
 import { LARGEST_TARGET, loadClasses, outputsFor } from '../data/targets.js';
 import { ensembleOf, forestOf, type Signature, type TreeEnsemble } from '../ensemble/ensemble.js';
-import { loadTree } from '../tree/load-tree.js';
+import { loadTrees, saveTrees } from '../tree/saved-trees.js';
 import type { BoostingResult } from './gradient-rounds.js';
 import { type LossSettings, lossOf } from './losses.js';
 
@@ -26,7 +26,7 @@ export function saveGradientModel(model: GradientModel): object {
     schema: ensemble.schema.save(),
     classes: ensemble.classes?.values ?? null,
     baseline: ensemble.baseline,
-    trees: ensemble.forests.flatMap(({ trees }) => trees),
+    trees: saveTrees(ensemble.forests.flatMap(({ trees }) => trees)),
     importances,
     converged,
     lossCurve,
@@ -43,8 +43,8 @@ export function loadGradientModel(saved: Fields, options: LossSettings, classifi
     saved.array(name, [Float64Array], { least: 0, most: Number.MAX_VALUE }),
   );
   const rounds = lossCurve.length;
-  const trees = saved.objects('trees').map((tree) => loadTree(tree, schema, 0));
-  saved.check('trees', rounds > 0 && trees.length === rounds * outputs, 'a tree for each output and round');
+  saved.check('lossCurve', rounds > 0, 'of one or more rounds');
+  const trees = loadTrees(saved, schema, 0, rounds * outputs);
   return gradientModel({ schema, classes }, options, {
     baseline: saved.array('baseline', [Float64Array], {
       length: outputs,

@@ -6,6 +6,7 @@ import type { Schema } from '../data/schema.js';
 import { roundsOf, type TreeEnsemble } from '../ensemble/ensemble.js';
 import { Supervised } from '../supervised.js';
 import { fingerprintOf, predictStages, predictValues, toValues } from '../tree/predict.js';
+import { PACKED_TREES_VERSION } from '../tree/saved-trees.js';
 import { readTrainingSet } from '../tree/training-set.js';
 import { type GradientModel, gradientModel, loadGradientModel, saveGradientModel } from './gradient-model.js';
 import { boostGradients } from './gradient-rounds.js';
@@ -90,6 +91,11 @@ export class HistGradientBoostingRegressor extends Supervised<HistGradientBoosti
   /** @internal */
   fingerprint(X: Input): ArrayLike<number>[] {
     return fingerprintOf(this.ensemble, this.options.backend, X);
+  }
+
+  /** @internal */
+  override get formatVersion(): number {
+    return PACKED_TREES_VERSION;
   }
 
   /** @internal */

@@ -2,7 +2,15 @@ import { Configured, type Rebuilder, type Resolver } from './configured.js';
 import { LanewiseError } from './errors.js';
 import { estimatorRules, refuseOptions, resolveOptions } from './options.js';
 import type { Fields } from './saved/fields.js';
-import { type ModelJson, openSaved, type SavedModel, type Snapshot, toBytes, toJson } from './saved/format.js';
+import {
+  FIRST_VERSION,
+  type ModelJson,
+  openSaved,
+  type SavedModel,
+  type Snapshot,
+  toBytes,
+  toJson,
+} from './saved/format.js';
 import type { ChangeLog, SplitFit } from './split-work.js';
 import type { EstimatorOptions, Features, Label } from './types.js';
 
@@ -23,13 +31,19 @@ export abstract class Learner<Options extends object = object> extends Configure
   /** The fitted model as bytes, for `load`. */
   save(): Uint8Array<ArrayBuffer> {
     refuseOptions('save', arguments, 0, this);
-    return toBytes(this.snapshot());
+    return toBytes(this.snapshot(), this.formatVersion);
   }
 
   /** The fitted model as plain JSON, for `load`. It is several times larger than `save()`. */
   toJSON(): ModelJson {
     refuseOptions('toJSON', arguments, 0, this);
-    return toJson(this.snapshot());
+    return toJson(this.snapshot(), this.formatVersion);
+  }
+
+  /** @internal The version of the saved format that the fitted state needs. */
+  get formatVersion(): number {
+    const inner = this.components(true).map((part) => (part instanceof Learner ? part.formatVersion : FIRST_VERSION));
+    return Math.max(FIRST_VERSION, ...inner);
   }
 
   /** @internal Whether a row of X is a string. */

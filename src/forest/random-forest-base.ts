@@ -14,6 +14,7 @@ import { meanImportances } from '../tree/importances.js';
 import type { GrowthOptions, TreeOptions } from '../tree/options.js';
 import { fingerprintOf } from '../tree/predict.js';
 import { loadAverage, saveAverage } from '../tree/saved-average.js';
+import { PACKED_TREES_VERSION } from '../tree/saved-trees.js';
 import { readTrainingSet } from '../tree/training-set.js';
 import { holdoutWeights, outOfBagScore } from './held-out.js';
 import type { ForestOptions } from './options.js';
@@ -159,6 +160,11 @@ export abstract class RandomForestBase<
   /** @internal */
   fingerprint(X: Input): ArrayLike<number>[] {
     return fingerprintOf(this.ensemble, this.options.backend, X);
+  }
+
+  /** @internal */
+  override get formatVersion(): number {
+    return PACKED_TREES_VERSION;
   }
 
   /** @internal */

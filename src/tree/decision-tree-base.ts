@@ -21,6 +21,7 @@ import { treeToDot, treeToText } from './print.js';
 import { pruneByValidation } from './pruning.js';
 import { type ExplanationStep, explainRow } from './rules.js';
 import { loadAverage, saveAverage } from './saved-average.js';
+import { PACKED_TREES_VERSION } from './saved-trees.js';
 import { depthOf } from './summary.js';
 import { readTrainingSet } from './training-set.js';
 
@@ -145,6 +146,11 @@ export abstract class DecisionTreeBase<Options extends TreeOptions, Target exten
   /** @internal */
   fingerprint(X: Input): ArrayLike<number>[] {
     return fingerprintOf(this.ensemble, this.options.backend, X);
+  }
+
+  /** @internal */
+  override get formatVersion(): number {
+    return PACKED_TREES_VERSION;
   }
 
   /** @internal */

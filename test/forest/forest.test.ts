@@ -9,10 +9,9 @@ import {
 } from '../../src/index.js';
 import { makeSample } from '../conformance/sample.js';
 import { BACKENDS, collectWarnings, expectClose, expectError } from '../support/helpers.js';
+import { nodesOf } from '../support/trees.js';
 
 afterEach(() => configure({ onWarning: null }));
-
-const nodesOf = (tree) => tree.toJSON().state.trees[0];
 
 describe.each(BACKENDS)('a forest on %s', (backend) => {
   const classifier = (options) => new RandomForestClassifier({ backend, nEstimators: 8, ...options });
@@ -47,13 +46,13 @@ describe.each(BACKENDS)('a forest on %s', (backend) => {
 
   it('draws the rows and columns asked for', () => {
     for (const tree of classifier({ maxSamples: 20 }).fit(idRows, ids).estimators) {
-      expect(nodesOf(tree).weight.values[0]).toBe(20);
+      expect(nodesOf(tree).weight[0]).toBe(20);
     }
     for (const tree of classifier({ maxSamples: 0.5, bootstrap: false }).fit(idRows, ids).estimators) {
       expect(drawnBy(tree)).toHaveLength(30);
     }
     const { estimators } = classifier({ nEstimators: 30, maxFeaturesPerTree: 1 }).fit(records, y);
-    const used = estimators.map((tree) => new Set(nodesOf(tree).feature.values.filter((feature) => feature >= 0)));
+    const used = estimators.map((tree) => new Set(nodesOf(tree).feature.filter((feature) => feature >= 0)));
     expect(used.map(({ size }) => size)).toEqual(Array(30).fill(1));
     expect(new Set(used.flatMap((columns) => [...columns])).size).toBe(4);
   });

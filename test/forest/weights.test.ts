@@ -2,8 +2,9 @@ import { describe, expect, it } from 'vitest';
 import { Random } from '../../src/core/random.js';
 import { RandomForestClassifier, RandomForestRegressor } from '../../src/index.js';
 import { BACKENDS, expectClose } from '../support/helpers.js';
+import { nodesOf } from '../support/trees.js';
 
-const rootWeight = (tree) => tree.toJSON().state.trees[0].weight.values[0];
+const rootWeight = (tree) => nodesOf(tree).weight[0];
 
 describe.each(BACKENDS)('a weighted forest on %s', (backend) => {
   const ids = Array.from({ length: 40 }, (_, i) => i);

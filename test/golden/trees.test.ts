@@ -1,6 +1,7 @@
 import { describe, expect, it } from 'vitest';
 import { DecisionTreeClassifier, DecisionTreeRegressor } from '../../src/index.js';
 import { BACKENDS, expectClose } from '../support/helpers.js';
+import { nodesOf } from '../support/trees.js';
 import golden from './trees.json';
 
 const cases = golden.cases.map((entry) => ({ ...entry, name: `${JSON.stringify(entry.options)} on ${entry.table}` }));
@@ -18,8 +19,8 @@ describe.each(BACKENDS)("scikit-learn's tree on %s", (backend) => {
     const Tree = target === 'real' ? DecisionTreeRegressor : DecisionTreeClassifier;
     const model = new Tree({ ...options, backend }).fit(X, y, fitOptions);
 
-    const [{ feature, threshold, samples }] = model.toJSON().state.trees;
-    expect({ feature: feature.values, threshold: threshold.values, samples: samples.values }).toEqual(expected.nodes);
+    const { feature, threshold, samples } = nodesOf(model);
+    expect({ feature, threshold, samples }).toEqual(expected.nodes);
     expect(model.depth).toBe(expected.depth);
     expectClose(model.predictProba?.(Q) ?? model.predict(Q), expected.outputs);
     expectClose(model.featureImportances, expected.importances);

@@ -89,7 +89,7 @@ describe('results', () => {
           ),
         ).trees,
     );
-    expect(trees).toEqual(forest.snapshot().state.trees);
+    expect(trees).toEqual(forest.ensemble.forests[0].trees);
   });
 
   it('are for the data as it was at the call, which is left untouched', async () => {

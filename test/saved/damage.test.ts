@@ -1,7 +1,7 @@
 import { runInNewContext } from 'node:vm';
 import { describe, expect, it } from 'vitest';
 import { fromPlain, readValues, toPlain, writeValues } from '../../src/core/saved/json.js';
-import { KNeighborsRegressor, load, NearestNeighbors } from '../../src/index.js';
+import { DecisionTreeRegressor, KNeighborsRegressor, load, NearestNeighbors } from '../../src/index.js';
 import { expectError } from '../support/helpers.js';
 
 describe('load', () => {
@@ -14,16 +14,20 @@ describe('load', () => {
     }
   });
 
-  it('refuses every truncation and every flipped byte', () => {
-    for (let at = 0; at < bytes.length; at++) {
-      expectError(() => load(bytes.subarray(0, at)), 'INVALID_MODEL');
-      expectError(() => load(bytes.with(at, bytes[at] ^ 0x80)), 'INVALID_MODEL');
+  it.each([1, 2])('refuses every truncation and every flipped byte of version %i', (version) => {
+    const saved = version === 1 ? bytes : new DecisionTreeRegressor().fit([[1], [2]], [1, 2]).save();
+    expect(saved[8]).toBe(version);
+    for (let at = 0; at < saved.length; at++) {
+      expectError(() => load(saved.subarray(0, at)), 'INVALID_MODEL');
+      expectError(() => load(saved.with(at, saved[at] ^ 0x80)), 'INVALID_MODEL');
     }
   });
 
   it('names a later version, an unknown kind and the wrong class', () => {
-    expectError(() => load(bytes.with(8, 2)), 'INVALID_MODEL', /version is 2/);
-    expectError(() => load({ ...model.toJSON(), version: 2 }), 'INVALID_MODEL', /version is 2/);
+    expectError(() => load(bytes.with(8, 3)), 'INVALID_MODEL', /version is 3/);
+    expectError(() => load({ ...model.toJSON(), version: 3 }), 'INVALID_MODEL', /version is 3/);
+    for (const version of [0, 1.5, '2'])
+      expectError(() => load({ ...model.toJSON(), version }), 'INVALID_MODEL', /version/);
     expectError(() => load({ ...model.toJSON(), kind: 'constructor' }), 'INVALID_MODEL', /"constructor"/);
     expectError(() => KNeighborsRegressor.load(bytes), 'INVALID_MODEL', /NearestNeighbors/, /KNeighborsRegressor/);
   });

@@ -1,6 +1,7 @@
 // Whatever is done to a saved model, load gives a LanewiseError or a model that works.
 // LANEWISE_FUZZ sets the number of random changes to the bytes of each kind.
 
+import { readdirSync, readFileSync } from 'node:fs';
 import { afterAll, beforeAll, describe, expect, it } from 'vitest';
 import { Random } from '../../src/core/random.js';
 import { configure, LanewiseError, load } from '../../src/index.js';
@@ -73,18 +74,31 @@ function isRefused(saved, X) {
 beforeAll(() => void collectWarnings());
 afterAll(() => configure({ onWarning: null }));
 
-describe.each(SAVED_KINDS)('a saved $kind', ({ create, task, options }) => {
+const fresh = SAVED_KINDS.map(({ kind, create, task, options }) => {
   const { records, y } = makeSample(task, 30);
   const fitted = () => create(options).fit(records, y);
+  return { name: kind, records, bytesOf: () => fitted().save(), jsonOf: () => fitted().toJSON() };
+});
 
+/** Trees are saved in version 2, so those of version 1 come from its fixtures. */
+const read = (name) => readFileSync(new URL(name, import.meta.url));
+const earlier = readdirSync(new URL('v1', import.meta.url))
+  .filter((name) => /(Tree|Forest|Boost|Search).*json/.test(name))
+  .map((name) => {
+    const { model, X } = JSON.parse(read(`v1/${name}`));
+    const bytesOf = () => new Uint8Array(read(`v1/${model.kind}.bin`));
+    return { name: `${model.kind} of version 1`, records: X, bytesOf, jsonOf: () => model };
+  });
+
+describe.each([...fresh, ...earlier])('a saved $name', ({ records, bytesOf, jsonOf }) => {
   it('is refused when it is cut short anywhere', () => {
-    const bytes = fitted().save();
+    const bytes = bytesOf();
     const step = Math.ceil(bytes.length / 500);
     for (let length = 0; length < bytes.length; length += step) expect(isRefused(bytes.subarray(0, length))).toBe(true);
   });
 
   it('is refused or works with altered bytes and a right checksum', () => {
-    const bytes = fitted().save();
+    const bytes = bytesOf();
     const random = new Random(3);
     expect(sealed(bytes.slice())).toEqual(bytes);
     const verdicts = Array.from({ length: CHANGES }, () => isRefused(changed(bytes, random), records));
@@ -92,7 +106,7 @@ describe.each(SAVED_KINDS)('a saved $kind', ({ create, task, options }) => {
   });
 
   it('is refused or works with altered JSON', () => {
-    const json = fitted().toJSON();
+    const json = jsonOf();
     let refused = 0;
     for (const [parent, key] of placesIn(json, new Random(5))) {
       const original = parent[key];

@@ -91,7 +91,7 @@ export function checkTreeAgreement(lanewise, criterion, numRuns = 250) {
     const [wasm, reference] = ['wasm', 'ts'].map((backend) => {
       const model = new lanewise[kind]({ ...options, backend }).fit(X, y, { sampleWeight });
       const answers = [X, queries].map((rows) => Array.from(model.predictProba?.(rows).data ?? model.predict(rows)));
-      nodes += model.toJSON().state.trees[0].feature.values.length;
+      nodes += model.ensemble.forests[0].trees[0].feature.length;
       return { tree: JSON.stringify(lanewise.load(model.save())), answers: answers.join() };
     });
     if (wasm.tree !== reference.tree) throw new Error('The trees differ.');

@@ -3,9 +3,9 @@ import { Random } from '../../src/core/random.js';
 import { DecisionTreeClassifier, DecisionTreeRegressor, load } from '../../src/index.js';
 import { makeSample } from '../conformance/sample.js';
 import { BACKENDS, expectClose, expectError } from '../support/helpers.js';
+import { nodesOf } from '../support/trees.js';
 
 const column = (...values) => values.map((value) => [value]);
-const rootOf = (model) => model.toJSON().state.trees[0];
 
 describe.each(BACKENDS)('a tree on %s', (backend) => {
   const classifier = (options) => new DecisionTreeClassifier({ backend, ...options });
@@ -35,7 +35,7 @@ describe.each(BACKENDS)('a tree on %s', (backend) => {
     [5e-324, 1e-323],
   ])('splits %d from %d with a finite threshold', (low, high) => {
     const model = classifier().fit(column(high, low), ['high', 'low']);
-    const [threshold] = rootOf(load(model.save())).threshold.values;
+    const [threshold] = nodesOf(load(model.save())).threshold;
     expect([low <= threshold, threshold < high]).toEqual([true, true]);
     expect(model.predict(column(low, high))).toEqual(['low', 'high']);
     expect(model.explain([high]).steps[0].rule).not.toMatch(/Infinity/);
@@ -119,8 +119,8 @@ describe.each(BACKENDS)('a tree on %s', (backend) => {
     const sampleWeight = records.map((_, i) => (i * 7) % 4);
     const repeat = (values) => values.flatMap((value, i) => Array(sampleWeight[i]).fill(value));
     const make = task === 'classify' ? classifier : regressor;
-    const { samples: _, ...weighted } = rootOf(make().fit(records, y, { sampleWeight }));
-    expect(rootOf(make().fit(repeat(records), repeat(y)))).toMatchObject(weighted);
+    const { samples: _, ...weighted } = nodesOf(make().fit(records, y, { sampleWeight }));
+    expect(nodesOf(make().fit(repeat(records), repeat(y)))).toMatchObject(weighted);
   });
 
   it('takes class weights as a record, a Map or "balanced", and saves them', () => {

@@ -53,16 +53,22 @@ export class Fields {
     return this.number(name, least, most);
   }
 
+  /** An array whose values the caller checks, of `length` if that is given. */
+  anyArray<Type extends ArrayClass>(name: string, type: Type, length?: number): InstanceType<Type> {
+    const value = this.values[name] as StoredArray;
+    this.check(name, value instanceof type, 'an array of the right type');
+    this.check(name, value.length === (length ?? value.length), `of length ${length}`);
+    return value as InstanceType<Type>;
+  }
+
   /** An array of one of `types`, with every value from `least` to `most`, and of `length` if that is given. */
   array<Type extends ArrayClass>(
     name: string,
     types: readonly Type[],
     { length, least, most }: { length?: number; least: number; most: number },
   ): InstanceType<Type> {
-    const value = this.values[name] as StoredArray;
-    const isOfType = types.some((type) => value instanceof type);
-    this.check(name, isOfType, 'an array of the right type');
-    this.check(name, value.length === (length ?? value.length), `of length ${length}`);
+    const type = types.find((one) => this.values[name] instanceof one) ?? types[0];
+    const value: StoredArray = this.anyArray(name, type, length);
     let within = true;
     for (let i = 0; i < value.length; i++) within &&= value[i] >= least && value[i] <= most;
     this.check(name, within, `within ${least} to ${most}`);

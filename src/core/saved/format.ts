@@ -22,7 +22,9 @@ export interface Snapshot {
   state: object;
 }
 
-const FORMAT_VERSION = 1;
+/** A model is saved in the earliest version that has its layout, which the most releases can read. */
+export const FIRST_VERSION = 1;
+const LATEST_VERSION = 2;
 const MAGIC = 'LANEWISE';
 const VERSION_AT = 8;
 const HEADER_LENGTH_AT = 12;
@@ -49,7 +51,7 @@ function bytesOf(array: ArrayBufferView): Uint8Array {
   return new Uint8Array(array.buffer, array.byteOffset, array.byteLength);
 }
 
-export function toJson(snapshot: Snapshot): ModelJson {
+export function toJson(snapshot: Snapshot, version: number): ModelJson {
   let values = 0;
   toPlain(snapshot, ({ length }) => {
     values += length;
@@ -60,10 +62,10 @@ export function toJson(snapshot: Snapshot): ModelJson {
       `This model has ${values} numbers, and JSON takes at most ${MAX_JSON_VALUES}. Use save() instead.`,
     );
   }
-  return { format: 'lanewise', version: FORMAT_VERSION, ...(toPlain(snapshot, writeValues) as Snapshot) };
+  return { format: 'lanewise', version, ...(toPlain(snapshot, writeValues) as Snapshot) };
 }
 
-export function toBytes(snapshot: Snapshot): Uint8Array<ArrayBuffer> {
+export function toBytes(snapshot: Snapshot, version = LATEST_VERSION): Uint8Array<ArrayBuffer> {
   const arrays: { array: StoredArray; offset: number }[] = [];
   let bodyLength = 0;
   const plain = toPlain(snapshot, (array) => {
@@ -78,7 +80,7 @@ export function toBytes(snapshot: Snapshot): Uint8Array<ArrayBuffer> {
   const bytes = new Uint8Array(end + CHECKSUM_BYTES);
   const view = new DataView(bytes.buffer);
   bytes.set(new TextEncoder().encode(MAGIC));
-  view.setUint32(VERSION_AT, FORMAT_VERSION, true);
+  view.setUint32(VERSION_AT, version, true);
   view.setUint32(HEADER_LENGTH_AT, header.length, true);
   bytes.set(header, HEADER_AT);
   for (const { array, offset } of arrays) bytes.set(bytesOf(array), bodyAt + offset);
@@ -87,8 +89,8 @@ export function toBytes(snapshot: Snapshot): Uint8Array<ArrayBuffer> {
 }
 
 function checkVersion(version: unknown): void {
-  if (version !== FORMAT_VERSION) {
-    throw invalidModel(`its format version is ${describe(version)}, and this release reads up to ${FORMAT_VERSION}.`);
+  if (!Number.isInteger(version) || (version as number) < FIRST_VERSION || (version as number) > LATEST_VERSION) {
+    throw invalidModel(`its format version is ${describe(version)}, and this release reads up to ${LATEST_VERSION}.`);
   }
 }
 
