@@ -50,7 +50,7 @@ class Rough {
 /** Makes a line of each column of a window. */
 export function packColumns(window: usize, rows: i32, stride: usize, panels: usize, units: usize): void {
   const rowBytes = stride << 3;
-  const end = window + <usize>((rows + 3) & ~3) * rowBytes;
+  const end = window + <usize>((rows + 1) & ~1) * rowBytes;
   const rounder = f64x2.splat(ROUNDER);
   for (let left: usize = 0; left < rowBytes; left += 32, panels += LINE_PANEL_BYTES) {
     let a = f64x2.splat(0);
@@ -107,7 +107,7 @@ export function packRows(window: usize, stride: usize, panel: usize, units: usiz
  * values apart. Lines have `values` values. Panels go in pairs, so one more may be read, and 4 more columns written.
  */
 export function addLineProducts(panels: usize, count: i32, values: i32, units: usize, out: usize, pitch: usize): void {
-  const end = panels + ((<usize>(values + 3) >> 2) << 5);
+  const end = panels + ((<usize>(values + 1) >> 1) << 4);
   for (let p = 0, right = panels, rightUnits = units; p < count; p += 2, right += 2 * LINE_PANEL_BYTES) {
     let a0 = i32x4.splat(0);
     let a1 = a0;
@@ -119,37 +119,24 @@ export function addLineProducts(panels: usize, count: i32, values: i32, units: u
     let d1 = a0;
     let x = panels;
     let y = right;
+    // Unrolled, this loop overflows x86-64's registers, and is slower.
     do {
-      let low = v128.load(y);
-      let high = v128.load(y, LINE_PANEL_BYTES);
-      let a = v128.load32_splat(x);
+      const low = v128.load(y);
+      const high = v128.load(y, LINE_PANEL_BYTES);
+      const a = v128.load32_splat(x);
       a0 = Rough.addDot(a0, a, low);
       a1 = Rough.addDot(a1, a, high);
-      let b = v128.load32_splat(x, 4);
+      const b = v128.load32_splat(x, 4);
       b0 = Rough.addDot(b0, b, low);
       b1 = Rough.addDot(b1, b, high);
-      let c = v128.load32_splat(x, 8);
+      const c = v128.load32_splat(x, 8);
       c0 = Rough.addDot(c0, c, low);
       c1 = Rough.addDot(c1, c, high);
-      let d = v128.load32_splat(x, 12);
+      const d = v128.load32_splat(x, 12);
       d0 = Rough.addDot(d0, d, low);
       d1 = Rough.addDot(d1, d, high);
-      low = v128.load(y, 16);
-      high = v128.load(y, LINE_PANEL_BYTES + 16);
-      a = v128.load32_splat(x, 16);
-      a0 = Rough.addDot(a0, a, low);
-      a1 = Rough.addDot(a1, a, high);
-      b = v128.load32_splat(x, 20);
-      b0 = Rough.addDot(b0, b, low);
-      b1 = Rough.addDot(b1, b, high);
-      c = v128.load32_splat(x, 24);
-      c0 = Rough.addDot(c0, c, low);
-      c1 = Rough.addDot(c1, c, high);
-      d = v128.load32_splat(x, 28);
-      d0 = Rough.addDot(d0, d, low);
-      d1 = Rough.addDot(d1, d, high);
-      x += 32;
-      y += 32;
+      x += 16;
+      y += 16;
     } while (x < end);
     Rough.flushRow(out, a0, a1, units, rightUnits);
     Rough.flushRow(out + (pitch << 3), b0, b1, units + 8, rightUnits);

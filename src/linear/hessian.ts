@@ -4,18 +4,17 @@ import type { LinearBackend, WeightedRows } from '../backend/linear.js';
 import { isSparse } from '../data/sparse-matrix.js';
 import { type Table, takeRows, takeValues } from '../data/table.js';
 import type { Observations } from '../numeric/centring.js';
-import { leastEigenvalue, ROUGH_EIGENVALUE } from '../numeric/condition.js';
 import { addScaled, solveFactored, sum } from '../numeric/dense.js';
 import type { Preconditioner } from '../numeric/minimize.js';
 import type { Objective } from './objective.js';
 
-/** As the backend's `gram` or `roughGram`, but about the origin for sparse rows too. */
-function gramOf(backend: LinearBackend, rows: WeightedRows, isRough: boolean): Float64Array {
+/** As the backend's `gram`, but about the origin for sparse rows too. */
+function gramOf(backend: LinearBackend, rows: WeightedRows): Float64Array {
   const { design, origin } = rows;
-  if (!isSparse(design)) return isRough ? backend.roughGram({ ...rows, design }) : backend.gram(rows);
   const { cols } = design;
   const size = cols + 2;
   const gram = backend.gram(rows);
+  if (!isSparse(design)) return gram;
   // Subtracts origin × the column of ones from each column, and then the same for the rows.
   for (let i = 0; i <= cols; i++)
     for (let j = 0; j < cols; j++) gram[i * size + j] -= origin[j] * gram[i * size + cols];
@@ -63,7 +62,7 @@ function rowHessians(
 }
 
 /** Block (k, l) is Σ w·∂²loss/∂zₖ∂zₗ·x·xᵀ / Σ w, in the objective's units. */
-function hessianAt(objective: Objective, point: Float64Array, sample: Sample, isRough: boolean): Float64Array {
+function hessianAt(objective: Objective, point: Float64Array, sample: Sample): Float64Array {
   const { design } = sample;
   const { backend, problem, width, units, origin } = objective;
   const { outputs, rows, penalty } = problem;
@@ -79,7 +78,7 @@ function hessianAt(objective: Objective, point: Float64Array, sample: Sample, is
       const sign = l > k ? -1 : 1;
       const curvatures = hessiansOf(k, l);
       if (sign < 0) for (let row = 0; row < curvatures.length; row++) curvatures[row] = -curvatures[row];
-      const gram = gramOf(backend, { design, origin, weights: curvatures, targets: curvatures }, isRough);
+      const gram = gramOf(backend, { design, origin, weights: curvatures, targets: curvatures });
       // Only the upper triangle is factorised. Without an intercept its row stays empty.
       const used = rows.fitIntercept ? width : width - 1;
       for (let i = 0; i < used; i++) {
@@ -99,23 +98,20 @@ const LEAST_DAMPING = 1e-13;
 /**
  * Damping keeps the step short where the Hessian is singular: along aliased columns, a shift of every class's score, or a
  * column that the sample missed. It is a share of the mean diagonal, raised until the factorisation succeeds.
- * A rough Hessian gives nothing if its rounding could hide a direction.
  */
 export function newtonPreconditioner(
   objective: Objective,
   point: Float64Array,
   sample: Sample,
   damping = LEAST_DAMPING,
-  isRough = false,
 ): Preconditioner | undefined {
-  const hessian = hessianAt(objective, point, sample, isRough);
+  const hessian = hessianAt(objective, point, sample);
   const size = point.length;
   const diagonal = point.map((_, i) => hessian[i * (size + 1)]);
   const typical = sum(diagonal) / size;
   for (let share = damping; share <= 1; share *= 100) {
     for (let i = 0; i < size; i++) hessian[i * (size + 1)] = diagonal[i] + share * typical;
     const R = objective.backend.cholesky(hessian, size, 0);
-    if (isRough && !(R && leastEigenvalue(R, diagonal) >= ROUGH_EIGENVALUE)) return undefined;
     if (R) return (vector) => solveFactored(R, vector);
   }
   return undefined;

@@ -15,7 +15,7 @@ import {
   weightedMean,
   withoutOffsets,
 } from '../numeric/centring.js';
-import { leastEigenvalue, ROUGH_COLUMNS, ROUGH_EIGENVALUE } from '../numeric/condition.js';
+import { leastEigenvalue } from '../numeric/condition.js';
 import { addScaled, argmax, dot, largestCell, range, solveFactored, submatrix, sum } from '../numeric/dense.js';
 import { INPUT_NOISE } from '../numeric/rank.js';
 
@@ -24,6 +24,13 @@ export interface Solution {
   intercept: number;
 }
 
+/**
+ * A 16-bit Gram matrix is used only if its `leastEigenvalue` is above this. Columns that are exactly aliased show about
+ * 2e-8 there. Above the limit, a round of refinement gains from one to five digits.
+ */
+const ROUGH_EIGENVALUE = 1e-5;
+/** Below this many columns, the 16-bit product saves less time than one more pass over the rows takes. */
+const ROUGH_COLUMNS = 24;
 /** The least eigenvalue at which an exact Gram matrix and plain residuals lose no digit that QR would keep. */
 const EXACT_EIGENVALUE = 1e-6;
 /**

@@ -14,6 +14,11 @@ export interface Problem {
   readonly penalty: number;
 }
 
+/** How far above the shared level a column gets its own unit. On four kinds of table, 4 took up to 12% fewer steps than 1. */
+const OWN_UNIT_MARGIN = 4;
+/** Relative to the scores' deviation. A loss that tends to 0 must not ask for a gradient below its rounding. */
+const LEAST_ROOT_LOSS = 0.01;
+
 /**
  * With more columns than rows, the optimum lies in the span of the rows, and steps stay there if the columns share one
  * unit. This gives that unit's square: the level that is the sum of the spreads, each cut to it, over the rows. It
@@ -40,8 +45,9 @@ export class Objective {
   /** A value of the vector is its coefficient times this. */
   readonly units: Float64Array;
   readonly origin: Float64Array;
+  /** Whether there are more columns than rows, a penalty, and units of our choice. */
+  readonly isWide: boolean;
   private readonly standardUnits: Float64Array;
-  private readonly isWide: boolean;
 
   constructor(backend: LinearBackend, problem: Problem, standardise: boolean) {
     const { rows, penalty, loss } = problem;
@@ -56,7 +62,7 @@ export class Objective {
     this.units = standardise ? this.standardUnits.slice() : new Float64Array(this.width).fill(1);
     if (this.isWide) {
       const shared = sharedSpread(rows.spread, rows.design.rows);
-      this.units.set(rows.spread.map((spread) => Math.sqrt(Math.max(spread, shared) + floor) || 1));
+      this.units.set(rows.spread.map((spread) => Math.sqrt(Math.max(spread / OWN_UNIT_MARGIN, shared) + floor) || 1));
     }
     this.origin = standardise ? rows.origin : new Float64Array(rows.design.cols);
   }
@@ -97,13 +103,15 @@ export class Objective {
   }
 
   /**
-   * The gradient's largest entry in standardised units, whichever units the vector has. In a wide table, thousands of
-   * small entries add up to a loss well above the least, so there it is the gradient's length.
+   * Whether the gradient's largest entry, in standardised units, is within `tol` of the scores' `deviation`. A wide table
+   * is fitted so closely that thousands of such entries leave its small loss far from the least. There the gradient's
+   * length is held to `tol` of the root of the loss.
    */
-  gradientNorm(gradient: Float64Array): number {
+  isFlat({ gradient, loss }: LossAndGradient, tol: number, deviation: number): boolean {
     const { width, units, standardUnits, origin } = this;
     const { rows } = this.problem;
-    let [largest, squares] = [0, 0];
+    let largest = 0;
+    let squares = 0;
     for (let at = 0; at < gradient.length; at++) {
       const j = at % width;
       const offset = j < width - 1 ? (rows.origin[j] - origin[j]) * gradient[at - j + width - 1] : 0;
@@ -111,6 +119,7 @@ export class Objective {
       largest = Math.max(largest, entry);
       squares += entry * entry;
     }
-    return this.isWide ? Math.sqrt(squares) : largest;
+    if (!this.isWide) return largest <= tol * deviation;
+    return Math.sqrt(squares) <= tol * Math.min(deviation, Math.max(Math.sqrt(loss), LEAST_ROOT_LOSS * deviation));
   }
 }

@@ -13,7 +13,6 @@ import {
   weightedMean,
   withoutOffsets,
 } from '../numeric/centring.js';
-import { ROUGH_COLUMNS } from '../numeric/condition.js';
 import { dot } from '../numeric/dense.js';
 import { type Descent, descendAtRate, type Method, minimize } from '../numeric/minimize.js';
 import { checkFactorable } from '../numeric/rank.js';
@@ -38,6 +37,8 @@ export interface FitHistory {
 }
 
 const LBFGS: Method = { memory: 10 };
+/** Beside a pass over dense rows, a longer memory costs little. It saved from none to 40% of the steps. */
+const WIDE_LBFGS: Method = { memory: 20 };
 /** Up to this many parameters a Hessian pays for itself. */
 const HESSIAN_PARAMETERS = 400;
 /** That of sparse rows costs little more than its factor, and is limited by memory: this is 32 MiB. */
@@ -52,9 +53,9 @@ const EASY_STEPS = 6;
 const SAMPLE_GROWTH = 4;
 
 /** The time of a sample's Hessian over that of a gradient, from their measured nanoseconds for each cell. */
-function hessianCost(sampledShare: number, width: number, outputs: number, isRough: boolean): number {
+function hessianCost(sampledShare: number, width: number, outputs: number): number {
   const blocks = (outputs * (outputs + 1)) / 2;
-  return (sampledShare * blocks * (2 + (isRough ? 0.015 : 0.06) * width)) / (1.5 + 0.5 * outputs);
+  return (sampledShare * blocks * (2 + 0.06 * width)) / (1.5 + 0.5 * outputs);
 }
 
 /**
@@ -65,9 +66,7 @@ function withSampledHessians(objective: Objective, design: Table): Method {
   const { rows, outputs } = objective.problem;
   const orAll = (wanted: number): number => (2 * wanted > design.rows ? design.rows : wanted);
   let size = orAll(SAMPLE_ROWS_PER_PARAMETER * objective.width);
-  // The blocks of several outputs would be rounded apart, and lose the symmetry that keeps their sum from being negative.
-  let mayBeRough = outputs === 1 && design.cols >= ROUGH_COLUMNS;
-  const cost = (): number => hessianCost(size / design.rows, objective.width, outputs, mayBeRough);
+  const cost = (): number => hessianCost(size / design.rows, objective.width, outputs);
   let sample: Sample | undefined;
   let due = Math.floor(cost());
   let taken = 0;
@@ -77,10 +76,7 @@ function withSampledHessians(objective: Objective, design: Table): Method {
       if (iteration < due) return undefined;
       const isWhole = size === design.rows;
       sample ??= isWhole ? rows : sampleRows({ ...rows, design }, size);
-      const damping = isWhole ? undefined : 0.1 / size;
-      const rough = mayBeRough ? newtonPreconditioner(objective, point, sample, damping, true) : undefined;
-      mayBeRough = rough !== undefined;
-      const preconditioner = rough ?? newtonPreconditioner(objective, point, sample, damping);
+      const preconditioner = newtonPreconditioner(objective, point, sample, isWhole ? undefined : 0.1 / size);
       if (++taken >= EARLY_HESSIANS) [size, sample] = [orAll(SAMPLE_GROWTH * size), undefined];
       due = iteration + Math.max(Math.ceil(cost()), taken === EARLY_HESSIANS && !isWhole ? EASY_STEPS : 1);
       return preconditioner;
@@ -124,7 +120,8 @@ function chooseMethod(objective: Objective, solver: SolverOptions['solver']): Me
     checkFactorable(size, "solver: 'newton'", "Use solver: 'lbfgs'.");
     return newton;
   }
-  if (solver === 'lbfgs' || size > (isSparse(design) ? SPARSE_HESSIAN_PARAMETERS : HESSIAN_PARAMETERS)) return LBFGS;
+  if (solver === 'lbfgs' || size > (isSparse(design) ? SPARSE_HESSIAN_PARAMETERS : HESSIAN_PARAMETERS))
+    return objective.isWide && !isSparse(design) ? WIDE_LBFGS : LBFGS;
   if (design.rows * size * size <= FULL_HESSIAN_WORK) return newton;
   return isSparse(design) ? withSparseHessians(objective, design) : withSampledHessians(objective, design);
 }
@@ -154,7 +151,7 @@ export function solve(
     start,
     maxIter,
     evaluate: (point) => objective.evaluate(point),
-    isConverged: (gradient) => objective.gradientNorm(gradient) <= options.tol * deviation,
+    isConverged: (at) => objective.isFlat(at, options.tol, deviation),
     onStep(loss) {
       losses.push(reportedScale * loss);
       onProgress?.({ done: losses.length, total: maxIter, loss: reportedScale * loss });

@@ -1,14 +1,5 @@
 import { dot, solveFactored } from './dense.js';
 
-/**
- * A 16-bit Gram matrix is used only if its `leastEigenvalue` is above this. Columns that are exactly aliased show about
- * 2e-8 there. Above the limit, a round of refinement gains from one to five digits.
- */
-export const ROUGH_EIGENVALUE = 1e-5;
-
-/** Below this many columns, the 16-bit product saves less time than one more pass over the rows takes. */
-export const ROUGH_COLUMNS = 24;
-
 /** Estimates, by two inverse iterations, the least eigenvalue of RᵀR once its `diagonal` is scaled to ones. */
 export function leastEigenvalue(R: Float64Array, diagonal: Float64Array): number {
   const roots = diagonal.map(Math.sqrt);

@@ -1,9 +1,20 @@
 // Vectors, and row-major upper triangles.
 
+/** Four sums, so that each addition need not wait for the one before. */
 export function dot(a: Float64Array, b: Float64Array): number {
-  let sum = 0;
-  for (let i = 0; i < a.length; i++) sum += a[i] * b[i];
-  return sum;
+  let first = 0;
+  let second = 0;
+  let third = 0;
+  let fourth = 0;
+  let i = 0;
+  for (const { length } = a; i + 3 < length; i += 4) {
+    first += a[i] * b[i];
+    second += a[i + 1] * b[i + 1];
+    third += a[i + 2] * b[i + 2];
+    fourth += a[i + 3] * b[i + 3];
+  }
+  for (; i < a.length; i++) first += a[i] * b[i];
+  return first + second + (third + fourth);
 }
 
 export function sum(values: Float64Array): number {
@@ -14,7 +25,14 @@ export function sum(values: Float64Array): number {
 
 /** to += factor · from */
 export function addScaled(to: Float64Array, factor: number, from: Float64Array): Float64Array {
-  for (let i = 0; i < to.length; i++) to[i] += factor * from[i];
+  let i = 0;
+  for (const { length } = to; i + 3 < length; i += 4) {
+    to[i] += factor * from[i];
+    to[i + 1] += factor * from[i + 1];
+    to[i + 2] += factor * from[i + 2];
+    to[i + 3] += factor * from[i + 3];
+  }
+  for (; i < to.length; i++) to[i] += factor * from[i];
   return to;
 }
 

@@ -15,7 +15,7 @@ export type Preconditioner = (vector: Float64Array) => Float64Array;
 export interface Descent {
   readonly start: Float64Array;
   readonly evaluate: (point: Float64Array) => LossAndGradient;
-  readonly isConverged: (gradient: Float64Array) => boolean;
+  readonly isConverged: (at: LossAndGradient) => boolean;
   readonly maxIter: number;
   readonly onStep: (loss: number) => void;
 }
@@ -83,10 +83,12 @@ export function minimize(descent: Descent, { memory, precondition }: Method): Mi
   let base: Preconditioner = (vector) => vector.slice();
   let scale = 1;
   let pairs: CurvaturePair[] = [];
-  for (let iteration = 0; iteration < descent.maxIter && !descent.isConverged(at.gradient); iteration++) {
+  for (let iteration = 0; iteration < descent.maxIter && !descent.isConverged(at); iteration++) {
     const fresh = precondition?.(point, iteration);
     if (fresh) [base, scale, pairs] = [fresh, 1, []];
-    const direction = applyInverse(at.gradient, pairs, (vector) => base(vector).map((value) => value * scale));
+    const direction = applyInverse(at.gradient, pairs, (vector) =>
+      addScaled(new Float64Array(vector.length), scale, base(vector)),
+    );
     const next = searchLine(descent, point, at, direction);
     if (!next) break;
     const step = addScaled(next.point.slice(), -1, point);
@@ -98,7 +100,7 @@ export function minimize(descent: Descent, { memory, precondition }: Method): Mi
     scale = curvature / dot(change, base(change));
     if (pairs.push({ step, change, curvature }) > memory) pairs.shift();
   }
-  return { point, converged: descent.isConverged(at.gradient) };
+  return { point, converged: descent.isConverged(at) };
 }
 
 export function diverged(owner: string, detail: string): LanewiseError {
@@ -110,7 +112,7 @@ export function descendAtRate(descent: Descent, rate: number, owner: string): Mi
   const point = descent.start;
   const first = descent.evaluate(point);
   let at = first;
-  for (let iteration = 0; iteration < descent.maxIter && !descent.isConverged(at.gradient); iteration++) {
+  for (let iteration = 0; iteration < descent.maxIter && !descent.isConverged(at); iteration++) {
     at = descent.evaluate(addScaled(point, -rate, at.gradient));
     if (!Number.isFinite(at.loss)) throw diverged(owner, `the loss overflowed at step ${iteration + 1}`);
     descent.onStep(at.loss);
@@ -118,5 +120,5 @@ export function descendAtRate(descent: Descent, rate: number, owner: string): Mi
   if (at.loss > first.loss * (1 + 1e-12)) {
     throw diverged(owner, `the loss ended at ${(at.loss / first.loss).toPrecision(3)} times its start`);
   }
-  return { point, converged: descent.isConverged(at.gradient) };
+  return { point, converged: descent.isConverged(at) };
 }

@@ -11,6 +11,7 @@ import {
   MultinomialNB,
   Ridge,
   SGDRegressor,
+  verifyBackends,
 } from '../../src/index.js';
 import { BACKENDS, expectClose, expectError } from '../support/helpers.js';
 
@@ -237,6 +238,18 @@ describe.each(BACKENDS)('on %s', (backend) => {
       }
     }
   });
+});
+
+it.each([
+  ['many categories', () => withCategories(2000, 14)],
+  ['30 columns', () => draw(4000, 30, 15)],
+  ['a wide table', () => draw(101, 1030, 16)],
+])('the backends agree at default tolerances on %s', (_, make) => {
+  const { X, records, cell } = make();
+  const y = X.map((row) => Number(row[0] + row[1] + cell() / 4 > 0));
+  const rows = records?.map((record) => ({ ...record, day: record.day - DATE })) ?? X;
+  for (const Model of [Ridge, LogisticRegression, GaussianNB])
+    expect(verifyBackends(new Model(), rows, y).maxDifference, Model.name).toBeLessThan(1e-9);
 });
 
 it.each([
