@@ -22,7 +22,7 @@ const MISSING_SHIFT = 3;
 const FLAG_BITS = 5;
 
 /** The categories of the last split on each column. */
-export type LastKeys = Map<number, Int32Array>;
+export type LastKeys = Map<number, { readonly keys: Int32Array; readonly start: number; readonly count: number }>;
 
 function writeLeaf(writer: NumberWriter, tree: Tree, node: number, irregular: number): void {
   const { samples, weight, variance, entryStart, entryKey, entryValue } = tree;
@@ -56,14 +56,15 @@ function writeGrouping(writer: NumberWriter, tree: Tree, node: number, irregular
   const end = entryStart[node + 1];
   const branches = childStart[node + 1] - childStart[node];
   const last = lastKeys.get(feature[node]);
-  const isSame = last?.length === end - start && last.every((key, i) => key === entryKey[start + i]);
+  let isSame = last?.count === end - start;
+  for (let i = 0; last && isSame && i < last.count; i++) isSame = last.keys[last.start + i] === entryKey[start + i];
   writer.whole(ON_CATEGORIES | irregular | (isSame ? SAME_KEYS : 0) | (feature[node] << FLAG_BITS));
   writer.whole(branches);
   writer.whole(tree.missing[node] + 1);
   if (!isSame) {
     writer.whole(end - start);
     writeKeys(writer, entryKey, start, end);
-    lastKeys.set(feature[node], entryKey.subarray(start, end));
+    lastKeys.set(feature[node], { keys: entryKey, start, count: end - start });
   }
   if (branches > 2) for (let at = start; at < end; at++) writer.whole(entryValue[at]);
   else {
@@ -116,7 +117,7 @@ export function writeTree(writer: NumberWriter, tree: Tree, lastKeys: LastKeys):
 /** Gives the end of the entries. */
 function readKeys(reader: NumberReader, { entryKey }: Tree, start: number): number {
   const end = start + reader.whole();
-  reader.check(end <= entryKey.length);
+  if (end > entryKey.length) reader.refuse();
   for (let at = start, key = -1; at < end; at++) {
     key += reader.whole() + 1;
     entryKey[at] = key;
@@ -151,19 +152,19 @@ function readGrouping(reader: NumberReader, tree: Tree, node: number, head: numb
   const start = tree.entryStart[node];
   const column = head >> FLAG_BITS;
   const branches = reader.whole();
-  reader.check(branches < childStart.length);
+  if (branches >= childStart.length) reader.refuse();
   childStart[node + 1] += branches;
   tree.feature[node] = column;
   tree.missing[node] = reader.whole() - 1;
   let end: number;
   if (head & SAME_KEYS) {
-    const keys = lastKeys.get(column) as Int32Array;
-    reader.check(keys !== undefined && start + keys.length <= entryKey.length);
-    entryKey.set(keys, start);
-    end = start + keys.length;
+    const last = lastKeys.get(column);
+    if (!last || start + last.count > entryKey.length) reader.refuse();
+    for (let i = 0; i < last.count; i++) entryKey[start + i] = last.keys[last.start + i];
+    end = start + last.count;
   } else {
     end = readKeys(reader, tree, start);
-    lastKeys.set(column, entryKey.subarray(start, end));
+    lastKeys.set(column, { keys: entryKey, start, count: end - start });
   }
   if (branches > 2) for (let at = start; at < end; at++) entryValue[at] = reader.whole();
   else {
@@ -175,13 +176,53 @@ function readGrouping(reader: NumberReader, tree: Tree, node: number, head: numb
   return end;
 }
 
+function readNodes(reader: NumberReader, tree: Tree, lastKeys: LastKeys): void {
+  const { childStart, entryStart, samples, weight, variance } = tree;
+  const [nodes, entries] = [samples.length, tree.entryKey.length];
+  childStart[0] = 1;
+  for (let node = 0, end = 0; node < nodes; node++) {
+    const head = reader.whole();
+    childStart[node + 1] = childStart[node];
+    if ((head & KIND) === LEAF) end = readLeaf(reader, tree, node, head);
+    else if ((head & KIND) === ON_THRESHOLD) {
+      childStart[node + 1] += 2;
+      tree.feature[node] = head >> FLAG_BITS;
+      tree.missing[node] = ((head >> MISSING_SHIFT) & 3) - 1;
+      tree.threshold[node] = reader.real();
+    } else {
+      if ((head & KIND) !== ON_CATEGORIES) reader.refuse();
+      end = readGrouping(reader, tree, node, head, lastKeys);
+    }
+    if (end > entries || childStart[node + 1] > nodes) reader.refuse();
+    entryStart[node + 1] = end;
+    if (head & IRREGULAR) {
+      samples[node] = reader.whole();
+      weight[node] = reader.real();
+      tree.threshold[node] = reader.real();
+      if (variance.length > 0) variance[node] = reader.real();
+    }
+  }
+  if (entryStart[nodes] !== entries) reader.refuse();
+}
+
+/** Gives samples and weight to the splits that have none. */
+function sumUpwards({ childStart, samples, weight }: Tree): void {
+  for (let node = samples.length - 1; node >= 0; node--) {
+    if (samples[node] > 0) continue;
+    for (let child = childStart[node]; child < childStart[node + 1]; child++) {
+      samples[node] += samples[child];
+      weight[node] += weight[child];
+    }
+  }
+}
+
 /** Its children and entries lie within its arrays. All else is still to be checked. */
 export function readTree(reader: NumberReader, isRegression: boolean, lastKeys: LastKeys): Tree {
   const header = reader.whole();
   const nodes = header >> 1;
   const entries = reader.whole();
   // A node takes two bytes or more and an entry a bit, so a small file cannot ask for much memory.
-  reader.check(nodes > 0 && 2 * nodes <= reader.bytesLeft && entries <= 8 * reader.bytesLeft);
+  if (nodes === 0 || 2 * nodes > reader.bytesLeft || entries > 8 * reader.bytesLeft) reader.refuse();
   const tree: Tree = {
     childStart: new Int32Array(nodes + 1),
     feature: new Int32Array(nodes),
@@ -194,35 +235,7 @@ export function readTree(reader: NumberReader, isRegression: boolean, lastKeys: 
     entryKey: new Int32Array(entries),
     entryValue: new Float64Array(entries),
   };
-  const { childStart, entryStart, samples, weight } = tree;
-  childStart[0] = 1;
-  for (let node = 0, end = 0; node < nodes; node++) {
-    const head = reader.whole();
-    childStart[node + 1] = childStart[node];
-    if ((head & KIND) === LEAF) end = readLeaf(reader, tree, node, head);
-    else if ((head & KIND) === ON_THRESHOLD) {
-      childStart[node + 1] += 2;
-      tree.feature[node] = head >> FLAG_BITS;
-      tree.missing[node] = ((head >> MISSING_SHIFT) & 3) - 1;
-      tree.threshold[node] = reader.real();
-    } else {
-      reader.check((head & KIND) === ON_CATEGORIES);
-      end = readGrouping(reader, tree, node, head, lastKeys);
-    }
-    reader.check(end <= entries && childStart[node + 1] <= nodes);
-    entryStart[node + 1] = end;
-    if (head & IRREGULAR) {
-      samples[node] = reader.whole();
-      weight[node] = reader.real();
-      tree.threshold[node] = reader.real();
-      if (isRegression) tree.variance[node] = reader.real();
-    }
-  }
-  reader.check(entryStart[nodes] === entries);
-  for (let node = nodes - 1; node >= 0; node--) {
-    if (samples[node] > 0) continue;
-    samples[node] = sumOfChildren(tree, samples, node);
-    weight[node] = sumOfChildren(tree, weight, node);
-  }
+  readNodes(reader, tree, lastKeys);
+  sumUpwards(tree);
   return header & 1 ? { ...tree, unseen: new Int32Array(nodes).map(() => reader.whole() - 1) } : tree;
 }

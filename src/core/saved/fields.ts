@@ -16,7 +16,11 @@ export class Fields {
 
   /** Refuses the model unless the named field is as it must be. */
   check(name: string, holds: boolean, expected: string): void {
-    if (!holds) throw invalidModel(`${this.path}.${name} is not ${expected}.`);
+    if (!holds) throw this.refusal(name, expected);
+  }
+
+  refusal(name: string, expected: string): Error {
+    return invalidModel(`${this.path}.${name} is not ${expected}.`);
   }
 
   has(name: string): boolean {

@@ -95,35 +95,39 @@ export class NumberReader {
     return this.bytes.length - this.at;
   }
 
-  check(holds: boolean): void {
-    if (!holds) this.saved.check('bytes', false, 'a valid stream');
+  refuse(): never {
+    throw this.saved.refusal('bytes', 'a valid stream');
   }
 
   byte(): number {
-    this.check(this.at < this.bytes.length);
+    if (this.at >= this.bytes.length) this.refuse();
     return this.bytes[this.at++];
   }
 
   whole(): number {
-    let value = 0;
-    for (let shift = 0; ; shift += 7) {
-      const byte = this.byte();
-      this.check(shift < 28 || byte < 8);
-      value |= (byte & 127) << shift;
-      if (byte < 128) return value;
-    }
+    const first = this.byte();
+    return first < 128 ? first : this.longWhole(first & 127);
   }
 
   real(): number {
     const tag = this.whole();
     if ((tag & 1) === 0) return tag >> 1;
     const index = tag === NEW_DOUBLE ? this.used++ : (tag - EARLIER_DOUBLE) >> 1;
-    this.check(index < this.used && index < this.doubles.length);
+    if (index >= this.used || index >= this.doubles.length) this.refuse();
     return this.doubles[index];
   }
 
   /** Refuses a stream with anything left over. */
   finish(): void {
-    this.check(this.bytesLeft === 0 && this.used === this.doubles.length);
+    if (this.bytesLeft > 0 || this.used < this.doubles.length) this.refuse();
+  }
+
+  private longWhole(value: number): number {
+    for (let shift = 7; ; shift += 7) {
+      const byte = this.byte();
+      if (shift === 28 && byte >= 8) this.refuse();
+      value |= (byte & 127) << shift;
+      if (byte < 128) return value;
+    }
   }
 }
