@@ -22,7 +22,7 @@ describe.each([
   ['classes in the leaves', true, { leaves: 16, levels: [0, 5], classCount: 3 }],
   ['one tree of 256 leaves', true, { leaves: 9, largest: 256, levels: [0, 5] }],
   ['one tree of 257 leaves', false, { leaves: 9, largest: 257, levels: [0, 5] }],
-  ['many classes in the leaves', false, { leaves: 4, levels: [0, 5], classCount: 60 }],
+  ['many classes in the leaves', false, { leaves: 4, levels: [0, 5], classCount: 90 }],
   ['deep trees', false, { leaves: 400, levels: [0, 4, 29, 30, 61, 62, 200], trees: 5, branches: 3 }],
   ['a few categories among thousands', false, { leaves: 300, levels: [0, 2000], trees: 2, sparseness: 500 }],
 ])('the sums of %s', (_, areSmall, shape) => {
@@ -35,29 +35,21 @@ describe.each([
       const grown = Array.from(weights, (_, t) => randomTree(random, { ...shape, leaves: t === 1 ? largest : leaves }));
       return forestOf(grown, classCount, weights);
     });
-    const table = randomTable(random, 1035, shape, Cells);
-    const expected = reference.sumLeaves(forests, table);
-    const width = expected.length / table.rows;
-    // The first two are walked, because the program waits for many rows.
-    for (const [from, to] of [
-      [0, 1],
-      [1, 300],
-      [0, 1035],
-      [3, 131],
-      [9, 10],
-      [500, 565],
-    ]) {
-      const sums = wasm.sumLeaves(forests, sliceRows(table, from, to));
-      expect(bitsOf(sums) === bitsOf(expected.slice(from * width, to * width)), `rows ${from} to ${to}`).toBe(true);
-    }
-    // Enough small calls to pay for masks, and then every row again.
-    for (const size of [5, 3]) {
-      const firsts = Array.from({ length: table.rows / size }, (_, i) => i * size);
-      const sums = firsts.flatMap((from) => [...wasm.sumLeaves(forests, sliceRows(table, from, from + size))]);
-      expect(bitsOf(Float64Array.from(sums)) === bitsOf(expected)).toBe(true);
-    }
-    expect(engineFor(forests, table) !== undefined).toBe(areSmall);
-    expect(engineFor(forests, sliceRows(table, 0, 1)) !== undefined).toBe(areSmall);
+    const table = randomTable(random, 300, shape, Cells);
+    const expected = bitsOf(reference.sumLeaves(forests, table));
+    const inBatchesOf = (size) =>
+      Array.from({ length: Math.ceil(table.rows / size) }, (_, i) =>
+        bitsOf(wasm.sumLeaves(forests, sliceRows(table, i * size, (i + 1) * size))),
+      ).join('');
+    const agree = () => [1, 7, 100, 300].map((size) => inBatchesOf(size) === expected);
+    const walks = () => [1, 300].map((rows) => engineFor(forests, sliceRows(table, 0, rows)) === undefined);
+
+    expect(agree()).toEqual([true, true, true, true]);
+    expect(walks()).toEqual([true, true]);
+    // As after many calls.
+    for (let call = 0; call < 5000; call++) walks();
+    expect(agree()).toEqual([true, true, true, true]);
+    expect(walks()).toEqual([!areSmall, !areSmall]);
   });
 });
 

@@ -4,7 +4,7 @@ import { GROUP_WORDS, MaskedColumn, MaskedTree, MaskTables } from '../../../../b
 import { MISSING_PLACE } from '../../../../build/layout/tree/place.js';
 import { type Forest, sumsPerRow } from '../../../ensemble/ensemble.js';
 import { missingBranch, type Tree } from '../../../ensemble/tree.js';
-import { COST } from './costs.js';
+import { COST, LONE_WALK } from './costs.js';
 import { Image } from './image.js';
 import { type LeafOrder, leafOrderOf, leafValues } from './leaf-order.js';
 import { forEachDeparture, rankOf, type SplitColumn, searchTreeOf, splitColumnsOf } from './split-columns.js';
@@ -98,7 +98,7 @@ function addTrees(image: Image, forests: readonly Forest[], placed: readonly Pla
   return list;
 }
 
-/** For small trees. Gives nothing if the tables would be large, or a row would cost `walking` or more. */
+/** For small trees. Gives nothing if the tables would be large, or no quicker than `walking`, a row's cost in a batch. */
 export function masksOf(forests: readonly Forest[], walking: number): Masks | undefined {
   const all = forests.flatMap(({ trees }) => trees);
   const columns = splitColumnsOf(all);
@@ -107,10 +107,10 @@ export function masksOf(forests: readonly Forest[], walking: number): Masks | un
   let cost = COST.value * Math.max(forests[0].classCount, 1) * all.length + COST.mask * columnCount * groupCount;
   let placeBytes = 0;
   for (const column of columns.values()) {
-    cost += COST.level * Math.log2(column.thresholds.length + 2);
+    cost += COST.loneLevel * Math.log2(column.thresholds.length + 2);
     placeBytes += 4 * groupCount * placeCount(column);
   }
-  if (cost >= walking || placeBytes > MOST_BYTES) return undefined;
+  if (cost >= LONE_WALK * walking || placeBytes > MOST_BYTES) return undefined;
 
   const image = new Image();
   const header = image.reserve(MaskTables.size);

@@ -14,8 +14,8 @@ import { type SweepProgram, sweepProgramOf } from './sweep-program.js';
 
 /** A sweep pays for a whole block's steps, so it does not gain on fewer rows than this. */
 const FEW_ROWS = 16;
-/** Preparing either takes about as long as walking this many rows. */
-const ROWS_TO_PAY = 1000;
+/** Preparing a sweep takes about as long as walking this many rows: 3.5 ms for 100 trees of 31 leaves. Masks take longer. */
+const ROWS_TO_PAY = 3000;
 /** Of a block's rows and sums. Past this, the walk's window of a few rows saves memory, and copying takes the time. */
 const MOST_BLOCK_BYTES = 2 ** 23;
 
