@@ -1,10 +1,11 @@
-// Splits on a categorical column. The node's entries, sorted by the column, fall into levels, with missing cells as
+// Splits on a categorical column, multiway or among three classes or more; cuts.ts has the other cases.
+// The node's entries, sorted by the column, fall into levels, with missing cells as
 // the last. A level's sums are a list of (slot, amount) pairs, so that many levels and many classes need no matrix.
 
-import { popHeap, pushHeap } from '../core/heap';
 import { At } from '../core/memory';
 import { Column, ROW_BITS } from './column';
 import { addToLeft, clearLeft, considerLeft, Gain } from './gain';
+import { chargeGrouping, chooseLevel, orderLevels, SINGLE_CATEGORY_SHARE, settleGrouping } from './grouping';
 import { EXHAUSTIVE_LEVELS, Grower, LEVEL_BYTES } from './grower';
 
 const PAIR_BYTES: usize = 16;
@@ -13,6 +14,7 @@ const PAIR_BYTES: usize = 16;
 class Level {
   weight!: f64;
   rows!: i32;
+  rank!: i32;
   pairs!: usize;
   pairsEnd!: usize;
   /** Its place in the ordering being tried. */
@@ -32,6 +34,7 @@ function collectLevels(g: Grower, column: Column, entries: usize): i32 {
     const level = Level.at(g, count++);
     const first = i;
     const rank = column.rankOf(At.int(entries, i));
+    level.rank = rank;
     level.pairs = pair;
     level.weight = 0;
     for (; i < g.size && column.rankOf(At.int(entries, i)) === rank; i++) {
@@ -63,22 +66,42 @@ function considerGroup(g: Grower, leftRows: i32, leftWeight: f64): bool {
   return leftRows >= g.minLeaf && g.size - leftRows >= g.minLeaf && considerLeft(g, leftWeight);
 }
 
-function splitEachLevel(g: Grower, count: i32): bool {
+/** The gain of a branch for each level, which no grouping exceeds. */
+function gainOfEach(g: Grower, count: i32): f64 {
   let terms: f64 = 0;
+  for (let i = 0; i < count; i++) {
+    const level = Level.at(g, i);
+    let parts: f64 = 0;
+    for (let at = level.pairs; at < level.pairsEnd; at += PAIR_BYTES) parts += Gain.part(g, load<f64>(at));
+    terms += Gain.term(g, parts, level.weight);
+  }
+  return terms - g.parentTerm;
+}
+
+function splitEachLevel(g: Grower, count: i32): bool {
   let branchTerm: f64 = 0;
   for (let i = 0; i < count; i++) {
     const level = Level.at(g, i);
     if (level.rows < g.minLeaf) return false;
-    let parts: f64 = 0;
-    for (let at = level.pairs; at < level.pairsEnd; at += PAIR_BYTES) parts += Gain.part(g, load<f64>(at));
-    terms += Gain.term(g, parts, level.weight);
     branchTerm += Gain.part(g, level.weight);
     level.branch = i;
   }
-  if (!Gain.propose(g, terms - g.parentTerm, Level.at(g, 0).weight)) return false;
+  if (!Gain.propose(g, gainOfEach(g, count), Level.at(g, 0).weight)) return false;
   g.branches = count;
   g.branchTerm = branchTerm;
   return true;
+}
+
+function trySingles(g: Grower, count: i32): bool {
+  let best = -1;
+  for (let i = 0; i < count; i++) {
+    const level = Level.at(g, i);
+    if (level.weight < SINGLE_CATEGORY_SHARE * g.weight) continue;
+    clearLeft(g);
+    if (considerGroup(g, level.rows, addLevel(g, level))) best = i;
+  }
+  for (let i = 0; i < count; i++) Level.at(g, i).branch = i32(i !== best);
+  return best >= 0;
 }
 
 function tryEveryGrouping(g: Grower, count: i32): bool {
@@ -93,8 +116,9 @@ function tryEveryGrouping(g: Grower, count: i32): bool {
     }
     if (considerGroup(g, leftRows, leftWeight)) best = group;
   }
+  if (best === 0) return false;
   for (let i = 0; i < count; i++) Level.at(g, i).branch = 1 - ((best >> i) & 1);
-  return best !== 0;
+  return true;
 }
 
 /** Orders the levels by their share of one slot, and tries each cut of that order. */
@@ -104,14 +128,15 @@ function tryOrdering(g: Grower, count: i32, slot: i32): bool {
     let amount: f64 = 0;
     for (let at = level.pairs; at < level.pairsEnd; at += PAIR_BYTES)
       if (load<i32>(at, 8) === slot) amount = load<f64>(at);
-    pushHeap(g.levelHeap, i, amount / level.weight, i, i);
+    At.setDouble(g.levelKeys, i, amount / level.weight);
   }
+  orderLevels(g, count);
   clearLeft(g);
   let leftRows = 0;
   let leftWeight: f64 = 0;
   let last = -1;
   for (let position = 0; position < count; position++) {
-    const level = Level.at(g, popHeap(g.levelHeap, count - position));
+    const level = Level.at(g, At.int(g.levelOrder, position));
     level.position = position;
     leftRows += level.rows;
     leftWeight += addLevel(g, level);
@@ -138,25 +163,30 @@ function nextHeaviest(g: Grower, previous: i32): i32 {
   return heaviest;
 }
 
-function splitInTwo(g: Grower, count: i32): bool {
-  if (g.slots > 2 && count <= EXHAUSTIVE_LEVELS) return tryEveryGrouping(g, count);
+function tryGroupings(g: Grower, count: i32): bool {
+  if (gainOfEach(g, count) + 0.5 * g.margin <= g.bar) return false;
+  if (count <= EXHAUSTIVE_LEVELS) return tryEveryGrouping(g, count);
   let improved = false;
-  for (let tried = 0, slot = -1; tried < (g.slots > 2 ? min(g.slots, EXHAUSTIVE_LEVELS) : 1); tried++) {
+  for (let tried = 0, slot = -1; tried < min(g.slots, EXHAUSTIVE_LEVELS); tried++) {
     slot = nextHeaviest(g, slot);
     if (tryOrdering(g, count, slot)) improved = true;
   }
   return improved;
 }
 
-/** Tells whether a split on this column cleared the bar, and if so writes its rows' branches. */
+function splitInTwo(g: Grower, count: i32): bool {
+  if (g.categoryPenalty === 0) return tryGroupings(g, count);
+  const improved = trySingles(g, count);
+  if (count === 2) return improved;
+  chargeGrouping(g, count);
+  return settleGrouping(g, tryGroupings(g, count)) || improved;
+}
+
+/** Tells whether a split on this column cleared the bar, and if so chooses its levels. `entries` has two or more. */
 export function splitCategories(g: Grower, column: Column, entries: usize): bool {
   const count = collectLevels(g, column, entries);
-  if (count < 2 || !(g.multiway ? splitEachLevel(g, count) : splitInTwo(g, count))) return false;
-  for (let i = 0, next = 0; i < count; i++) {
-    const level = Level.at(g, i);
-    for (const end = next + level.rows; next < end; next++) {
-      store<u16>(g.branchOf + ((At.int(entries, next) >>> 3) << 1), level.branch);
-    }
-  }
+  if (!(g.multiway ? splitEachLevel(g, count) : splitInTwo(g, count))) return false;
+  for (let i = 0; i < count; i++) chooseLevel(g, i, Level.at(g, i).rank, Level.at(g, i).branch);
+  g.chosenCount = count;
   return true;
 }

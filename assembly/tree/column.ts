@@ -6,7 +6,9 @@
 
 export const TIED: u32 = 1;
 export const ROW_BITS: u32 = ~7;
-export const COLUMN_BYTES: usize = 32;
+export const COLUMN_BYTES: usize = 40;
+/** The most ranks that get a bin each: 64 words of 64 marks, and bins that stay in the second-level cache. */
+export const COUNTED_RANKS: i32 = 4096;
 
 @unmanaged
 export class Column {
@@ -22,12 +24,21 @@ export class Column {
   /** A bit for each row whose rank is not `commonRank`; or 0. Narrow columns have it, and mostly constant ones with no `order`. */
   uncommon!: usize;
   commonRank!: i32;
+  /** i32 for each rank: a row that has it. Only without an `order`, for categories or up to COUNTED_RANKS ranks. */
+  rowOfRank!: usize;
+  /** Most rows have `commonRank`. */
+  isSparse!: bool;
   /** Ranks are bytes, not i32. */
   narrow!: bool;
   categorical!: bool;
 
   @inline static at(columns: usize, index: i32): Column {
     return changetype<Column>(columns + <usize>index * COLUMN_BYTES);
+  }
+
+  /** For a loop that is written once for each width of `ranks`: u8 or u32. */
+  @inline static rankIn<Rank>(ranks: usize, entry: u32): u32 {
+    return sizeof<Rank>() === 1 ? <u32>load<u8>(ranks + (entry >> 3)) : load<u32>(ranks + ((entry >> 3) << 2));
   }
 
   @inline rankOf(entry: u32): i32 {

@@ -2,7 +2,7 @@
 
 import { HEAP_ITEM_BYTES } from '../core/heap';
 import { SORT_COUNTER_BYTES } from '../core/sort';
-import { Column } from './column';
+import { COUNTED_RANKS, Column } from './column';
 
 export const enum Criterion {
   Gini = 0,
@@ -18,11 +18,14 @@ export const EXHAUSTIVE_LEVELS: i32 = 8;
 /** Counting by rank needs a bin for each rank and class, so it is left to sorting when classes are many. */
 export const MAX_BINNED_CLASSES: i32 = 64;
 
-export const GROWER_BYTES: usize = 512;
-export const NODE_INTS: i32 = 10;
-export const LEVEL_BYTES: usize = 32;
+/** The log is handed over once it has this many categories for each row. Most trees end sooner. */
+export const LOGGED_PER_ROW: i32 = 4;
 
-/** src/backend/wasm/tree/grow.ts reads these fields by position. */
+export const GROWER_BYTES: usize = 512;
+export const NODE_INTS: i32 = 12;
+export const LEVEL_BYTES: usize = 32;
+export const TALLY_BYTES: usize = 32;
+
 @unmanaged
 export class TreeNode {
   start!: i32;
@@ -31,14 +34,15 @@ export class TreeNode {
   firstChild!: i32;
   /** 0 for a leaf. */
   branches!: i32;
-  /** Rows that hold the values on each side of a threshold. There is no high row if only missing cells go right. */
-  lowRow!: i32;
-  highRow!: i32;
-  /** The branch that missing cells of a numeric column took, or -1 if there were none. */
+  /** As in GrownTree. */
+  low!: i32;
+  high!: i32;
   missing!: i32;
   depth!: i32;
   /** The number of branches of a split that has been found but not yet made. */
   pending!: i32;
+  /** As in Grower. */
+  constant!: u64;
 }
 
 @unmanaged
@@ -54,6 +58,7 @@ export class Grower {
   classCount!: i32;
   criterion!: Criterion;
   multiway!: bool;
+  categoryPenalty!: f64;
   features!: usize;
   featureCount!: i32;
   maxFeatures!: i32;
@@ -97,8 +102,27 @@ export class Grower {
   levels!: usize;
   pairs!: usize;
   levelHeap!: usize;
+  /** f64 for each of the node's categories, and their indices in the order of those. */
+  levelKeys!: usize;
+  levelOrder!: usize;
+  /** See tally.ts. `rowPairs` is 0 if no column is counted. */
+  rowPairs!: usize;
+  pairBins!: usize;
+  marks!: usize;
+  rowCounts!: usize;
+  tallies!: usize;
   nodes!: usize;
+  nodeCount!: i32;
+  leaves!: i32;
+  /** Nodes whose split has been found: a heap if leaves are limited, and otherwise a stack. */
   queue!: usize;
+  queued!: i32;
+  /** Gains are compared in whole multiples of this, so that rounding cannot reorder equal ones. */
+  gainUnit!: f64;
+  /** The end of GrownTree's `levels`: `logged` i32, after the `drained` that the caller has taken. */
+  log!: usize;
+  logged!: i32;
+  drained!: i32;
 
   // The node being searched. Regression has one slot, which sums residuals.
   start!: i32;
@@ -110,11 +134,18 @@ export class Grower {
   /** The node's own term in every gain; see gain.ts. */
   parentTerm!: f64;
   margin!: f64;
-  /** With two classes, the lighter one's slot and its share of the weight. */
+  /** With two classes, the lighter one's slot and its share of the weight. For regression the share is 0. */
   minority!: i32;
   share!: f64;
   /** With one sum S of residuals, S² / (scanScale·L·R) is the gain or its bound; see scan.ts. */
   scanScale!: f64;
+  /** Whether `rowPairs`, and `residuals`, have been written for this node. */
+  isPaired!: bool;
+  isCentred!: bool;
+  /** The penalty for each category in a grouping; negative until it is first needed. */
+  chargePerLevel!: f64;
+  /** A bit for each of the first 64 columns that was found to have one value here or in an ancestor. */
+  constant!: u64;
 
   // Its best split so far.
   gain!: f64;
@@ -127,9 +158,18 @@ export class Grower {
   /** The highest value on the left: the address of its entry in a presorted column, and otherwise its rank. */
   lowAt!: usize;
   lowRank!: i32;
+  /** If the threshold came from tallies, the next rank in the node, and whether a cell is missing; otherwise -1. */
+  highRank!: i32;
+  hasMissing!: bool;
   /** In a presorted column, the number of entries before the missing ones. */
   present!: i32;
   missingLeft!: bool;
+  /** For a grouping, the rank and the branch of each category in the node, as two i32, by ascending rank. */
+  chosen!: usize;
+  chosenCount!: i32;
+  /** While groupings are tried, their penalty and the bar without it. */
+  charge!: f64;
+  unchargedBar!: f64;
 
   @inline node(index: i32): TreeNode {
     return changetype<TreeNode>(this.nodes + ((<usize>index * <usize>NODE_INTS) << 2));
@@ -172,6 +212,7 @@ export function describeFeatures(
   shuffle: bool,
   seed: u32,
   multiway: bool,
+  categoryPenalty: f64,
 ): void {
   g.columns = columns;
   g.tableRows = tableRows;
@@ -181,6 +222,7 @@ export function describeFeatures(
   g.shuffle = shuffle;
   g.seed = seed;
   g.multiway = multiway;
+  g.categoryPenalty = categoryPenalty;
 }
 
 export function describeLimits(
@@ -211,9 +253,11 @@ function take(count: i64, bytes: usize): usize {
 export function layOutGrower(g: Grower, used: i32, base: usize): f64 {
   laidOut = base;
   let levels = 0;
+  let counted = 0;
   for (let i = 0; i < g.featureCount; i++) {
     const column = g.column(load<i32>(g.features + ((<usize>i) << 2)));
     if (column.categorical) levels = max(levels, column.distinct);
+    if (column.order === 0 && column.distinct <= COUNTED_RANKS) counted = max(counted, column.distinct);
     // A stump on all rows never reorders them.
     const needsCopy = column.order !== 0 && (g.maxDepth > 1 || used < g.tableRows);
     column.sorted = needsCopy ? take(used, 4) : column.order;
@@ -241,15 +285,17 @@ export function layOutGrower(g: Grower, used: i32, base: usize): f64 {
   g.levels = take(levels, LEVEL_BYTES);
   g.pairs = take(min<i64>(used, <i64>levels * slots), 16);
   g.levelHeap = take(levels, HEAP_ITEM_BYTES);
+  g.levelKeys = take(levels, 8);
+  g.levelOrder = take(levels, 4);
+  g.chosen = take(levels, 8);
+  g.log = take(levels ? (LOGGED_PER_ROW + 1) * <i64>used : 0, 8);
+  g.rowPairs = counted ? take(used, 16) : 0;
+  // These three start as zeros, and `tallies` marks their end.
+  g.pairBins = take(counted, 16);
+  g.marks = take(COUNTED_RANKS >> 6, 8);
+  g.rowCounts = take(counted, 4);
+  g.tallies = take(max(levels, counted), TALLY_BYTES);
   g.nodes = take(2 * used, <usize>NODE_INTS * 4);
   g.queue = take(used >> 1, HEAP_ITEM_BYTES);
   return <f64>(laidOut - base);
-}
-
-export function grownRows(g: Grower): usize {
-  return g.rows;
-}
-
-export function grownNodes(g: Grower): usize {
-  return g.nodes;
 }

@@ -1,9 +1,9 @@
 // Finds the best threshold of a column with few distinct values by summing the node's rows into a bin for each rank.
-// That is exact, and needs no sort. A bin holds a weight for each slot; for regression, residuals and then weight.
+// That is exact, and needs no sort. This is for three classes or more, and a bin holds a weight for each slot.
 
 import { At } from '../core/memory';
 import { Column } from './column';
-import { clearLeft, considerLeft, Gain } from './gain';
+import { clearLeft, considerLeft } from './gain';
 import { Grower, MAX_BINNED_CLASSES } from './grower';
 import { listUncommon } from './sparse';
 
@@ -20,7 +20,7 @@ function binBytes(g: Grower): usize {
 function deriveCommonBin(g: Grower, column: Column, rows: i32): void {
   const bytes = binBytes(g);
   for (let at: usize = 0; at < bytes; at += 16) {
-    let rest = g.slots === 1 ? Gain.pair(0, g.weight) : v128.load(g.totals + at);
+    let rest = v128.load(g.totals + at);
     for (let bin = g.bins + at, end = bin + <usize>column.distinct * bytes; bin < end; bin += bytes)
       rest = f64x2.sub(rest, v128.load(bin));
     v128.store(g.bins + <usize>column.commonRank * bytes + at, rest);
@@ -35,7 +35,6 @@ export function fillBins(g: Grower, column: Column): void {
   const ranks = column.ranks;
   const weights = g.weights;
   const slotOfRow = g.slotOfRow;
-  const residuals = g.slots === 1 ? g.residuals : 0;
   At.clear(bins, <usize>column.distinct * bytes);
   At.clear(counts, (<usize>column.distinct) << 2);
   const end = listUncommon(g, column);
@@ -45,8 +44,7 @@ export function fillBins(g: Grower, column: Column): void {
     const bin = bins + <usize>rank * bytes;
     const weight = load<f64>(weights + entry);
     At.bump(counts, rank, 1);
-    if (residuals) v128.store(bin, f64x2.add(v128.load(bin), Gain.pair(load<f64>(residuals + entry), weight)));
-    else At.addDouble(bin, load<i32>(slotOfRow + (entry >> 1)), weight);
+    At.addDouble(bin, load<i32>(slotOfRow + (entry >> 1)), weight);
   }
   deriveCommonBin(g, column, g.size - <i32>((end - g.entries) >> 2));
 }
@@ -55,10 +53,6 @@ export function fillBins(g: Grower, column: Column): void {
 function addBin(g: Grower, rank: i32): f64 {
   const bytes = binBytes(g);
   const bin = g.bins + <usize>rank * bytes;
-  if (g.slots === 1) {
-    At.addDouble(g.left, 0, load<f64>(bin));
-    return load<f64>(bin, 8);
-  }
   let weights = f64x2.splat(0);
   for (let at: usize = 0; at < bytes; at += 16) {
     weights = f64x2.add(weights, v128.load(bin + at));
@@ -80,6 +74,7 @@ function sweepBins(g: Grower, column: Column, missingLeft: bool): bool {
     leftWeight += addBin(g, rank);
     if (leftRows < g.minLeaf || !considerLeft(g, leftWeight)) continue;
     g.lowRank = rank;
+    g.highRank = -1;
     g.missingLeft = missingLeft;
     improved = true;
   }

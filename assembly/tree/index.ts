@@ -1,17 +1,17 @@
 export { countingPass, radixSort } from '../core/sort';
 export { splitCategories } from './categories';
+export { cutTallies, groupTallies } from './cuts';
 export { fillEntropyTable } from './gain';
-export { growTree, keepUsedRows, listRows, splitNode } from './grow';
+export { growNodes, keepUsedRows, listNodes, listRows, splitNode, startTree } from './grow';
 export {
   describeFeatures,
   describeLimits,
   describeTargets,
-  grownNodes,
-  grownRows,
   layOutGrower,
 } from './grower';
 export { fillBins } from './histogram';
 export { findPlaces, sumByMasks } from './masks';
+export { centreTwoClasses } from './measure';
 export { applyThreshold, partitionColumns, partitionInTwo } from './partition';
 export {
   addLeaves,
@@ -27,3 +27,4 @@ export { scanClasses, scanResiduals, scanSignedWeights, scanUnitResiduals } from
 export { searchColumn, searchNode, sortNode } from './search';
 export { listUncommon, sweepUncommon } from './sparse';
 export { addRun, fillPlane, sweepBlock, sweepTree } from './sweep';
+export { pairRows, tallyColumn } from './tally';

@@ -5,9 +5,13 @@ import { Gain, LOG2_E } from './gain';
 import { Criterion, Grower, SPLIT_MARGIN } from './grower';
 
 function firstHeaviest(weights: usize, rows: usize, end: usize): u32 {
-  let heaviest = load<u32>(rows);
-  for (let at = rows + 4; at < end; at += 4) {
-    if (load<f64>(weights + load<u32>(at)) > load<f64>(weights + heaviest)) heaviest = load<u32>(at);
+  let heaviest: u32 = 0;
+  // Weights order as their bits do, and integers can be chosen without a branch.
+  for (let at = rows, most: i64 = 0; at < end; at += 4) {
+    const entry = load<u32>(at);
+    const bits = load<i64>(weights + entry);
+    heaviest = select(entry, heaviest, bits > most);
+    most = select(bits, most, bits > most);
   }
   return heaviest;
 }
@@ -27,18 +31,21 @@ function measureValues(g: Grower, rows: usize, end: usize): bool {
   }
   const mean = sum / weight;
   let squares: f64 = 0;
-  for (let at = rows; at < end; at += 4) {
+  for (let at = rows, pairs = g.rowPairs; at < end; at += 4) {
     const entry = load<u32>(at);
     const deviation = load<f64>(targets + entry) - origin - mean;
     const residual = load<f64>(weights + entry) * deviation;
     store<f64>(residuals + entry, residual);
     squares += residual * deviation;
+    if (pairs) v128.store(pairs + ((at - rows) << 2), Gain.pair(residual, load<f64>(weights + entry)));
   }
   v128.store(g.totals, f64x2.splat(0));
   g.slots = 1;
   g.weight = weight;
   g.impurity = squares;
   g.parentTerm = 0;
+  g.share = 0;
+  g.isPaired = true;
   g.scanScale = 1 / weight;
   g.margin = SPLIT_MARGIN * squares;
   return squares > 0;
@@ -82,15 +89,23 @@ function countTwoClasses(g: Grower, rows: usize, end: usize): i32 {
   return 2;
 }
 
-/** Two classes are scanned as a regression on "is of the lighter class". Weighted rows keep just its sign. */
-function centreTwoClasses(g: Grower, rows: usize, end: usize): void {
+function findMinority(g: Grower): void {
   const minority = i32(At.double(g.totals, 1) < At.double(g.totals, 0));
   const share = At.double(g.totals, minority) / g.weight;
   g.minority = minority;
   g.share = share;
   g.scanScale = (Gain.usesEntropy(g) ? (share * (1 - share)) / LOG2_E : 0.5) / g.weight;
+  g.isCentred = false;
+}
+
+/** Two classes are scanned as a regression on "is of the lighter class". Weighted rows keep just its sign. */
+export function centreTwoClasses(g: Grower): void {
+  const rows = g.nodeRows;
+  const end = rows + ((<usize>g.size) << 2);
+  const minority = g.minority;
+  g.isCentred = true;
   const slope: f64 = g.unitWeights ? 1 : 2;
-  const offset: f64 = g.unitWeights ? share : 1;
+  const offset: f64 = g.unitWeights ? g.share : 1;
   for (let at = rows; at < end; at += 4) {
     const entry = load<u32>(at);
     const isMinority = <f64>i32(load<i32>(g.slotOfRow + (entry >> 1)) === minority);
@@ -115,7 +130,7 @@ function measureClasses(g: Grower, rows: usize, end: usize): bool {
   if (weight - heaviest <= g.margin) return false;
   g.parentTerm = Gain.term(g, parts, weight);
   g.impurity = (g.criterion === Criterion.Gini ? weight : 0) - g.parentTerm;
-  if (slots === 2) centreTwoClasses(g, rows, end);
+  if (slots === 2) findMinority(g);
   return true;
 }
 
@@ -123,6 +138,8 @@ function measureClasses(g: Grower, rows: usize, end: usize): bool {
 export function measureNode(g: Grower, start: i32, end: i32): bool {
   g.start = start;
   g.size = end - start;
+  g.isPaired = false;
+  g.chargePerLevel = -1;
   const last = g.rows + ((<usize>end) << 2);
   return g.criterion === Criterion.SquaredError
     ? measureValues(g, g.nodeRows, last)

@@ -17,8 +17,8 @@ function applyToSorted(g: Grower, column: Column, node: TreeNode): void {
   setBranch(g.branchOf, first, high, 0);
   setBranch(g.branchOf, high, absent, 1);
   setBranch(g.branchOf, absent, first + ((<usize>g.size) << 2), i32(!g.missingLeft));
-  node.lowRow = load<u32>(g.lowAt) >> 3;
-  node.highRow = high === absent ? -1 : <i32>(load<u32>(high) >> 3);
+  node.low = load<u32>(g.lowAt) >> 3;
+  node.high = high === absent ? -1 : <i32>(load<u32>(high) >> 3);
   node.missing = g.present < g.size ? i32(!g.missingLeft) : -1;
 }
 
@@ -38,14 +38,36 @@ function applyByRank(g: Grower, column: Column, node: TreeNode): void {
     above = min(above, ((<u64>(<u32>(rank - low - 1))) << 32) | entry);
     highest = max(highest, rank);
   }
-  node.lowRow = <u32>below >> 3;
-  node.highRow = column.rankOf(<u32>above) === column.missingRank ? -1 : <i32>(<u32>above >> 3);
+  node.low = <u32>below >> 3;
+  node.high = column.rankOf(<u32>above) === column.missingRank ? -1 : <i32>(<u32>above >> 3);
   node.missing = highest === column.missingRank ? i32(!g.missingLeft) : -1;
+}
+
+function branchByRank<Rank>(g: Grower, column: Column): void {
+  const low = <u32>g.lowRank;
+  const sentLeft = <u32>(g.missingLeft ? column.missingRank : -1);
+  const ranks = column.ranks;
+  const branchOf = g.branchOf;
+  for (let at = g.nodeRows, end = at + ((<usize>g.size) << 2); at < end; at += 4) {
+    const entry = load<u32>(at);
+    const rank = Column.rankIn<Rank>(ranks, entry);
+    store<u16>(branchOf + (entry >> 2), i32(rank > low) & i32(rank !== sentLeft));
+  }
+}
+
+/** The tallies have told the ranks on each side, so only the branches remain. */
+function applyTallied(g: Grower, column: Column, node: TreeNode): void {
+  if (column.narrow) branchByRank<u8>(g, column);
+  else branchByRank<u32>(g, column);
+  node.low = At.int(column.rowOfRank, g.lowRank);
+  node.high = g.highRank === column.missingRank ? -1 : At.int(column.rowOfRank, g.highRank);
+  node.missing = g.hasMissing ? i32(!g.missingLeft) : -1;
 }
 
 /** Writes the branches of the threshold in `g`, and finds a row with the value on each side of it. */
 export function applyThreshold(g: Grower, column: Column, node: TreeNode): void {
   if (column.sorted) applyToSorted(g, column, node);
+  else if (g.highRank >= 0) applyTallied(g, column, node);
   else applyByRank(g, column, node);
 }
 

@@ -2,11 +2,33 @@
 
 import { At } from '../core/memory';
 import { insertionSort, radixSort } from '../core/sort';
-import { Column, ROW_BITS, TIED } from './column';
+import { COUNTED_RANKS, Column, ROW_BITS, TIED } from './column';
 
 const NARROW_RANKS: i32 = 256;
 const INSERTED_TIES: i32 = 32;
+/** From this share of rows in one rank, it pays to pick out the others before counting. */
+const SPARSE_SHARE: f64 = 0.7;
+/** From this share, it pays to sort only the others. */
+const COMMON_SHARE: f64 = 0.35;
+/** With this many rows to a rank, counting is quicker than keeping the column sorted. */
+const ROWS_PER_COUNTED_RANK: i32 = 4;
 const MISSING_KEY: u32 = 0xffffffff;
+
+/** Which numeric columns of more than NARROW_RANKS values keep their order. */
+export const enum Keeping {
+  None = 0,
+  /** Those with too many values to count. */
+  Uncountable = 1,
+  /** Also those whose values seldom repeat. */
+  Varied = 2,
+  All = 3,
+}
+
+function keepsOrder(column: Column, rows: i32, keeping: Keeping): bool {
+  if (keeping === Keeping.None || column.categorical) return false;
+  if (keeping === Keeping.All || column.distinct > COUNTED_RANKS) return true;
+  return keeping === Keeping.Varied && column.distinct * ROWS_PER_COUNTED_RANK > rows;
+}
 
 /** An integer that orders as the value does, left-aligned in 64 bits. */
 function keyOf<T>(values: usize, entry: u32): u64 {
@@ -114,14 +136,25 @@ function rankFew<T>(column: Column, values: usize, rows: i32, table: usize): boo
   if (distinct === 0) return false;
   column.distinct = distinct;
   column.missingRank = -1;
+  // Keys are compared two at a time, and vectors have only a signed comparison.
+  if (distinct & 1) store<u64>(keys + ((<usize>distinct) << 3), u64.MAX_VALUE);
+  const signs = i64x2.splat(i64.MIN_VALUE);
   for (let id = 0; id < distinct; id++) {
     const key = load<u64>(keys + ((<usize>id) << 3));
-    let rank = 0;
-    for (let at = keys; at < keys + ((<usize>distinct) << 3); at += 8) rank += i32(load<u64>(at) < key);
+    let lesser = i64x2.splat(0);
+    for (let at = keys, own = v128.xor(i64x2.splat(key), signs); at < keys + ((<usize>distinct) << 3); at += 16) {
+      lesser = i64x2.sub(lesser, i64x2.lt_s(v128.xor(v128.load(at), signs), own));
+    }
+    const rank = i32x4.extract_lane(lesser, 0) + i32x4.extract_lane(lesser, 2);
     At.setInt(rankOfId, id, rank);
     if (<u32>(key >> 32) === MISSING_KEY) column.missingRank = rank;
   }
-  for (let at = out; at < out + <usize>rows; at++) store<u8>(at, At.int(rankOfId, load<u8>(at)));
+  const rowOfRank = column.rowOfRank;
+  for (let row = 0; row < rows; row++) {
+    const rank = At.int(rankOfId, load<u8>(out + <usize>row));
+    store<u8>(out + <usize>row, rank);
+    At.setInt(rowOfRank, rank, row);
+  }
   At.clear(counts, (<usize>distinct) << 2);
   for (let row = 0, most = 0; row < rows; row += COMMON_SAMPLE_STEP) {
     const rank = <i32>load<u8>(out + <usize>row);
@@ -129,28 +162,44 @@ function rankFew<T>(column: Column, values: usize, rows: i32, table: usize): boo
     most++;
     column.commonRank = rank;
   }
+  column.isSparse = <f64>At.int(counts, column.commonRank) * COMMON_SAMPLE_STEP >= SPARSE_SHARE * rows;
   return true;
 }
 
-/** Tells whether a quarter of the rows, or nearly, share the rank in the middle, which becomes the common one. */
-function rankMany<T>(column: Column, values: usize, rows: i32, work: usize, counters: usize): bool {
+/** Makes the rank in the middle the common one, and gives the share of rows that have it, from a sample. */
+function findCommon(column: Column, records: usize, rows: i32): f64 {
+  column.commonRank = At.int(records, 2 * (rows >> 1) + 1);
+  let found = 0;
+  for (let i = 0; i < rows; i += COMMON_SAMPLE_STEP) found += i32(At.int(records, 2 * i + 1) === column.commonRank);
+  return (<f64>found * COMMON_SAMPLE_STEP) / rows;
+}
+
+/** Ranks any column by sorting it. Gives the address after what it wrote. */
+function rankMany<T>(column: Column, values: usize, rows: i32, keeping: Keeping, work: usize, counters: usize): usize {
   const records = sortValues<T>(values, rows, work, work + ((<usize>rows) << 3), counters);
   const hasMissing = At.int(records, 2 * rows - 1) === <i32>MISSING_KEY;
-  column.distinct = numberRanks<T>(values, records, rows);
-  column.missingRank = hasMissing ? column.distinct - 1 : -1;
+  const distinct = numberRanks<T>(values, records, rows);
+  const commonShare = findCommon(column, records, rows);
+  column.distinct = distinct;
+  column.missingRank = hasMissing ? distinct - 1 : -1;
+  column.isSparse = commonShare >= SPARSE_SHARE;
   const ranks = column.ranks;
-  const order = column.order;
+  const after = ranks + ((<usize>rows) << 2);
+  const order = keepsOrder(column, rows, keeping) ? after : 0;
+  const rowOfRank = order === 0 && (column.categorical || distinct <= COUNTED_RANKS) ? after : 0;
+  column.order = order;
+  column.rowOfRank = rowOfRank;
   // In a presorted column with no missing cell only ties are ever looked up, and the rest would each cost a cache miss.
   const always = u32(order === 0 || hasMissing) * TIED;
   for (let i = 0; i < rows; i++) {
     const entry = <u32>At.int(records, 2 * i);
     if ((entry | always) & TIED) At.setInt(ranks, entry >>> 3, At.int(records, 2 * i + 1));
     if (order) At.setInt(order, i, entry);
+    else if (rowOfRank) At.setInt(rowOfRank, At.int(records, 2 * i + 1), entry >>> 3);
   }
-  const middle = records + ((<usize>(rows >> 1)) << 3);
-  const quarter = (<usize>(rows >> 2)) << 3;
-  column.commonRank = load<i32>(middle, 4);
-  return column.commonRank === load<i32>(middle - quarter, 4) || column.commonRank === load<i32>(middle + quarter, 4);
+  if (order) return after + ((<usize>rows) << 2);
+  const end = rowOfRank ? after + ((<usize>distinct) << 2) : after;
+  return commonShare >= COMMON_SHARE ? markUncommon(column, rows, end) : end;
 }
 
 /** Gives the address after the bits. */
@@ -169,12 +218,13 @@ function markUncommon(column: Column, rows: i32, out: usize): usize {
 }
 
 /** The bits of `uncommon` are made from whole vectors of ranks, so it includes some to spare. */
-export function rankedBytes(rows: i32, presort: bool): i32 {
-  return (presort ? 8 * rows : 4 * rows + 4 * (rows >> 5)) + 64;
+export function rankedBytes(rows: i32, categorical: bool, keeping: Keeping): f64 {
+  const second = categorical || keeping !== Keeping.None ? rows : min(rows, COUNTED_RANKS);
+  return 4 * (<f64>rows + second + (rows >> 5)) + 64;
 }
 
 /**
- * Ranks `rows` values, writing up to rankedBytes(rows, presort) at `out`, and gives the address after them.
+ * Ranks `rows` values, writing up to rankedBytes at `out`, and gives the address after them.
  * `work` has 16 bytes a row, and `table` has RANK_TABLE_BYTES, which is also enough for a sort's counters.
  */
 export function rankColumn(
@@ -183,24 +233,21 @@ export function rankColumn(
   doubles: bool,
   rows: i32,
   categorical: bool,
-  presort: bool,
+  keeping: Keeping,
   out: usize,
   work: usize,
   table: usize,
 ): usize {
-  const bytes = (<usize>rows) << 2;
   column.categorical = categorical;
   column.ranks = out;
-  column.narrow = doubles ? rankFew<f64>(column, values, rows, table) : rankFew<f32>(column, values, rows, table);
-  // Counting is as quick for few distinct values, and needs no upkeep.
-  column.order = presort && !column.narrow && !categorical ? out + bytes : 0;
+  column.rowOfRank = out + ((<usize>rows + 3) & ~3);
+  column.order = 0;
   column.uncommon = 0;
-  if (column.narrow) return markUncommon(column, rows, out + ((<usize>rows + 3) & ~3));
-  const hasCommon = doubles
-    ? rankMany<f64>(column, values, rows, work, table)
-    : rankMany<f32>(column, values, rows, work, table);
-  if (column.order) return out + 2 * bytes;
-  return hasCommon ? markUncommon(column, rows, out + bytes) : out + bytes;
+  column.narrow = doubles ? rankFew<f64>(column, values, rows, table) : rankFew<f32>(column, values, rows, table);
+  if (column.narrow) return markUncommon(column, rows, column.rowOfRank + ((<usize>column.distinct) << 2));
+  return doubles
+    ? rankMany<f64>(column, values, rows, keeping, work, table)
+    : rankMany<f32>(column, values, rows, keeping, work, table);
 }
 
 /** Writes each row's rank as an i32, and gives the number of ranks. */

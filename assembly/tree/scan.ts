@@ -13,6 +13,7 @@ import { At } from '../core/memory';
 import { Column, ROW_BITS, TIED } from './column';
 import { addToLeft, clearLeft, considerLeft, Gain, LOG2_E } from './gain';
 import { Criterion, Grower } from './grower';
+import { centreTwoClasses } from './measure';
 
 /** What `g.residuals` holds. Two weighted classes keep ± the weight, so that a row costs one cache miss and not two. */
 const enum Rows {
@@ -240,12 +241,14 @@ function scanCuts(g: Grower, column: Column, entries: usize, present: i32, carri
   g.lowAt = best;
   g.present = present;
   if (column.sorted === 0) g.lowRank = column.rankOf(load<u32>(best));
+  g.highRank = -1;
   g.missingLeft = carried > 0;
   return true;
 }
 
 /** Tells whether a threshold on this column cleared the bar. Missing cells are tried on the right, then on the left. */
 export function scanThresholds(g: Grower, column: Column, entries: usize): bool {
+  if (g.slots === 2 && !g.isCentred) centreTwoClasses(g);
   let present = g.size;
   if (column.missingRank >= 0) {
     while (present > 0 && column.rankOf(At.int(entries, present - 1)) === column.missingRank) present--;

@@ -5,11 +5,13 @@ import { drawBelow, mix } from '../core/random';
 import { sortRecords } from '../core/sort';
 import { splitCategories } from './categories';
 import { Column, TIED } from './column';
+import { cutTallies, groupTallies } from './cuts';
 import { Gain } from './gain';
 import { Criterion, Grower, SPLIT_MARGIN } from './grower';
 import { countThresholds, suitsHistogram } from './histogram';
 import { scanThresholds } from './scan';
 import { listUncommon, suitsSweep, sweepUncommon } from './sparse';
+import { suitsTallies, tallyColumn, tallySorted } from './tally';
 
 /** The node's entries in the order of a column that is not presorted; 0 if they all have one value. */
 export function sortNode(g: Grower, column: Column): usize {
@@ -35,18 +37,39 @@ export function sortNode(g: Grower, column: Column): usize {
   return entries;
 }
 
+/** A bit of `g.constant`, or 0 for a column that has none. */
+function constantBit(feature: i32): u64 {
+  return u64(feature < 64) << feature;
+}
+
+/** Spares the node's descendants this column. Gives false, since it has no split. */
+function markConstant(g: Grower, feature: i32): bool {
+  g.constant |= constantBit(feature);
+  return false;
+}
+
 /** Tells whether a split on this column cleared the bar. */
-export function searchColumn(g: Grower, column: Column): bool {
+export function searchColumn(g: Grower, feature: i32): bool {
+  const column = g.column(feature);
   if (column.sorted) return scanThresholds(g, column, column.sorted + ((<usize>g.start) << 2));
+  if (g.constant & constantBit(feature)) return false;
+  if (suitsTallies(g, column) && !(column.categorical && g.multiway)) {
+    const count = tallyColumn(g, column);
+    if (count === 1) return markConstant(g, feature);
+    return column.categorical ? groupTallies(g, count) : cutTallies(g, column, count);
+  }
   if (!column.categorical && suitsHistogram(g, column)) return countThresholds(g, column);
   if (column.uncommon) {
     const count = <i32>((listUncommon(g, column) - g.entries) >> 2);
-    if (count === 0) return false;
+    if (count === 0) return markConstant(g, feature);
     if (!column.categorical && suitsSweep(g, column, count)) return sweepUncommon(g, column, count);
   }
   const entries = sortNode(g, column);
-  if (entries === 0) return false;
-  return column.categorical ? splitCategories(g, column, entries) : scanThresholds(g, column, entries);
+  if (entries === 0) return markConstant(g, feature);
+  if (!column.categorical) return scanThresholds(g, column, entries);
+  return g.slots > 2 || g.multiway
+    ? splitCategories(g, column, entries)
+    : groupTallies(g, tallySorted(g, column, entries));
 }
 
 function swapFeatures(g: Grower, i: i32, j: i32): void {
@@ -87,7 +110,7 @@ function chooseByRatio(g: Grower, candidates: i32): i32 {
     bar = (gain + g.margin) / information;
   }
   g.bar = -Infinity;
-  searchColumn(g, g.column(best));
+  searchColumn(g, best);
   return best;
 }
 
@@ -104,7 +127,7 @@ export function searchNode(g: Grower): i32 {
       swapFeatures(g, tried, At.int(g.swaps, tried));
     }
     const feature = At.int(g.features, tried);
-    const found = searchColumn(g, g.column(feature));
+    const found = searchColumn(g, feature);
     if (found) best = feature;
     if (byRatio) {
       scoreCandidate(g, tried, found);

@@ -71,6 +71,7 @@ export function sweepUncommon(g: Grower, column: Column, count: i32): bool {
     if (g.size - leftRows < g.minLeaf) break;
     if (leftRows < g.minLeaf || load<u32>(at, 4) === load<u32>(at, 12) || !considerLeft(g, leftWeight)) continue;
     g.lowRank = load<i32>(at, 4);
+    g.highRank = -1;
     g.missingLeft = false;
     improved = true;
   }

@@ -4,6 +4,11 @@
 // that of its branches) reaches `minGain`. Candidates are tried in a fixed order: columns as listed or as drawn; then
 // thresholds ascending with missing cells on the right, and again with them on the left. A candidate replaces the best
 // so far only if it gains more by the margin, so rounding cannot flip a tie. docs/trees.md has the rest.
+//
+// With a `categoryPenalty`, a two-way split on k categories first tries each that has SINGLE_CATEGORY_SHARE of the node's
+// weight against the rest. If k > 2 it then tries the usual groupings, whose gain is less by categoryPenalty × (k − 1) /
+// (n − 1) × the gain of a perfect split, and must still exceed the margin. For classes, a perfect split is the one that
+// parts the heaviest from the rest. n is the node's rows, or BOOTSTRAP_ALLOWANCE × (Σ w)² / Σ w² if that is less.
 
 import type { Table } from '../data/table.js';
 import type { Forest } from '../ensemble/ensemble.js';
@@ -11,6 +16,11 @@ import type { Caching } from './backend.js';
 
 /** The margin is this share of a node's weight, or for regression of its sum of squares. */
 export const SPLIT_MARGIN = 2 ** -33;
+
+/** Rarer categories are not split off alone, since peeling thousands of them one by one would take quadratic time. */
+export const SINGLE_CATEGORY_SHARE = 1 / 16;
+/** A bootstrap's counts make (Σ w)² / Σ w² about 0.79 of its rows. Only weights more uneven than that raise the penalty. */
+export const BOOTSTRAP_ALLOWANCE = 4 / 3;
 
 export type Criterion = 'gini' | 'entropy' | 'gain_ratio' | 'squared_error';
 
@@ -35,6 +45,8 @@ export interface TreePlan {
   /** If given, each node draws features from a stream keyed by this and by the node's range of rows. */
   readonly seed: number | undefined;
   readonly multiway: boolean;
+  /** 0 for CART's groupings. */
+  readonly categoryPenalty: number;
   readonly maxDepth: number;
   readonly minSamplesSplit: number;
   readonly minSamplesLeaf: number;
@@ -43,21 +55,23 @@ export interface TreePlan {
   readonly minGain: number;
 }
 
-/** Which rows went where. Node 0 is the root; the other numbers are the backend's own. */
+/** Which rows went where. Nodes are in breadth-first order. The arrays are valid only until a backend is next called. */
 export interface GrownTree {
-  /** Node i has `rows[start[i]]` to `rows[end[i] − 1]`. A leaf's rows ascend. */
-  readonly rows: Int32Array;
-  readonly start: Int32Array;
-  readonly end: Int32Array;
-  /** 0 for a leaf, whose remaining fields mean nothing. */
+  /** 0 for a leaf, whose `feature` and `missing` mean nothing. */
   readonly branches: Int32Array;
-  readonly firstChild: Int32Array;
   readonly feature: Int32Array;
-  /** For a numeric column: rows with the values on each side of the cut. No high row (-1) if only missing go right. */
-  readonly lowRow: Int32Array;
-  readonly highRow: Int32Array;
-  /** For a numeric column: the branch of the missing cells, or -1 if there were none. */
+  /** The branch of the missing cells, or -1 if there were none. */
   readonly missing: Int32Array;
+  /**
+   * For a threshold: rows of the table with the values on each side of it; `high` is -1 if only missing cells go right.
+   * For a leaf, its range in `rows`, and for a split on categories, its range in `levels`; `high` is just past the end.
+   */
+  readonly low: Int32Array;
+  readonly high: Int32Array;
+  /** Each leaf's rows ascend. */
+  readonly rows: Int32Array;
+  /** For each category in a split, by ascending code: a row of the table that has it, and then its branch. */
+  readonly levels: Int32Array;
 }
 
 /** Each row's place among the distinct values of a column, with missing last. */

@@ -1,4 +1,14 @@
-import { countOrShare, either, flag, type OwnRules, oneOf, type Rules, share, wholeNumber } from '../core/options.js';
+import {
+  countOrShare,
+  either,
+  flag,
+  notNegative,
+  type OwnRules,
+  oneOf,
+  type Rules,
+  share,
+  wholeNumber,
+} from '../core/options.js';
 import {
   type DecisionTreeClassifierOptions,
   type DecisionTreeRegressorOptions,
@@ -24,6 +34,11 @@ export interface ForestOptions {
   treeWeights?: 'uniform' | 'holdout';
   /** The share of rows that `'holdout'` keeps back. Default 0.25. */
   validationFraction?: number;
+  /**
+   * How much a split is charged for each category that it groups, so that a column of many categories cannot win by
+   * chance. 0 gives the splits of a single tree. Default 1.
+   */
+  categoryPenalty?: number;
 }
 
 /** Options of `RandomForestClassifier`. */
@@ -31,6 +46,8 @@ export interface RandomForestClassifierOptions extends DecisionTreeClassifierOpt
 
 /** Options of `RandomForestRegressor`. */
 export interface RandomForestRegressorOptions extends DecisionTreeRegressorOptions, ForestOptions {}
+
+export const CATEGORY_PENALTY = 1;
 
 function forestRules(): Rules<ForestOptions> {
   return {
@@ -41,6 +58,7 @@ function forestRules(): Rules<ForestOptions> {
     oobScore: [false, flag()],
     treeWeights: ['uniform', oneOf('uniform', 'holdout')],
     validationFraction: [0.25, share()],
+    categoryPenalty: [CATEGORY_PENALTY, notNegative()],
   };
 }
 

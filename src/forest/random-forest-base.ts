@@ -1,4 +1,5 @@
 import { treeBackend } from '../backend/select.js';
+import type { Blueprint } from '../core/configured.js';
 import { invalidOption } from '../core/errors.js';
 import type { Input } from '../core/input.js';
 import { type OwnRules, resolveFitOptions } from '../core/options.js';
@@ -17,7 +18,7 @@ import { loadAverage, saveAverage } from '../tree/saved-average.js';
 import { PACKED_TREES_VERSION } from '../tree/saved-trees.js';
 import { readTrainingSet } from '../tree/training-set.js';
 import { holdoutWeights, outOfBagScore } from './held-out.js';
-import type { ForestOptions } from './options.js';
+import { CATEGORY_PENALTY, type ForestOptions } from './options.js';
 import { ForestSampler } from './sampling.js';
 import { splitByTrees } from './split-fit.js';
 
@@ -92,6 +93,13 @@ export abstract class RandomForestBase<
   /** @internal */
   override get splitFit(): SplitFit {
     return splitByTrees(this, this.forestOptions.nEstimators);
+  }
+
+  /** @internal Version 0.1.0 has no `categoryPenalty`, so its default is left out. */
+  override blueprint(): Blueprint {
+    const blueprint = super.blueprint();
+    const { categoryPenalty, ...options } = blueprint.options as ForestOptions;
+    return categoryPenalty === CATEGORY_PENALTY ? { ...blueprint, options } : blueprint;
   }
 
   /** @internal Release it afterwards. */

@@ -29,6 +29,15 @@ function drawCount({ maxSamples, bootstrap }: Options, weights: Float64Array): n
   return Math.min(Math.max(count, 1), rows);
 }
 
+/** Adds `count` draws from `rows` to their weights. In a function of its own, which the engine optimises sooner. */
+function drawEvenly(weights: Float64Array, rows: Int32Array, count: number, key: number): void {
+  const isEveryRow = rows.length === weights.length;
+  for (let i = 0; i < count; i++) {
+    const drawn = drawBelow(key, i, rows.length) | 0;
+    weights[isEveryRow ? drawn : rows[drawn]]++;
+  }
+}
+
 export class ForestSampler {
   /** The rows that trees draw from, and those held out. Rows without weight are in neither. */
   readonly training: Int32Array;
@@ -63,9 +72,11 @@ export class ForestSampler {
 
     const weights = new Float64Array(set.weights.length);
     if (options.bootstrap) {
-      for (let i = 0; i < count; i++) {
-        const even = drawBelow(rowKey, i, training.length);
-        weights[training[chances ? chances.pick(even, random.uniform()) : even]]++;
+      if (chances) {
+        for (let i = 0; i < count; i++)
+          weights[training[chances.pick(drawBelow(rowKey, i, training.length), random.uniform())]]++;
+      } else {
+        drawEvenly(weights, training, count, rowKey);
       }
     } else {
       const order = random.permutation(training.length);

@@ -83,13 +83,6 @@ export class ClassTally {
     this.weights[label] += weight;
   }
 
-  /** The same for many rows of a few classes, without the upkeep for each. */
-  addRows(rows: Int32Array, labels: ArrayLike<number>, weights: Float64Array, classCount: number): void {
-    const sums = new Float64Array(classCount);
-    for (let i = 0; i < rows.length; i++) sums[labels[rows[i]]] += weights[rows[i]];
-    for (let label = 0; label < classCount; label++) if (sums[label] > 0) this.add(label, sums[label]);
-  }
-
   /** Adds the leaf that these weights make, and starts again from nothing. */
   addLeafTo(builder: TreeBuilder, samples: number): void {
     if (this.present.length > 1) this.present.sort((a, b) => a - b);

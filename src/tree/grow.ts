@@ -49,6 +49,7 @@ function rowCount(countOrShare: number, rows: number): number {
 export function growTree(backend: TreeBackend, set: TrainingSet, options: GrowthOptions, draw: Draw): Tree {
   const { rows } = set.columns.table;
   const { weights, total } = wholeWeights(draw.weights);
+  const categoryPenalty = options.categoryPenalty ?? 0;
   const grown = backend.growTree(set.columns, {
     criterion: options.criterion,
     targets: set.scaledTargets,
@@ -58,13 +59,17 @@ export function growTree(backend: TreeBackend, set: TrainingSet, options: Growth
     maxFeatures: featureCount(options.maxFeatures, draw.features.length),
     seed: draw.seed,
     multiway: options.categoricalSplit === 'multiway',
+    categoryPenalty,
     maxDepth: options.maxDepth ?? Number.POSITIVE_INFINITY,
     minSamplesSplit: Math.max(2, rowCount(options.minSamplesSplit, rows)),
     minSamplesLeaf: rowCount(options.minSamplesLeaf, rows),
     maxLeaves: options.maxLeafNodes ?? 0,
     minGain: options.minImpurityDecrease * set.targetScale * set.targetScale * total,
   });
-  let tree = assembleTree(grown, set, draw.weights, draw.leafOfRow);
+  let tree = assembleTree(grown, set, draw.weights, {
+    leafOfRow: draw.leafOfRow,
+    listsLighterSide: categoryPenalty > 0,
+  });
   if (options.pruningConfidence) tree = pruneByConfidence(tree, options.pruningConfidence);
   return options.ccpAlpha > 0 ? pruneByCostComplexity(tree, options.criterion, options.ccpAlpha) : tree;
 }

@@ -41,6 +41,8 @@ export interface DecisionTreeRegressorOptions extends TreeOptions {
 export type GrowthOptions = Required<TreeOptions> &
   Pick<DecisionTreeClassifierOptions, 'classWeight' | 'pruningConfidence'> & {
     criterion: 'gini' | 'entropy' | 'gain_ratio' | 'squared_error';
+    /** Only forests have it. */
+    categoryPenalty?: number;
   };
 
 /** In a forest, or in rounds of boosting. */

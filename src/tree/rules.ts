@@ -34,6 +34,16 @@ function groupText(labels: readonly Label[]): string {
   return `in {${labels.slice(0, LISTED_LEVELS).map(plainText).join(', ')}${more}}`;
 }
 
+function complementText(labels: readonly Label[]): string {
+  return `${labels.length === 1 ? '!' : 'not '}${groupText(labels)}`;
+}
+
+/** Whether a split on categories lists those of one branch, and leaves every other to the second, as a forest's do. */
+function listsOneSide({ entryStart, entryValue, missing }: Tree, node: number): boolean {
+  const branches = entryValue.subarray(entryStart[node], entryStart[node + 1]);
+  return missing[node] < 0 && branches.length > 0 && branches.every((branch) => branch === branches[0]);
+}
+
 /** What each branch of a split asks of a present value; '' if it takes none. `value` must land on its true side. */
 function conditions(tree: Tree, schema: Schema, node: number, value: number): string[] {
   const levels = schema.categories.get(tree.feature[node]);
@@ -47,7 +57,8 @@ function conditions(tree: Tree, schema: Schema, node: number, value: number): st
   for (let at = tree.entryStart[node]; at < tree.entryStart[node + 1]; at++) {
     groups[tree.entryValue[at]].push(levels.values[tree.entryKey[at]]);
   }
-  return groups.map((labels) => (labels.length > 0 ? groupText(labels) : ''));
+  const others = listsOneSide(tree, node) ? complementText(groups.flat()) : '';
+  return groups.map((labels) => (labels.length > 0 ? groupText(labels) : others));
 }
 
 /** The condition of each branch of a split, without the column's name. */
@@ -72,7 +83,8 @@ export function explainRow(
     const number = table.data[column];
     const feature = featureName(schema, column);
     const value = Number.isNaN(number) ? null : schema.categories.has(column) ? (cells[column] as Label) : number;
-    const branch = listedBranch(tree, node, number);
+    const isRest = value !== null && listsOneSide(tree, node);
+    const branch = isRest ? childFor(tree, node, table, 0) - tree.childStart[node] : listedBranch(tree, node, number);
     const unlisted = value === null ? 'is missing' : `= ${plainText(value)}, unseen here and treated as missing`;
     const condition = branch < 0 ? unlisted : conditions(tree, schema, node, number)[branch];
     steps.push({ feature, value, rule: `${plainText(feature)} ${condition}` });

@@ -34,6 +34,12 @@ function scaleFor(targets: Float64Array): number {
   return 2 ** Math.min(1000, 300 - Math.ceil(Math.log2(largest)));
 }
 
+function scaled(targets: Float64Array, scale: number): Float64Array {
+  const result = new Float64Array(targets.length);
+  for (let i = 0; i < targets.length; i++) result[i] = targets[i] * scale;
+  return result;
+}
+
 export function readTrainingSet(
   X: Input,
   y: ArrayLike<Label>,
@@ -55,7 +61,7 @@ export function readTrainingSet(
   if (options.criterion === 'squared_error') {
     const targets = readTargets(y, table.rows);
     const targetScale = scaleFor(targets);
-    return { ...shared, classes: undefined, targets, targetScale, scaledTargets: targets.map((v) => v * targetScale) };
+    return { ...shared, classes: undefined, targets, targetScale, scaledTargets: scaled(targets, targetScale) };
   }
   const { classes, codes } = learnLabels(y, table.rows);
   if (options.classWeight) applyClassWeight(shared.weights, codes, classes, options.classWeight);

@@ -2,7 +2,7 @@
 
 import { readdirSync, readFileSync } from 'node:fs';
 import { expect, it } from 'vitest';
-import { SPLIT_MARGIN } from '../../src/backend/tree.js';
+import { BOOTSTRAP_ALLOWANCE, SINGLE_CATEGORY_SHARE, SPLIT_MARGIN } from '../../src/backend/tree.js';
 import { DESCRIPTOR_BYTES } from '../../src/backend/wasm/kernels.js';
 import { ROOT } from '../support/helpers.js';
 
@@ -39,6 +39,7 @@ it('has room in a query for the terms of both filters', () => {
 it('gives the kernels the constants that define a tree', async () => {
   const [trees, boosting] = await Promise.all(['tree/grower.ts', 'boosting/node.ts'].map(layoutOf));
   expect(trees.SPLIT_MARGIN).toBe(SPLIT_MARGIN);
+  expect(all).toMatchObject({ BOOTSTRAP_ALLOWANCE, SINGLE_CATEGORY_SHARE });
   expect(boosting).toMatchObject({ MARGIN: 1 + SPLIT_MARGIN });
   const reference = readFileSync(`${ROOT}/src/backend/reference/tree/split.ts`, 'utf8');
   expect(reference).toContain(`EXHAUSTIVE_LEVELS = ${trees.EXHAUSTIVE_LEVELS};`);

@@ -16,6 +16,9 @@ const COLUMNS = {
   constant: () => 3,
   'few categories': (random, signal) => `c${Math.abs(Math.round(signal + random.normal())) % 5}`,
   'many categories': (random, signal) => `c${Math.round(4 * signal) + random.below(12)}`,
+  'hundreds of categories': (random, signal) => `c${Math.round(signal) * 150 + random.below(150)}`,
+  'one common category': (random, signal) => (random.below(5) ? 'common' : `c${Math.round(2 * signal)}`),
+  'mostly zero, many values': (random, signal) => (random.below(4) ? 0 : signal + random.normal()),
   flag: (random, signal) => signal + random.normal() > 0,
 };
 
@@ -44,7 +47,8 @@ const scenarios = fc.record({
   classes: fc.constantFrom(2, 2, 3, 3, 11, 90),
   values: fc.constantFrom(...Object.keys(VALUES)),
   weights: fc.constantFrom('none', ...Object.keys(WEIGHTS)),
-  forest: fc.constantFrom(false, false, true),
+  forest: fc.boolean(),
+  categoryPenalty: fc.constantFrom(1, 1, 0, 0.3),
   // With so many more columns than a split tries, none is kept sorted.
   repeats: fc.constantFrom(1, 11, 11),
   options: fc.record({
@@ -83,7 +87,7 @@ export function checkTreeAgreement(lanewise, criterion, numRuns = 250) {
     const options = {
       ...scenario.options,
       criterion,
-      ...(scenario.forest && { nEstimators: 2, maxFeaturesPerTree: 3 }),
+      ...(scenario.forest && { nEstimators: 2, maxFeaturesPerTree: 3, categoryPenalty: scenario.categoryPenalty }),
     };
     const queries = makeData({ ...scenario, missing: 0.1 }, criterion).X.map((row) =>
       Array.from(row, (value, j) => (X.some((known) => typeof known[j] === typeof value) ? value : null)),

@@ -15,6 +15,33 @@ interface Waiting {
   readonly priority: number;
 }
 
+function listNodes(nodes: readonly GrowingNode[], rows: Int32Array): GrownTree {
+  const listed = [nodes[0]];
+  const levels: number[] = [];
+  const ranges: [low: number, high: number][] = [];
+  for (const { start, end, split } of listed) {
+    if (!split) {
+      ranges.push([start, end]);
+      continue;
+    }
+    for (let branch = 0; branch < split.branches; branch++) listed.push(nodes[split.firstChild + branch]);
+    const first = levels.length;
+    for (const level of split.levels ?? []) levels.push(...level);
+    ranges.push(split.levels ? [first, levels.length] : [split.lowRow, split.highRow]);
+  }
+  const field = (name: 'branches' | 'feature' | 'missing'): Int32Array =>
+    Int32Array.from(listed, ({ split }) => split?.[name] ?? 0);
+  return {
+    branches: field('branches'),
+    feature: field('feature'),
+    missing: field('missing'),
+    low: Int32Array.from(ranges, ([low]) => low),
+    high: Int32Array.from(ranges, ([, high]) => high),
+    rows,
+    levels: Int32Array.from(levels),
+  };
+}
+
 export function growTree(columns: ColumnSet, plan: TreePlan): GrownTree {
   const order = Int32Array.from(plan.weights.keys()).filter((row) => plan.weights[row] > 0);
   const nodes: GrowingNode[] = [];
@@ -49,17 +76,5 @@ export function growTree(columns: ColumnSet, plan: TreePlan): GrownTree {
     }
   }
 
-  const field = (name: keyof NonNullable<GrowingNode['split']>): Int32Array =>
-    Int32Array.from(nodes, ({ split }) => split?.[name] ?? 0);
-  return {
-    rows: order,
-    start: Int32Array.from(nodes, ({ start }) => start),
-    end: Int32Array.from(nodes, ({ end }) => end),
-    branches: field('branches'),
-    firstChild: field('firstChild'),
-    feature: field('feature'),
-    lowRow: field('lowRow'),
-    highRow: field('highRow'),
-    missing: field('missing'),
-  };
+  return listNodes(nodes, order);
 }

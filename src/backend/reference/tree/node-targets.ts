@@ -1,4 +1,4 @@
-import { SPLIT_MARGIN, type TreePlan } from '../../tree.js';
+import { BOOTSTRAP_ALLOWANCE, SPLIT_MARGIN, type TreePlan } from '../../tree.js';
 
 /** A set of rows, summed: its weight in each class of the node or, for regression, its weighted residuals. */
 export class Side {
@@ -23,6 +23,8 @@ export class NodeTargets {
   readonly whole: Side;
   readonly margin: number;
   readonly isPure: boolean;
+  /** The n in the penalty on a grouping. */
+  readonly effectiveRows: number;
 
   private readonly plan: TreePlan;
   private readonly slotOfClass = new Map<number, number>();
@@ -46,6 +48,10 @@ export class NodeTargets {
     const { weight, sums } = this.whole;
     const scale = plan.classCount === 0 ? total((row) => weights[row] * this.deviation(row) ** 2) : weight;
     this.margin = SPLIT_MARGIN * scale;
+    this.effectiveRows = Math.min(
+      rows.length,
+      (BOOTSTRAP_ALLOWANCE * weight * weight) / total((row) => weights[row] ** 2),
+    );
     this.isPure = plan.classCount === 0 ? scale === 0 : sums.some((sum) => weight - sum <= this.margin);
   }
 
@@ -81,6 +87,16 @@ export class NodeTargets {
     rest.weight = whole.weight - left.weight;
     for (let slot = 0; slot < rest.sums.length; slot++) rest.sums[slot] = whole.sums[slot] - left.sums[slot];
     return this.cost(whole) - this.cost(left) - this.cost(rest);
+  }
+
+  /** The gain of a perfect split; for classes, of the one that parts the heaviest from the rest. */
+  perfectGain(): number {
+    if (this.plan.classCount === 0) return this.margin / SPLIT_MARGIN;
+    const others = this.sideOf([]).include(this.whole);
+    const heaviest = others.sums.reduce((most, sum) => Math.max(most, sum));
+    others.sums[others.sums.indexOf(heaviest)] = 0;
+    others.weight -= heaviest;
+    return this.cost(this.whole) - this.cost(others);
   }
 
   private deviation(row: number): number {

@@ -1,7 +1,7 @@
 // The best split of a node, by sorting its rows for each column and scoring every candidate.
 
 import { drawBelow, mix } from '../../../core/random.js';
-import { type ColumnSet, SPLIT_MARGIN, type TreePlan } from '../../tree.js';
+import { type ColumnSet, SINGLE_CATEGORY_SHARE, SPLIT_MARGIN, type TreePlan } from '../../tree.js';
 import type { NodeTargets, Side } from './node-targets.js';
 
 const EXHAUSTIVE_LEVELS = 8;
@@ -14,6 +14,8 @@ export interface Split {
   readonly lowRow: number;
   readonly highRow: number;
   readonly missing: number;
+  /** Only for categories: a row and the branch of each, by ascending code. */
+  readonly levels?: [row: number, branch: number][];
 }
 
 type Division = Omit<Split, 'feature' | 'gain'>;
@@ -70,35 +72,54 @@ function tryThresholds(
   }
 }
 
-function grouping(branches: number[][]): Division {
-  return { branches, lowRow: -1, highRow: -1, missing: -1 };
+/** Shows a way to part a node's categories, by the branch of each. */
+type EnterGrouping = (gain: number, branchOf: (level: number) => number) => void;
+
+function grouping(levels: number[][], hasMissing: boolean, branchOf: (level: number) => number): Division {
+  const branches: number[][] = [];
+  const listed = levels.map((rows, level): [number, number] => [rows[0], branchOf(level)]);
+  for (const [level, [, branch]] of listed.entries()) {
+    branches[branch] ??= [];
+    for (const row of levels[level]) branches[branch].push(row);
+  }
+  const missing = hasMissing ? (listed.pop() as number[])[1] : -1;
+  return { branches, lowRow: -1, highRow: -1, missing, levels: listed };
 }
 
-function tryGroupings(node: NodeTargets, levels: number[][], enter: Enter): void {
-  const join = (chosen: (level: number) => boolean): number[] => levels.filter((_, level) => chosen(level)).flat();
+function tryGroupings(node: NodeTargets, sides: Side[], enter: EnterGrouping): void {
   const slots = node.whole.sums.length;
-  if (slots > 2 && levels.length <= EXHAUSTIVE_LEVELS) {
-    const sides = levels.map((rows) => node.sideOf(rows));
-    for (let group = 1; group < 2 ** (levels.length - 1); group++) {
+  if (slots > 2 && sides.length <= EXHAUSTIVE_LEVELS) {
+    for (let group = 1; group < 2 ** (sides.length - 1); group++) {
       const isLeft = (level: number): boolean => ((group >> level) & 1) === 1;
       const left = sides.reduce((sum, side, level) => (isLeft(level) ? sum.include(side) : sum), node.sideOf([]));
-      enter(node.gainOf(left), () => grouping([join(isLeft), join((level) => !isLeft(level))]));
+      enter(node.gainOf(left), (level) => Number(!isLeft(level)));
     }
     return;
   }
   const byWeight = Array.from(node.whole.sums.keys()).sort((a, b) => node.whole.sums[b] - node.whole.sums[a]);
   for (const slot of byWeight.slice(0, slots > 2 ? EXHAUSTIVE_LEVELS : 1)) {
-    const shareOf = ({ sums, weight }: Side): number => sums[slot] / weight;
-    const ordered = levels
-      .map((rows) => ({ rows, share: shareOf(node.sideOf(rows)) }))
-      .sort((a, b) => a.share - b.share)
-      .map(({ rows }) => rows);
+    const shares = sides.map(({ sums, weight }) => sums[slot] / weight);
+    const ordered = Array.from(sides.keys()).sort((a, b) => shares[a] - shares[b]);
+    const positions = new Int32Array(sides.length);
+    for (const [position, level] of ordered.entries()) positions[level] = position;
     const left = node.sideOf([]);
     for (let size = 1; size < ordered.length; size++) {
-      left.include(node.sideOf(ordered[size - 1]));
-      enter(node.gainOf(left), () => grouping([ordered.slice(0, size).flat(), ordered.slice(size).flat()]));
+      left.include(sides[ordered[size - 1]]);
+      enter(node.gainOf(left), (level) => Number(positions[level] >= size));
     }
   }
+}
+
+function tryPenalisedGroupings(node: NodeTargets, sides: Side[], penalty: number, enter: EnterGrouping): void {
+  const { weight } = node.whole;
+  for (const [single, side] of sides.entries()) {
+    if (side.weight >= SINGLE_CATEGORY_SHARE * weight) enter(node.gainOf(side), (level) => Number(level !== single));
+  }
+  if (sides.length <= 2) return;
+  const charge = ((penalty * (sides.length - 1)) / (node.effectiveRows - 1)) * node.perfectGain();
+  tryGroupings(node, sides, (gain, branchOf) => {
+    if (gain - charge > node.margin) enter(gain - charge, branchOf);
+  });
 }
 
 export interface NodeJob {
@@ -126,11 +147,15 @@ function tryColumn({ columns, plan, node, rows }: NodeJob, feature: number, cont
     levels[levels.length - 1].push(row);
   }
   if (absent.length > 0) levels.push(absent);
+  const sides = levels.map((level) => node.sideOf(level));
+  const enterGrouping: EnterGrouping = (gain, branchOf) =>
+    enter(gain, () => grouping(levels, absent.length > 0, branchOf));
   if (!plan.multiway) {
-    tryGroupings(node, levels, enter);
+    if (plan.categoryPenalty > 0) tryPenalisedGroupings(node, sides, plan.categoryPenalty, enterGrouping);
+    else tryGroupings(node, sides, enterGrouping);
   } else if (levels.length > 1 && levels.every((level) => level.length >= plan.minSamplesLeaf)) {
-    const gain = levels.reduce((rest, level) => rest - node.cost(node.sideOf(level)), node.cost(node.whole));
-    enter(gain, () => grouping(levels));
+    const gain = sides.reduce((rest, side) => rest - node.cost(side), node.cost(node.whole));
+    enterGrouping(gain, (level) => level);
   }
 }
 

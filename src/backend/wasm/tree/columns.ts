@@ -1,7 +1,7 @@
 // Ranks the training columns once, for all the trees that are grown on them.
 
 import { COLUMN_BYTES } from '../../../../build/layout/tree/column.js';
-import { RANK_TABLE_BYTES } from '../../../../build/layout/tree/rank.js';
+import { Keeping, RANK_TABLE_BYTES } from '../../../../build/layout/tree/rank.js';
 import type { FloatArray, Table } from '../../../data/table.js';
 import type { ColumnSet, Ranks, TreePlan } from '../../tree.js';
 import type { Pointer } from '../kernels.js';
@@ -9,6 +9,8 @@ import type { Machine } from '../machine.js';
 
 /** Keeping a column sorted costs each node about a tenth of what sorting it there does. */
 const PRESORT_RATIO = 10;
+/** And about a third of what counting it there does, if its values seldom repeat. */
+const COUNTING_RATIO = 3;
 /** Sorted columns take 12 bytes a cell, and past this many would leave too little memory for the rest. */
 const MOST_PRESORTED_CELLS = 2 ** 27;
 /** About what growing a tree takes for each row that it uses, beside the columns. */
@@ -35,7 +37,7 @@ function transposeBlock(
   }
 }
 
-function rankColumns(machine: Machine, set: ColumnSet, presort: boolean, columns: Pointer, ranks: Pointer): void {
+function rankColumns(machine: Machine, set: ColumnSet, keeping: number, columns: Pointer, ranks: Pointer): void {
   const { arena, kernels } = machine;
   const { data, rows, cols } = set.table;
   const doubles = data instanceof Float64Array;
@@ -60,9 +62,15 @@ function rankColumns(machine: Machine, set: ColumnSet, presort: boolean, columns
     for (let j = first; j < first + count; j++) {
       const column = columns + j * COLUMN_BYTES;
       const from = values + (j - first) * columnBytes;
-      out = kernels.rankColumn(column, from, doubles, rows, set.categorical[j] === 1, presort, out, work, table) >>> 0;
+      out = kernels.rankColumn(column, from, doubles, rows, set.categorical[j] === 1, keeping, out, work, table) >>> 0;
     }
   }
+}
+
+function keepingFor({ features, maxFeatures, classCount }: TreePlan): number {
+  if (features.length > PRESORT_RATIO * maxFeatures) return Keeping.None;
+  if (classCount > 2) return Keeping.All;
+  return features.length > COUNTING_RATIO * maxFeatures ? Keeping.Uncountable : Keeping.Varied;
 }
 
 /** Makes the set resident, in the way that suits `plan` if there is one, and gives the address of its columns. */
@@ -70,18 +78,15 @@ export function residentColumns(machine: Machine, set: ColumnSet, plan?: TreePla
   const known = machine.residents.get<Pointer>(set);
   if (known !== undefined) return known;
   const { rows, cols } = set.table;
-  const presort =
-    plan !== undefined &&
-    plan.features.length <= PRESORT_RATIO * plan.maxFeatures &&
-    rows * cols <= MOST_PRESORTED_CELLS;
+  const keeping = plan && rows * cols <= MOST_PRESORTED_CELLS ? keepingFor(plan) : Keeping.None;
   const sizes = {
     columns: cols * COLUMN_BYTES,
-    ranks: cols * machine.kernels.rankedBytes(rows, presort),
+    ranks: set.categorical.reduce((sum, flag) => sum + machine.kernels.rankedBytes(rows, flag === 1, keeping), 0),
   };
   return machine.settle(set, sizes, ({ columns, ranks }) => {
     // A job that cannot fit is refused now, and not after the ranking.
     machine.borrowScratch(() => machine.scratch(GROWTH_BYTES * usedRows));
-    machine.borrowScratch(() => rankColumns(machine, set, presort, columns, ranks));
+    machine.borrowScratch(() => rankColumns(machine, set, keeping, columns, ranks));
     return columns;
   });
 }

@@ -1,4 +1,4 @@
-import { Criterion, GROWER_BYTES, NODE_INTS, TreeNode } from '../../../../build/layout/tree/grower.js';
+import { Criterion, GROWER_BYTES, Grower } from '../../../../build/layout/tree/grower.js';
 import type { ColumnSet, GrownTree, TreePlan } from '../../tree.js';
 import type { Pointer } from '../kernels.js';
 import type { Machine } from '../machine.js';
@@ -31,27 +31,49 @@ function entropyTable(machine: Machine, { criterion, weights }: TreePlan, total:
   return table;
 }
 
-function readTree({ arena: { ints }, kernels }: Machine, grower: Pointer, used: number, count: number): GrownTree {
-  const rowsAt = (kernels.grownRows(grower) >>> 0) / 4;
-  const rows = ints.slice(rowsAt, rowsAt + used);
-  for (let i = 0; i < used; i++) rows[i] >>= 3;
-  const nodesAt = (kernels.grownNodes(grower) >>> 0) / 4;
-  const field = (offset: number): Int32Array => {
-    const values = new Int32Array(count);
-    for (let node = 0, at = nodesAt + offset / 4; node < count; node++, at += NODE_INTS) values[node] = ints[at];
-    return values;
-  };
-  const { at } = TreeNode;
+function fieldOf({ arena }: Machine, grower: Pointer, name: keyof typeof Grower.at): number {
+  return arena.ints[(grower + Grower.at[name]) / 4] >>> 0;
+}
+
+/** Grows the tree, and copies the parts of its `levels` that overflow the log. Their number has no useful bound. */
+function growNodes(machine: Machine, grower: Pointer): { parts: Int32Array[]; logged: number } {
+  const { kernels, arena } = machine;
+  const log = fieldOf(machine, grower, 'log') / 4;
+  const parts: Int32Array[] = [];
+  kernels.startTree(grower);
+  for (;;) {
+    const logged = kernels.growNodes(grower);
+    if (fieldOf(machine, grower, 'queued') === 0) return { parts, logged };
+    parts.push(arena.ints.slice(log, log + logged));
+  }
+}
+
+function joined(parts: Int32Array[]): Int32Array {
+  if (parts.length === 1) return parts[0];
+  const whole = new Int32Array(parts.reduce((sum, { length }) => sum + length, 0));
+  let at = 0;
+  for (const part of parts) {
+    whole.set(part, at);
+    at += part.length;
+  }
+  return whole;
+}
+
+function runGrower(machine: Machine, grower: Pointer, used: number): GrownTree {
+  const { parts, logged } = growNodes(machine, grower);
+  const count = fieldOf(machine, grower, 'nodeCount');
+  const [branches, feature, missing, low, high] = Array.from({ length: 5 }, () => machine.scratch(4 * (count + 2)));
+  machine.kernels.listNodes(grower, branches, feature, missing, low, high);
+  const read = (address: Pointer, length = count): Int32Array =>
+    machine.arena.ints.subarray(address / 4, address / 4 + length);
   return {
-    rows,
-    start: field(at.start),
-    end: field(at.end),
-    feature: field(at.feature),
-    firstChild: field(at.firstChild),
-    branches: field(at.branches),
-    lowRow: field(at.lowRow),
-    highRow: field(at.highRow),
-    missing: field(at.missing),
+    branches: read(branches),
+    feature: read(feature),
+    missing: read(missing),
+    low: read(low),
+    high: read(high),
+    rows: read(fieldOf(machine, grower, 'rows'), used),
+    levels: joined([...parts, read(fieldOf(machine, grower, 'log'), logged)]),
   };
 }
 
@@ -79,6 +101,7 @@ export function growTree(machine: Machine, set: ColumnSet, plan: TreePlan): Grow
     plan.seed !== undefined,
     plan.seed ?? 0,
     plan.multiway,
+    plan.categoryPenalty,
   );
   // No limit above the number of rows has any further effect, and the kernel's are 32-bit.
   const limit = (value: number): number => Math.min(value, used + 1);
@@ -92,5 +115,5 @@ export function growTree(machine: Machine, set: ColumnSet, plan: TreePlan): Grow
     minGain,
   );
   kernels.layOutGrower(grower, used, machine.scratch(kernels.layOutGrower(grower, used, 0)));
-  return readTree(machine, grower, used, kernels.growTree(grower));
+  return runGrower(machine, grower, used);
 }
