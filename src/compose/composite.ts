@@ -8,6 +8,7 @@ import type { EstimatorOptions, Features, Label, Row } from '../core/types.js';
 import type { Matrix } from '../data/matrix.js';
 import { singleRow } from '../data/read.js';
 import { callFor, classesOf, type Predictions, type Predictor } from '../selection/predictor.js';
+import { rowsFor } from './readable-rows.js';
 
 /** An estimator that hands its questions to a fitted one inside it, of type `E`. */
 export abstract class Composite<Options extends EstimatorOptions, E, L extends Label> extends Estimator<Options> {
@@ -67,7 +68,7 @@ export abstract class Composite<Options extends EstimatorOptions, E, L extends L
 
   /** @internal `X` as `inner` takes it. */
   prepare(X: Input): Input {
-    return X;
+    return rowsFor(this.inner, X);
   }
 
   private get predictor(): Predictor {

@@ -22,9 +22,11 @@ import { Fields } from '../core/saved/fields.js';
 import type { SplitFit } from '../core/split-work.js';
 import { Transformer } from '../core/transformer.js';
 import type { Cell, EstimatorOptions, Features, FitOptions, Label } from '../core/types.js';
+import { warn } from '../core/warnings.js';
 import type { Matrix } from '../data/matrix.js';
 import type { SparseMatrix } from '../data/sparse-matrix.js';
 import { Composite } from './composite.js';
+import { overriddenAmong, rowsFor } from './readable-rows.js';
 import { readSamples } from './samples.js';
 
 /** Each step's options, as `'Kind.option'`. The three that have no such prefix are the last step's. */
@@ -140,7 +142,7 @@ export class Pipeline<Steps extends readonly Learner[] = readonly Learner[], L e
     const { sampleWeight, onProgress } = resolveFitOptions(this.kind, options);
     const { steps, rows } = this.fitTransformers(X);
     const last = steps[steps.length - 1];
-    if (last instanceof Estimator) last.fit(rows, y, { sampleWeight, onProgress });
+    if (last instanceof Estimator) last.fit(rowsFor(last, rows), y, { sampleWeight, onProgress });
     if (this.task === 'transform') {
       if (sampleWeight) throw invalidOption('This Pipeline has no estimator to take sampleWeight.');
       onProgress?.({ done: 1, total: 1 });
@@ -221,7 +223,7 @@ export class Pipeline<Steps extends readonly Learner[] = readonly Learner[], L e
 
   /** @internal */
   override prepare(X: Input): Input {
-    return passThrough(this.transformers, X);
+    return super.prepare(passThrough(this.transformers, X));
   }
 
   /** @internal One worker fits the transformers, and then the last step divides its own fit. */
@@ -277,5 +279,10 @@ export class Pipeline<Steps extends readonly Learner[] = readonly Learner[], L e
 /** Chains transformers and a last estimator. A step that is a pipeline stands for its own steps. */
 export function makePipeline<const Steps extends readonly Learner[]>(...steps: Steps): Pipeline<Steps> {
   refuseOptions('makePipeline', arguments, 1);
+  for (const step of steps) {
+    const method = step instanceof Transformer && overriddenAmong(step, ['fit', 'transform', 'fitTransform']);
+    if (method)
+      warn(`This ${step.kind} overrides ${method}, which a pipeline does not call. Transform the rows first.`);
+  }
   return new Pipeline(steps.flatMap((step) => (step instanceof Pipeline ? step.steps : [step])));
 }

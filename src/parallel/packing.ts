@@ -1,4 +1,4 @@
-// Checked rows, targets and fitted domains as plain data, and back.
+// Checked rows, targets and schemas as plain data, and back.
 
 import type { Task } from '../core/estimator.js';
 import type { Samples } from '../core/input.js';

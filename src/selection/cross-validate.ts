@@ -1,5 +1,7 @@
+import { rowsFor } from '../compose/readable-rows.js';
 import { describe, invalidData, invalidOption } from '../core/errors.js';
 import { predictorCheck } from '../core/estimator.js';
+import type { Input } from '../core/input.js';
 import { checkValue, oneOf, type Rules, resolveOptions } from '../core/options.js';
 import type { Features, Label } from '../core/types.js';
 import { checkTableSize } from '../data/limits.js';
@@ -13,7 +15,6 @@ import {
   inFold,
   progressCounter,
   readFolded,
-  type Split,
 } from './folded-data.js';
 import { callFor, classesOf, type Predictions, type Predictor, probabilitiesAmong } from './predictor.js';
 import { ownScoringName, type Scoring, scoringCheck, spreadOf } from './scoring.js';
@@ -73,7 +74,7 @@ function checkPartition({ plan, samples }: FoldedData): void {
 function valuesFor(
   model: Predictor,
   method: 'predictProba' | 'decisionFunction',
-  { X }: Split,
+  X: Input,
   { classes }: FoldedData,
 ): Matrix {
   if (!classes) return callFor(model, method, X);
@@ -122,7 +123,8 @@ export function crossValPredict(
   for (let fold = 0; fold < folded.plan.count; fold++) {
     inFold(folded, fold, (split) => {
       const model = split.fit(estimator.clone());
-      const values = method === 'predict' ? model.predict(split.X) : valuesFor(model, method, split, folded).data;
+      const held = rowsFor(model, split.X);
+      const values = method === 'predict' ? model.predict(held) : valuesFor(model, method, held, folded).data;
       for (let at = 0; at < values.length; at++)
         result[split.rows[Math.floor(at / cols)] * cols + (at % cols)] = values[at];
     });

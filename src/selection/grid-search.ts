@@ -1,5 +1,6 @@
 import { Composite } from '../compose/composite.js';
 import { Pipeline } from '../compose/pipeline.js';
+import { readableRows, rowsFor } from '../compose/readable-rows.js';
 import {
   asBlueprints,
   type Blueprint,
@@ -26,7 +27,6 @@ import { type FoldedData, foldScorer, inFold, progressCounter, readFolded } from
 import { type CrossValidator, cvCheck } from './folds.js';
 import { candidatesOf, gridCheck, makeCandidates, type ParamGrid, type Params } from './grid.js';
 import type { Predictions, Predictor } from './predictor.js';
-import { readableRows } from './readable-rows.js';
 import { packFolds, unpackFolds } from './saved-folds.js';
 import { checkedScore, namedScorer, readTruth, type Scoring, scoringCheck, spreadOf } from './scoring.js';
 import { splitByCandidates } from './split-fit.js';
@@ -179,7 +179,7 @@ export class GridSearchCV<E extends Predictor = Predictor, L extends Label = Lab
     );
     const scores = candidates.map((_, i) => byFold.map((own) => own[i]));
     const best = this.winnerBy(scores);
-    best.fit(folded.samples, folded.y, { sampleWeight: folded.weights });
+    best.fit(rowsFor(best, folded.samples), folded.y, { sampleWeight: folded.weights });
     advance();
     this.adopt(scores, best);
     return this as unknown as GridSearchCV<E, M>;

@@ -1,5 +1,6 @@
 // The option `scoring`. Greater is always better.
 
+import { rowsFor } from '../compose/readable-rows.js';
 import { invalidData, invalidOption, LanewiseError } from '../core/errors.js';
 import type { Task } from '../core/estimator.js';
 import type { Input } from '../core/input.js';
@@ -94,7 +95,8 @@ export function scoringCheck(task: Task): Check {
 }
 
 export function namedScorer(name: ScoringName | null, task: Task): Scorer {
-  return scorersFor(task)[name ?? (task === 'classify' ? 'accuracy' : 'r2')];
+  const scorer = scorersFor(task)[name ?? (task === 'classify' ? 'accuracy' : 'r2')];
+  return (model, X, y, classes) => scorer(model, rowsFor(model, X), y, classes);
 }
 
 /** The result of a user's scoring function. */
