@@ -79,7 +79,7 @@ export function resolveOptions<Options extends object>(
   given: Options | undefined,
   rules: Rules<Options>,
 ): Readonly<Required<Options>> {
-  if (given !== undefined && (typeof given !== 'object' || given === null || Array.isArray(given))) {
+  if (given !== undefined && (typeof given !== 'object' || given === null || Symbol.iterator in given)) {
     throw invalidOption(`${owner}: options must be an object; got ${describe(given)}.`);
   }
   const names = Object.keys(rules);
@@ -105,7 +105,9 @@ export function resolveOptions<Options extends object>(
 export function refuseOptions(name: string, given: IArguments, from: number, model?: OptionHolder): void {
   for (let i = from; i < given.length; i++) {
     const extra: unknown = given[i];
-    if (!isPlainRecord(extra) || 'length' in extra) continue;
+    if (!isRecord(extra) || 'length' in extra) continue;
+    // An instance of a class may also be a model, a matrix, or a collection that follows an item's position.
+    if (!isPlainRecord(extra) && ('kind' in extra || 'rows' in extra || typeof given[i - 1] === 'number')) continue;
     const isKeyed = i > 1 && typeof given[i - 1] === 'string' && extra[given[i - 1]] === given[0];
     const option = Object.keys(extra).find((key) => extra[key] !== undefined);
     if (option === undefined || isKeyed || (i > 0 && extra === given[0])) continue;
