@@ -46,22 +46,28 @@ const INDEX = /^(index(_[xy])?|level_0|row([._ ]?(n|no|nr|num|number|index))?|ro
 const NAMELESS = /^(X(\.\d+)?|[XV]1|\.\.\.\d+)$/;
 
 /** Filtering leaves gaps in row numbers and shuffling takes away their order, so the name has to tell. */
-function isRowNumbers({ name, place, values }: Column, features: readonly Column[]): boolean {
+function isRowNumbers(
+  { name, place, values }: Column,
+  features: readonly Column[],
+  header: readonly string[],
+): boolean {
   const mayBe = ROW_NUMBERS.test(name) || INDEX.test(name) || NAMELESS.test(name);
   if (!mayBe || !values.every((value) => Number.isInteger(value) && (value as number) >= 0)) return false;
   if (ROW_NUMBERS.test(name)) return true;
   if (features.length === 1 || values.length < FEWEST_IDS || new Set(values).size < values.length) return false;
   if (INDEX.test(name)) return true;
   const sibling = name === 'X' ? 'Y' : name.replace(/^([XV])1$/, '$12');
-  return features.every((other) =>
-    other.place < place
-      ? NAMELESS.test(other.name) || ROW_NUMBERS.test(other.name)
-      : other.place === place || other.name !== sibling,
+  const isLeading = features.every(
+    (other) => other.place >= place || NAMELESS.test(other.name) || ROW_NUMBERS.test(other.name),
   );
+  if (!isLeading || header.indexOf(sibling) <= place) return isLeading;
+  // Y is also a common name for a target, and then only the order is left to tell.
+  const ascends = values.every((value, i) => i === 0 || (value as number) > (values[i - 1] as number));
+  return sibling === 'Y' && ascends && !features.some((other) => other.name === sibling);
 }
 
-function reasonToLeaveOut(column: Column, features: readonly Column[]): string | undefined {
-  if (isRowNumbers(column, features)) return 'an id';
+function reasonToLeaveOut(column: Column, features: readonly Column[], header: readonly string[]): string | undefined {
+  if (isRowNumbers(column, features, header)) return 'an id';
   const values = presentValues(column);
   const distinct = new Set(values).size;
   if (distinct === 0) return 'empty';
@@ -104,7 +110,7 @@ export async function readProblem(request: Request): Promise<Problem> {
   const target = task === 'classification' ? asClasses(sheet, found) : found;
   const kept = new Set(request.keep.map((name) => sheet.header.cells[columnNamed(sheet, '--keep', name)]));
   const reasons = typed.features.map((column) =>
-    kept.has(column.name) ? undefined : reasonToLeaveOut(column, typed.features),
+    kept.has(column.name) ? undefined : reasonToLeaveOut(column, typed.features, sheet.header.cells),
   );
   const features = typed.features.filter((_, j) => !reasons[j]);
   const columnsLeftOut = typed.features.flatMap(({ name }, j) =>

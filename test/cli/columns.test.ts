@@ -70,6 +70,16 @@ describe('row numbers with gaps, in any order,', () => {
     expect(jsonOf(`${TRAIN} --keep X`, withFirst('X,a,y')).columns).toEqual(['X', 'a']);
   });
 
+  it('are not seen in the first of a series whose second is the target, or is dropped', () => {
+    expect(jsonOf('train - --target Y --model tree --out m', withFirst('X,Z,Y')).columns).toEqual(['X', 'Z']);
+    expect(
+      jsonOf(
+        `${TRAIN} --drop V2`,
+        table('V1,V2,V3,y', (i) => `${3 * i + 2},1,${i % 5},${i % 2}`),
+      ).columns,
+    ).toEqual(['V1', 'V3']);
+  });
+
   it.each(['X,Y', 'X1,X2', 'V1,V2', 'price,a'])('are not seen in %s', (names) => {
     expect(jsonOf(TRAIN, withFirst(`${names},y`)).columns).toEqual(names.split(','));
   });
