@@ -118,12 +118,16 @@ export function checkIsTitle(lines: readonly Line[], at: number, delimiter: Deli
   const [title, header] = [lines[0], lines[at]];
   const isSetOff = title.cells.length > 1 || (header.number > lines[at - 1].number + 1 && at < 4);
   // A program would have put quotes around a cell with a comma, and a person a space after it.
-  const mostWordsInName = delimiter === ',' && !text.includes(', ') ? 1 : 3;
+  const hasBareCommas = delimiter === ',' && !text.includes(', ');
+  const mostWordsInName = hasBareCommas ? 1 : 3;
   if (isSetOff || /^#|: /.test(title.cells[0]) || title.cells[0].split(/\s+/).length > mostWordsInName) return;
   const headings = headingsOf(header, lines.slice(at + 1)).filter(({ below }) => below.length > 0);
   const cells = new Set(headings.flatMap(({ below }) => below));
   const recurs = headings.some(({ name }) => cells.has(name));
-  if (headings.some(isWordOverValues) || (!recurs && headings.some(standsApart))) return;
+  const hasRepeats = ({ below }: Heading): boolean => new Set(below).size < below.length;
+  // Lists within a cell are seldom written with tabs or bare commas, so less will do there.
+  const showsName = hasBareCommas || delimiter === '\t' ? hasRepeats : standsApart;
+  if (headings.some(isWordOverValues) || (!recurs && headings.some(showsName))) return;
   const absent = [';', '|', ','].find((other) => !text.includes(other)) ?? '\t';
   throw invalidData(
     `Line ${title.number} may be a title, or the name of one column whose cells hold ${describe(delimiter)}. ` +

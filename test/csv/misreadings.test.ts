@@ -41,6 +41,8 @@ describe('the separator', () => {
     'People\n\na;b\nx;u\ny;v',
     'People;\na;b\nx;u\ny;v',
     'Our people\na,b\nx,u\ny,v',
+    'Pets\na,b\nRex,dog\nTom,cat\nBob,dog',
+    'Pets\na\tb\nRex\tdog\nTom\tcat\nBob\tdog',
     `People\na|b\n${'x|u\ny|v\n'.repeat(4)}`,
   ])('is found under the title of %j', (text) => {
     collectWarnings();
@@ -160,7 +162,23 @@ it("gives the columns in the order of a model's features", () => {
   const { X, y, columns } = readCsv('size,2023,y\n1,10,1\n2,30,2\n3,20,3', { target: 'y' });
   const model = new LinearRegression().fit(X, y);
   expect(columns).toEqual(model.featureNames);
+  collectWarnings();
   expect(model.predictOne(columns.map((name) => X[0][name]))).toBeCloseTo(1, 10);
+});
+
+it.each([
+  ['size,2023', 1],
+  ['2022,2023', 0],
+  ['size,2023a', 0],
+])('warns of arrays for the columns %s only if the names may have moved, and once', (names, count) => {
+  const { X, y } = readCsv(`${names},y\n1,10,1\n2,30,2\n3,20,3`, { target: 'y' });
+  const model = new LinearRegression().fit(X, y);
+  const warnings = collectWarnings();
+  model.predict(X);
+  expect(warnings).toEqual([]);
+  model.predictOne([1, 10]);
+  model.predict([[1, 10]]);
+  expect(warnings).toEqual(Array(count).fill(expect.stringMatching(/featureNames, which starts with "2023"/)));
 });
 
 it('refuses an option that it does not know', () => {

@@ -1,6 +1,7 @@
 import { describe, invalidData } from '../../core/errors.js';
 import { isList } from '../../core/options.js';
 import type { NumericArray } from '../../core/types.js';
+import { warn } from '../../core/warnings.js';
 import { cellLabel } from '../schema.js';
 import type { CellWriter, Names, Source } from './types.js';
 
@@ -21,6 +22,20 @@ export function isBigInts(list: ArrayLike<unknown>): list is BigInt64Array | Big
 export function exactNumber(names: Names, row: number, column: number, value: bigint): number {
   if (BigInt(Number(value)) === value) return Number(value);
   throw invalidData(`${cellLabel(names, row, column)} is ${value}, which float64 cannot hold exactly.`);
+}
+
+/** The names of models that have been warned of. */
+const doubted = new WeakSet<object>();
+
+/** A record lists keys such as "2023" first, wherever they were written, so the order may not be the one expected. */
+function warnOfMovedNames(names: readonly string[]): void {
+  const isIndex = (name: string): boolean => /^(0|[1-9]\d{0,8})$/.test(name);
+  if (!isIndex(names[0]) || isIndex(names[names.length - 1]) || doubted.has(names)) return;
+  doubted.add(names);
+  warn(
+    `An array is read in the order of featureNames, which starts with ${describe(names[0])}: JavaScript puts names ` +
+      'that are whole numbers first, wherever they stood. Pass records, which are matched by name.',
+  );
 }
 
 /** An array of arrays or typed arrays. */
@@ -44,8 +59,9 @@ export class ListSource implements Source {
     return { cols, names: undefined };
   }
 
-  match(cols: number): undefined {
+  match(cols: number, names: Names): undefined {
     this.checkWidth(cols, 'the model was fitted on');
+    if (names && this.rows > 0) warnOfMovedNames(names);
   }
 
   write(writer: CellWriter): boolean {
