@@ -1,27 +1,28 @@
 // The cuts of a categorical column: its categories are put in order, and join the left side from either end.
 
 import { At } from '../core/memory';
-import { BinnedColumn } from './histogram';
-import { Histogram, MARGIN, Search } from './node';
+import { Histogram } from './histogram';
+import { MARGIN, Search } from './node';
+import { BinnedColumn } from './tally';
 
 /**
  * Orders the categories that have support, by counting the keys below each one's. A key is the bits of a float32,
- * made to sort as an integer, with the bin in place of the lowest byte.
+ * made to sort as an integer, with the entry in place of the lowest byte.
  */
-export function orderCategories(s: Search, column: BinnedColumn, bins: usize): void {
+export function orderCategories(s: Search, column: BinnedColumn, pairs: usize, size: i32): void {
   const keys = s.keys;
   const least = <f64>column.support * s.hessian;
   const count = <f64>s.count;
   let length = 0;
   let before = i64x2.splat(0);
-  for (let bin = 0, size = column.size; bin <= size; bin++) {
-    const sums = Histogram.upTo(bins, bin);
+  for (let entry = 0; entry <= size; entry++) {
+    const sums = Histogram.upTo(pairs, entry);
     const own = i64x2.sub(sums, before);
     before = sums;
     const hessian = <f64>s.hessianOf(own);
-    if (hessian * count < least) continue;
     const ratio = reinterpret<i32>(<f32>(<f64>i64x2.extract_lane(own, 0) / (hessian + s.smoothing)));
-    At.setInt(keys, length++, ((ratio ^ ((ratio >> 31) >>> 1)) & ~255) | bin);
+    At.setInt(keys, length, ((ratio ^ ((ratio >> 31) >>> 1)) & ~255) | entry);
+    length += <i32>(hessian * count >= least);
   }
   s.ordered = length;
   const end = keys + ((<usize>length) << 2);
@@ -45,7 +46,14 @@ export function orderCategories(s: Search, column: BinnedColumn, bins: usize): v
  * Gives the best score of the cuts from one end of the order, or 0 if none is allowed. If one is as good as `wanted`,
  * it stops there, chooses it and marks its branches.
  */
-export function sweepCategories(s: Search, column: BinnedColumn, bins: usize, fromHigh: bool, wanted: f64): f64 {
+export function sweepCategories(
+  s: Search,
+  column: BinnedColumn,
+  pairs: usize,
+  bins: usize,
+  fromHigh: bool,
+  wanted: f64,
+): f64 {
   const length = s.ordered < 2 ? 0 : ((s.ordered + 1) >> 1) - <i32>fromHigh;
   const first = fromHigh ? s.order + <usize>s.ordered - 1 : s.order;
   const step: usize = 1 - 2 * <usize>fromHigh;
@@ -53,7 +61,7 @@ export function sweepCategories(s: Search, column: BinnedColumn, bins: usize, fr
   let best: f64 = 0;
   let cut = i64x2.splat(0);
   for (let i = 0, at = first; i < length; i++, at += step) {
-    cut = i64x2.add(cut, Histogram.own(bins, load<u8>(at)));
+    cut = i64x2.add(cut, Histogram.own(pairs, load<u8>(at)));
     if (!s.allows(cut)) continue;
     const group = min(s.countOf(cut), s.count - s.countOf(cut));
     const score = s.scoreOf(s.spreadOf(cut) * (group < fullGroup ? column.smallGroupShare : column.share));
@@ -61,7 +69,8 @@ export function sweepCategories(s: Search, column: BinnedColumn, bins: usize, fr
     if (!(score * MARGIN >= wanted)) continue;
     s.choose(cut, score);
     memory.fill(s.branches, 1, column.size + 1);
-    for (let taken = first; taken !== at + step; taken += step) store<u8>(s.branches + <usize>load<u8>(taken), 0);
+    for (let taken = first; taken !== at + step; taken += step)
+      store<u8>(s.branches + <usize>load<u8>(bins + <usize>load<u8>(taken)), 0);
     s.missingBranch = load<u8>(s.branches + <usize>column.size);
     break;
   }

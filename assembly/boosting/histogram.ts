@@ -1,172 +1,116 @@
-// Sums of gradients by bin. A row's or a bin's sums are a pair of i64: the gradient, and the Hessian shifted left past
-// the count. One vector addition then adds all three, exactly.
+// A histogram lists, column after column, only the bins that hold some of its node's rows, and always the last one, for
+// missing cells. Most nodes are small, so this is a fraction of the bins. A child's are among its parent's.
 //
-// A node's rows are added to the tally, which has a pair for each bin of each column, and then the joint bins. It is
-// emptied into a histogram of the same layout, in which each bin has the sums of its column up to and including it.
-// Each column has one implied bin, which need not be tallied, since it holds what the others leave of the node.
+// An entry has a bin, and a pair: the sums of its column up to and including that bin. With `room` the bytes of a pair
+// for every bin, a multiple of 64, the pairs are at 0, the bins at `room`, and after room / 16 of those, the index at
+// which each column's entries end.
 
 import { At } from '../core/memory';
+import { BINNEDCOLUMN_BYTES, BinnedColumn } from './tally';
 
-/** The most tracks that are added in one pass. Their bins, 32 KiB at most, stay in the first-level cache. */
-export const GROUP: i32 = 8;
-/** Adding this to a float64 of magnitude below 2^51 rounds it, and leaves that integer in the low bits. */
-export const ROUNDER: f64 = 6755399441055744;
+export class Histogram {
+  @inline static ends(histogram: usize, room: usize): usize {
+    return histogram + room + (room >> 4);
+  }
 
-export const BINNEDCOLUMN_BYTES: usize = 40;
+  /** The pair of an entry, counted from its column's first. */
+  @inline static upTo(pairs: usize, entry: i32): v128 {
+    return v128.load(pairs + ((<usize>entry) << 4));
+  }
 
-@unmanaged
-export class BinnedColumn {
-  /** The offset of its first bin, in bytes. */
-  start!: u32;
-  /** Its number of bins, before the one for missing cells. */
-  size!: i32;
-  impliedBin!: i32;
-  isCategorical!: i32;
-  // The CategoryRules of src/backend/boosting.ts.
-  support!: i32;
-  fullGroup!: i32;
-  share!: f64;
-  smallGroupShare!: f64;
+  /** The sums of that entry's bin alone. */
+  @inline static own(pairs: usize, entry: i32): v128 {
+    return entry > 0 ? i64x2.sub(Histogram.upTo(pairs, entry), Histogram.upTo(pairs, entry - 1)) : v128.load(pairs);
+  }
+
+  @inline static write(histogram: usize, bins: usize, entry: usize, bin: usize, pair: v128): void {
+    v128.store(histogram + (entry << 4), pair);
+    store<u8>(bins + entry, bin);
+  }
 }
 
-class Pair {
-  @inline static gather(values: usize, first: usize, second: usize): v128 {
-    return v128.load64_lane(values + second, v128.load64_zero(values + first), 1);
-  }
-
-  @inline static round(values: v128, scales: v128): v128 {
-    return i64x2.sub(f64x2.add(f64x2.mul(values, scales), f64x2.splat(ROUNDER)), f64x2.splat(ROUNDER));
-  }
-
-  @inline static add(bin: usize, pair: v128): void {
-    v128.store(bin, i64x2.add(v128.load(bin), pair));
-  }
-
-  /** `width` is a constant, so that only its own additions are compiled. */
-  @inline static addRows(width: i32, codes: usize, rows: usize, end: usize, pairs: usize, bins: usize): void {
-    const a = load<usize>(bins, 0);
-    const b = load<usize>(bins, 4);
-    const c = load<usize>(bins, 8);
-    const d = load<usize>(bins, 12);
-    const e = load<usize>(bins, 16);
-    const f = load<usize>(bins, 20);
-    const g = load<usize>(bins, 24);
-    const h = load<usize>(bins, 28);
-    for (; rows < end; rows += 4, pairs += 16) {
-      const row = codes + load<usize>(rows) * <usize>width;
-      const pair = v128.load(pairs);
-      Pair.add(a + ((<usize>load<u8>(row, 0)) << 4), pair);
-      if (width > 1) Pair.add(b + ((<usize>load<u8>(row, 1)) << 4), pair);
-      if (width > 2) Pair.add(c + ((<usize>load<u8>(row, 2)) << 4), pair);
-      if (width > 3) Pair.add(d + ((<usize>load<u8>(row, 3)) << 4), pair);
-      if (width > 4) Pair.add(e + ((<usize>load<u8>(row, 4)) << 4), pair);
-      if (width > 5) Pair.add(f + ((<usize>load<u8>(row, 5)) << 4), pair);
-      if (width > 6) Pair.add(g + ((<usize>load<u8>(row, 6)) << 4), pair);
-      if (width > 7) Pair.add(h + ((<usize>load<u8>(row, 7)) << 4), pair);
+/** Empties the tally, whose rows add up to the pair at `total`, into `histogram`. */
+export function listTally(tally: usize, columns: usize, cols: i32, total: usize, room: usize, histogram: usize): void {
+  let entry: usize = 0;
+  for (let j = 0; j < cols; j++, columns += BINNEDCOLUMN_BYTES) {
+    const column = changetype<BinnedColumn>(columns);
+    const first = tally + <usize>column.start;
+    const size = <usize>column.size;
+    if (column.impliedBin >= 0) {
+      let rest = v128.load(total);
+      for (let bin: usize = 0; bin <= size; bin++) rest = i64x2.sub(rest, v128.load(first + (bin << 4)));
+      v128.store(first + ((<usize>column.impliedBin) << 4), rest);
     }
+    let sums = i64x2.splat(0);
+    for (let bin: usize = 0; bin <= size; bin++) {
+      const own = v128.load(first + (bin << 4));
+      v128.store(first + (bin << 4), i64x2.splat(0));
+      sums = i64x2.add(sums, own);
+      Histogram.write(histogram, histogram + room, entry, bin, sums);
+      entry += <usize>(i64x2.extract_lane(own, 1) !== 0) | <usize>(bin === size);
+    }
+    At.setInt(Histogram.ends(histogram, room), j, <i32>entry);
   }
+}
+
+/** Tallies a column's implied bin, if it is among the listed ones. Otherwise nothing is left for it. */
+function completeColumn(first: usize, impliedBin: usize, total: usize, bins: usize, end: usize): void {
+  let rest = v128.load(total);
+  for (; bins < end; bins++) rest = i64x2.sub(rest, v128.load(first + ((<usize>load<u8>(bins)) << 4)));
+  v128.store(first + (impliedBin << 4), rest);
 }
 
 /**
- * Writes the pairs of the listed rows side by side, and adds them to the pair at `total`.
- * Without `hessians`, each is 1.
+ * As `listTally`, for a child of `parent`, whose histogram becomes the other child's. Each entry is written to both,
+ * and kept where its bin has rows, so no jump is mispredicted.
  */
-export function gatherPairs(
-  gradients: usize,
-  gradientScale: f64,
-  hessians: usize,
-  hessianScale: f64,
-  countBits: i32,
-  rows: usize,
-  count: i32,
-  pairs: usize,
-  total: usize,
-): void {
-  const gradientScales = f64x2.splat(gradientScale);
-  const hessianScales = f64x2.splat(hessianScale);
-  const ones = i64x2.splat(1);
-  let packed = v128.or(i64x2.shl(Pair.round(f64x2.splat(1), hessianScales), countBits), ones);
-  let sums = v128.load(total);
-  for (const end = rows + ((<usize>count) << 2); rows < end; rows += 8, pairs += 32) {
-    const first = load<usize>(rows) << 3;
-    const hasSecond = rows + 4 < end;
-    let second = first;
-    if (hasSecond) second = load<usize>(rows, 4) << 3;
-    const whole = Pair.round(Pair.gather(gradients, first, second), gradientScales);
-    if (hessians)
-      packed = v128.or(i64x2.shl(Pair.round(Pair.gather(hessians, first, second), hessianScales), countBits), ones);
-    const firstPair = v128.shuffle<u64>(whole, packed, 0, 2);
-    v128.store(pairs, firstPair);
-    sums = i64x2.add(sums, firstPair);
-    if (!hasSecond) break;
-    const secondPair = v128.shuffle<u64>(whole, packed, 1, 3);
-    v128.store(pairs, secondPair, 16);
-    sums = i64x2.add(sums, secondPair);
-  }
-  v128.store(total, sums);
-}
-
-/** Tallies the listed rows in `width` tracks, whose codes lie row after row. `bins` has GROUP addresses: their first bins'. */
-export function addTracks(codes: usize, width: i32, rows: usize, count: i32, pairs: usize, bins: usize): void {
-  const end = rows + ((<usize>count) << 2);
-  if (width === 8) Pair.addRows(8, codes, rows, end, pairs, bins);
-  else if (width === 7) Pair.addRows(7, codes, rows, end, pairs, bins);
-  else if (width === 6) Pair.addRows(6, codes, rows, end, pairs, bins);
-  else if (width === 5) Pair.addRows(5, codes, rows, end, pairs, bins);
-  else if (width === 4) Pair.addRows(4, codes, rows, end, pairs, bins);
-  else if (width === 3) Pair.addRows(3, codes, rows, end, pairs, bins);
-  else if (width === 2) Pair.addRows(2, codes, rows, end, pairs, bins);
-  else Pair.addRows(1, codes, rows, end, pairs, bins);
-}
-
-/** Tallies the sparse columns. Row i lists the addresses of its bins from `rowStarts[i]` to `rowStarts[i + 1]`, in fours. */
-export function addSparseRows(rowStarts: usize, rows: usize, count: i32, pairs: usize): void {
-  for (const end = rows + ((<usize>count) << 2); rows < end; rows += 4, pairs += 16) {
-    const row = rowStarts + (load<usize>(rows) << 2);
-    const pair = v128.load(pairs);
-    for (let at = load<usize>(row), last = load<usize>(row, 4); at < last; at += 16) {
-      Pair.add(load<usize>(at), pair);
-      Pair.add(load<usize>(at, 4), pair);
-      Pair.add(load<usize>(at, 8), pair);
-      Pair.add(load<usize>(at, 12), pair);
-    }
-  }
-}
-
-/** Each link has the offsets of a joint bin and of a bin that it is part of. The joint bins are left empty. */
-export function spreadJointBins(tally: usize, links: usize, count: i32, jointStart: usize, jointBytes: usize): void {
-  for (const end = links + ((<usize>count) << 3); links < end; links += 8) {
-    Pair.add(tally + load<usize>(links, 4), v128.load(tally + load<usize>(links)));
-  }
-  At.clear(tally + jointStart, jointBytes);
-}
-
-/** Empties the tally into `histogram`. Unless `parent` is 0, that histogram becomes the sibling's. */
-export function cumulateBins(
+export function divideHistogram(
   tally: usize,
   columns: usize,
   cols: i32,
   total: usize,
+  room: usize,
   histogram: usize,
   parent: usize,
 ): void {
   const zero = i64x2.splat(0);
+  const childBins = histogram + room;
+  const parentBins = parent + room;
+  let from: usize = 0;
+  let child: usize = 0;
+  let sibling: usize = 0;
   for (let j = 0; j < cols; j++, columns += BINNEDCOLUMN_BYTES) {
     const column = changetype<BinnedColumn>(columns);
-    const implied = <usize>column.start + ((<usize>column.impliedBin) << 4);
+    const first = tally + <usize>column.start;
+    const last = <usize>At.int(Histogram.ends(parent, room), j) - 1;
+    if (column.impliedBin >= 0)
+      completeColumn(first, column.impliedBin, total, parentBins + from, parentBins + last + 1);
     let sums = zero;
-    for (let at = <usize>column.start; at < implied; at += 16) {
-      sums = i64x2.add(sums, v128.load(tally + at));
-      v128.store(tally + at, zero);
-      v128.store(histogram + at, sums);
-      if (parent) v128.store(parent + at, i64x2.sub(v128.load(parent + at), sums));
+    let before: i64 = 0;
+    for (; from < last; from++) {
+      const bin = <usize>load<u8>(parentBins + from);
+      const own = v128.load(first + (bin << 4));
+      v128.store(first + (bin << 4), zero);
+      sums = i64x2.add(sums, own);
+      Histogram.write(histogram, childBins, child, bin, sums);
+      child += <usize>(i64x2.extract_lane(own, 1) !== 0);
+      const rest = i64x2.sub(v128.load(parent + (from << 4)), sums);
+      Histogram.write(parent, parentBins, sibling, bin, rest);
+      sibling += <usize>(i64x2.extract_lane(rest, 1) !== before);
+      before = i64x2.extract_lane(rest, 1);
     }
-    sums = v128.load(total);
-    for (let at = <usize>column.start + ((<usize>column.size) << 4), stop = implied - 16; at !== stop; at -= 16) {
-      v128.store(histogram + at, sums);
-      if (parent) v128.store(parent + at, i64x2.sub(v128.load(parent + at), sums));
-      sums = i64x2.sub(sums, v128.load(tally + at));
-      v128.store(tally + at, zero);
-    }
+    const missing = <usize>column.size;
+    v128.store(first + (missing << 4), zero);
+    Histogram.write(histogram, childBins, child++, missing, v128.load(total));
+    Histogram.write(
+      parent,
+      parentBins,
+      sibling++,
+      missing,
+      i64x2.sub(v128.load(parent + (from << 4)), v128.load(total)),
+    );
+    from++;
+    At.setInt(Histogram.ends(histogram, room), j, <i32>child);
+    At.setInt(Histogram.ends(parent, room), j, <i32>sibling);
   }
 }

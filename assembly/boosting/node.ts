@@ -30,6 +30,8 @@ export class Search {
   minLeaf!: i32;
   columns!: u32;
   cols!: i32;
+  /** Of a histogram. */
+  room!: u32;
   /** Two float64 for each column. */
   runScores!: u32;
   /** How many categories are in the order. */
@@ -84,15 +86,3 @@ export class Search {
 
 /** 1 + 2^-33 */
 export const MARGIN: f64 = 1 + 1.0 / 8589934592;
-
-export class Histogram {
-  /** A column's sums up to and including a bin. */
-  @inline static upTo(bins: usize, bin: i32): v128 {
-    return v128.load(bins + ((<usize>bin) << 4));
-  }
-
-  /** The sums of that bin alone. */
-  @inline static own(bins: usize, bin: i32): v128 {
-    return bin > 0 ? i64x2.sub(Histogram.upTo(bins, bin), Histogram.upTo(bins, bin - 1)) : v128.load(bins);
-  }
-}

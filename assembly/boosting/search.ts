@@ -5,13 +5,22 @@
 
 import { At } from '../core/memory';
 import { orderCategories, sweepCategories } from './categories';
-import { BINNEDCOLUMN_BYTES, BinnedColumn } from './histogram';
-import { Histogram, MARGIN, Search } from './node';
+import { Histogram } from './histogram';
+import { MARGIN, Search } from './node';
+import { BINNEDCOLUMN_BYTES, BinnedColumn } from './tally';
 import { bestThreshold, chooseThreshold } from './thresholds';
 
-export function describeSearch(s: Search, columns: usize, cols: i32, runScores: usize, countBits: i32): void {
+export function describeSearch(
+  s: Search,
+  columns: usize,
+  cols: i32,
+  room: usize,
+  runScores: usize,
+  countBits: i32,
+): void {
   s.columns = <u32>columns;
   s.cols = cols;
+  s.room = <u32>room;
   s.runScores = <u32>runScores;
   s.countBits = countBits;
 }
@@ -35,14 +44,16 @@ export function searchHistogram(s: Search, histogram: usize, gradient: f64, hess
   s.mean = gradient / (hessian + 2 * s.l2);
   const runScores = <usize>s.runScores;
   let best: f64 = 0;
-  for (let j = 0; j < s.cols; j++) {
+  const ends = Histogram.ends(histogram, s.room);
+  for (let j = 0, first = 0; j < s.cols; first = At.int(ends, j++)) {
     const column = columnAt(s, j);
-    const bins = histogram + <usize>column.start;
-    if (column.isCategorical) orderCategories(s, column, bins);
+    const pairs = histogram + ((<usize>first) << 4);
+    const size = At.int(ends, j) - first - 1;
+    if (column.isCategorical) orderCategories(s, column, pairs, size);
     for (let run = 0; run < 2; run++) {
       const score = column.isCategorical
-        ? sweepCategories(s, column, bins, run === 1, NaN)
-        : bestThreshold(s, bins, column.size, run === 1);
+        ? sweepCategories(s, column, pairs, 0, run === 1, NaN)
+        : bestThreshold(s, pairs, size, run === 1);
       At.setDouble(runScores, 2 * j + run, score);
       if (score > best) best = score;
     }
@@ -52,15 +63,18 @@ export function searchHistogram(s: Search, histogram: usize, gradient: f64, hess
   let winner = 0;
   while (!(At.double(runScores, winner) * MARGIN >= best)) winner++;
   const column = columnAt(s, winner >> 1);
-  const bins = histogram + <usize>column.start;
+  const first = winner < 2 ? 0 : At.int(ends, (winner >> 1) - 1);
+  const size = At.int(ends, winner >> 1) - first - 1;
+  const pairs = histogram + ((<usize>first) << 4);
+  const bins = histogram + <usize>s.room + <usize>first;
   // Under a vast l2, the two passes could round apart by more than the margin. No split is then better than a stale one.
   s.leftCount = 0;
   if (column.isCategorical) {
-    orderCategories(s, column, bins);
-    sweepCategories(s, column, bins, (winner & 1) === 1, best);
+    orderCategories(s, column, pairs, size);
+    sweepCategories(s, column, pairs, bins, (winner & 1) === 1, best);
   } else {
-    chooseThreshold(s, bins, column.size, (winner & 1) === 1, best);
+    chooseThreshold(s, pairs, bins, size, (winner & 1) === 1, best);
   }
-  s.missingCount = s.countOf(Histogram.own(bins, column.size));
+  s.missingCount = s.countOf(Histogram.own(pairs, size));
   return s.leftCount > 0 ? winner >> 1 : -1;
 }

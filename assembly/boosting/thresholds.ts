@@ -1,7 +1,9 @@
 // The cuts of a numeric column. They are its histogram's own entries, with or without the missing cells added.
+// `size` is the number of entries before the one for missing cells.
 
-import { ROUNDER } from './histogram';
-import { Histogram, MARGIN, Search } from './node';
+import { Histogram } from './histogram';
+import { MARGIN, Search } from './node';
+import { ROUNDER } from './tally';
 
 const TWO_TO_52: f64 = 4503599627370496;
 
@@ -48,15 +50,15 @@ export function bestThreshold(s: Search, cuts: usize, size: i32, missingGoLeft: 
 }
 
 /** Chooses the first cut that is as good as `best`, which one of them is. */
-export function chooseThreshold(s: Search, cuts: usize, size: i32, missingGoLeft: bool, best: f64): void {
+export function chooseThreshold(s: Search, cuts: usize, bins: usize, size: i32, missingGoLeft: bool, best: f64): void {
   const added = missingGoLeft ? Histogram.own(cuts, size) : i64x2.splat(0);
   s.missingBranch = missingGoLeft ? 0 : 1;
-  for (let bin = 0; bin < size; bin++) {
-    const cut = i64x2.add(Histogram.upTo(cuts, bin), added);
+  for (let entry = 0; entry < size; entry++) {
+    const cut = i64x2.add(Histogram.upTo(cuts, entry), added);
     const score = s.scoreOf(s.spreadOf(cut));
     if (!(score * MARGIN >= best && s.allows(cut))) continue;
     s.choose(cut, score);
-    s.lastBin = bin;
+    s.lastBin = load<u8>(bins + <usize>entry);
     return;
   }
 }

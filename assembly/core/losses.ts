@@ -69,7 +69,7 @@ function logisticLoss(
     const y = v128.load(targets + at);
     const sign = f64x2.sub(one, f64x2.add(y, y));
     const against = f64x2.mul(sign, v128.load(scores + at));
-    const small = Pairwise.exp(f64x2.neg(f64x2.abs(against)));
+    const small = Elementary.exp(f64x2.neg(f64x2.abs(against)));
     const sum = f64x2.add(one, small);
     const wrong = f64x2.div(v128.bitselect(one, small, f64x2.gt(against, zero)), sum);
     const weight = v128.load(weights + at);

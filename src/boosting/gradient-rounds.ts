@@ -124,9 +124,9 @@ export function boostGradients(
     losses.push(trainingLoss());
     for (let round = 1; round <= maxIter && !converged; round++) {
       for (const [k, grown] of backend.boostRound(rows, plan).entries()) {
-        const tree = writer.write(grown);
-        if (!tree.entryValue.every((value) => Math.abs(value) <= 10 * LARGEST_TARGET))
+        if (!grown.nodes.every(({ children, value }) => children || Math.abs(value) <= 10 * LARGEST_TARGET))
           throw diverged(kind, round, options);
+        const tree = writer.write(grown);
         trees[k].push(tree);
         if (!held) continue;
         addScaled(ofOutput(held.scores, held, k), 1, walkOnce(walker, tree, held.table));

@@ -1,11 +1,10 @@
 // The trees of gradient boosting: each leaf takes a Newton step on the loss of its rows, or the loss's own step.
 
-import { type BinnedSplit, type BinnedTree, type RoundPlan, scoreOf, type Units } from '../backend/boosting.js';
+import { type BinnedTree, type RoundPlan, scoreOf, type Units } from '../backend/boosting.js';
 import type { ScoredRows } from '../backend/linear.js';
 import { takeValues } from '../data/table.js';
-import type { Tree } from '../ensemble/tree.js';
+import { missingBranch, type Tree } from '../ensemble/tree.js';
 import type { Loss } from '../loss/loss.js';
-import { TreeBuilder } from '../tree/builder.js';
 import type { Binned } from './binning.js';
 import type { HistGradientBoostingOptions } from './options.js';
 
@@ -32,6 +31,36 @@ export function planRounds(
   };
 }
 
+function emptyTree(nodes: number): Tree {
+  return {
+    childStart: new Int32Array(nodes + 1),
+    feature: new Int32Array(nodes),
+    threshold: new Float64Array(nodes),
+    missing: new Int32Array(nodes),
+    samples: new Int32Array(nodes),
+    weight: new Float64Array(nodes),
+    variance: new Float64Array(nodes),
+    entryStart: new Int32Array(nodes + 1),
+    entryKey: new Int32Array(0),
+    entryValue: new Float64Array(0),
+  };
+}
+
+/** A category that is not listed goes with the missing cells, so only those of the other branch need be. */
+function listCategories(
+  branchOfBin: Uint8Array,
+  codes: Float64Array,
+  unlisted: number,
+  keys: number[],
+  branches: number[],
+): void {
+  for (let bin = 0; bin < codes.length; bin++) {
+    if (branchOfBin[bin] === unlisted) continue;
+    keys.push(codes[bin]);
+    branches.push(branchOfBin[bin]);
+  }
+}
+
 /** Turns trees on bins into trees on values. */
 export class TreeWriter {
   /** For each column, what its splits have gained, in the units of the first tree. */
@@ -48,25 +77,31 @@ export class TreeWriter {
     this.firstUnits ??= units;
     const { gradientScale, hessianScale } = this.firstUnits;
     const gainUnit = (gradientScale / units.gradientScale) ** 2 * (units.hessianScale / hessianScale);
-    const builder = new TreeBuilder(nodes.length, true);
-    for (const node of nodes) {
-      if (node.children && node.split) {
-        this.addSplit(builder, node.split);
-        this.gains[node.split.feature] += (node.split.score - scoreOf(node, units.l2)) * gainUnit;
-      } else {
-        builder.addEntry(0, node.value);
-        builder.addLeaf(node.count, node.weight, 0);
-      }
+    const tree = emptyTree(nodes.length);
+    const { childStart, feature, threshold, missing, samples, weight, entryStart } = tree;
+    childStart[0] = 1;
+    for (let i = 0; i < nodes.length; i++) childStart[i + 1] = childStart[i] + (nodes[i].children ? 2 : 0);
+    for (let i = nodes.length - 1; i >= 0; i--) {
+      samples[i] = nodes[i].count;
+      weight[i] = nodes[i].children ? weight[childStart[i]] + weight[childStart[i] + 1] : nodes[i].weight;
     }
-    return builder.finish();
-  }
-
-  private addSplit(
-    builder: TreeBuilder,
-    { feature, lastBin, branchOfBin, missingBranch, hasMissing }: BinnedSplit,
-  ): void {
-    const values = this.bins.values[feature];
-    if (branchOfBin) for (let bin = 0; bin < values.length; bin++) builder.addEntry(values[bin], branchOfBin[bin]);
-    builder.addSplit(feature, 2, branchOfBin ? 0 : values[lastBin], hasMissing ? missingBranch : -1);
+    const keys: number[] = [];
+    const entries: number[] = [];
+    for (let i = 0; i < nodes.length; i++) {
+      const split = nodes[i].children && nodes[i].split;
+      feature[i] = split ? split.feature : -1;
+      missing[i] = split?.hasMissing ? split.missingBranch : -1;
+      if (split) {
+        const values = this.bins.values[split.feature];
+        this.gains[split.feature] += (split.score - scoreOf(nodes[i], units.l2)) * gainUnit;
+        if (split.branchOfBin) listCategories(split.branchOfBin, values, missingBranch(tree, i), keys, entries);
+        else threshold[i] = values[split.lastBin];
+      } else {
+        keys.push(0);
+        entries.push(nodes[i].value);
+      }
+      entryStart[i + 1] = keys.length;
+    }
+    return { ...tree, entryKey: new Int32Array(keys), entryValue: new Float64Array(entries) };
   }
 }

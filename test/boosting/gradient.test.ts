@@ -90,6 +90,23 @@ describe.each(BACKENDS)('on %s', (backend) => {
     expectClose(model.predict([['common 2'], ['common 3'], ['rare 399'], ['unseen'], [null]]), [0, 1, 5, 5, 5]);
   });
 
+  it('counts half the gain of a column of many categories', () => {
+    // Of y = a ± 1 and b ± s, splitting on a gains 1 for each row, and on b gains s².
+    const rows = Array.from({ length: 800 }, (_, i) => [`level ${i % 20}`, Math.floor(i / 20) % 2]);
+    const winner = (s) => {
+      const values = rows.map(([, b], i) => (i % 2 ? 1 : -1) + (b ? s : -s));
+      return regressor({ maxIter: 1, maxLeafNodes: 2 }).fit(rows, values).featureImportances.indexOf(1);
+    };
+    expect([0.7, 0.71].map(winner)).toEqual([0, 1]);
+  });
+
+  it('finds the effect of a rare category', () => {
+    const words = Array.from({ length: 3000 }, (_, i) => [i < 25 ? 'rare' : `common ${i % 5}`]);
+    const values = words.map((_, i) => (i < 25 ? 10 : i % 5));
+    const model = regressor({ minSamplesLeaf: 20, learningRate: 1, maxIter: 1 }).fit(words, values);
+    expectClose(load(model.save()).predict([['rare'], ['common 4'], ['common 0']]), [10, 4, 0]);
+  });
+
   it('takes a constant target, an empty column and one row', () => {
     expect(
       regressor()

@@ -1,7 +1,8 @@
 // Writes the binned columns into memory, in the layout chosen for them.
 
-import { BINNEDCOLUMN_BYTES, BinnedColumn, GROUP } from '../../../../build/layout/boosting/histogram.js';
+import { BINNEDCOLUMN_BYTES, BinnedColumn, GROUP } from '../../../../build/layout/boosting/tally.js';
 import type { Bins } from '../../boosting.js';
+import { aligned } from '../arena.js';
 import type { Pointer } from '../kernels.js';
 import type { Machine } from '../machine.js';
 import { chooseLayout, codesOf, type Layout, type Track } from './layout.js';
@@ -21,6 +22,8 @@ export interface PlacedColumns extends Record<Region, Pointer> {
   readonly groups: readonly Group[];
   readonly hasSparse: boolean;
   readonly linkCount: number;
+  /** The bytes of the columns' bins in the tally. The joint bins follow. */
+  readonly room: number;
   readonly histogramBytes: number;
   readonly jointBytes: number;
 }
@@ -44,10 +47,11 @@ export class ColumnWriter {
   readonly sizes: Record<Region, number>;
   private readonly bins: Bins;
   private readonly layout: Layout;
-  /** The offset of each column's first bin, and last the size of a histogram. */
+  /** The offset of each column's first bin in the tally. */
   private readonly starts = [0];
   /** The same for each track. */
   private readonly trackStarts: number[] = [];
+  private readonly room: number;
   private readonly links: number[] = [];
   private readonly listLengths: Int32Array;
   /** Where the joint bins end. Three follow that are never read, to pad the sparse lists. */
@@ -60,7 +64,8 @@ export class ColumnWriter {
     this.layout = layout;
     // A bin for missing cells, and one to spare, which keeps full columns out of each other's cache sets.
     for (const [j, size] of sizes.entries()) this.starts.push(this.starts[j] + BIN_BYTES * (size + 2));
-    this.tallied = this.starts[sizes.length];
+    this.room = aligned(this.starts[sizes.length]);
+    this.tallied = this.room;
     for (const track of layout.tracks) {
       this.trackStarts.push(track.columns.length > 1 ? this.addJointBins(track) : this.starts[track.columns[0]]);
     }
@@ -89,7 +94,7 @@ export class ColumnWriter {
       const column = at.columns + j * BINNEDCOLUMN_BYTES;
       ints[(column + BinnedColumn.at.start) / 4] = starts[j];
       ints[(column + BinnedColumn.at.size) / 4] = size;
-      ints[(column + BinnedColumn.at.impliedBin) / 4] = whole.has(j) ? size : layout.commonest[j];
+      ints[(column + BinnedColumn.at.impliedBin) / 4] = whole.has(j) ? -1 : layout.commonest[j];
       const rules = bins.rules[j];
       ints[(column + BinnedColumn.at.isCategorical) / 4] = rules ? 1 : 0;
       if (!rules) continue;
@@ -100,7 +105,8 @@ export class ColumnWriter {
     }
     const hasSparse = layout.sparse.length > 0;
     if (hasSparse) this.writeLists(ints, at);
-    const histogramBytes = starts[bins.sizes.length];
+    const { room } = this;
+    const histogramBytes = room + room / BIN_BYTES + 4 * bins.sizes.length;
     const groups = this.writeTracks(machine, at);
     return {
       ...at,
@@ -108,7 +114,8 @@ export class ColumnWriter {
       hasSparse,
       linkCount: this.links.length / 2,
       histogramBytes,
-      jointBytes: this.tallied - histogramBytes,
+      jointBytes: this.tallied - room,
+      room,
     };
   }
 

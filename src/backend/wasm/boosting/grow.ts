@@ -123,7 +123,7 @@ class Growth implements NodeWork {
     const { kernels } = machine;
     const { columns, countBits } = this.resident;
     const { gradientScale, hessianScale } = this.units;
-    const { tally, histogramBytes } = columns;
+    const { tally, room, histogramBytes } = columns;
     const histogram = this.unused.pop() ?? machine.scratch(histogramBytes);
     machine.arena.doubles[total / 8] = 0;
     machine.arena.doubles[total / 8 + 1] = 0;
@@ -145,8 +145,10 @@ class Growth implements NodeWork {
       if (columns.hasSparse) kernels.addSparseRows(columns.rowStarts, rows, size, pairs);
     }
     if (columns.jointBytes > 0)
-      kernels.spreadJointBins(tally, columns.links, columns.linkCount, histogramBytes, columns.jointBytes);
-    kernels.cumulateBins(tally, columns.columns, this.bins.sizes.length, total, histogram, parent);
+      kernels.spreadJointBins(tally, columns.links, columns.linkCount, room, columns.jointBytes);
+    const cols = this.bins.sizes.length;
+    if (parent) kernels.divideHistogram(tally, columns.columns, cols, total, room, histogram, parent);
+    else kernels.listTally(tally, columns.columns, cols, total, room, histogram);
     return histogram;
   }
 

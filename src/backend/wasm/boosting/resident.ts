@@ -115,8 +115,8 @@ function place(machine: Machine, given: BoostedRows): Resident {
     writePadded(weights, at.weights);
     writePackings(ints, at.packings);
     const countBits = 32 - Math.clz32(rows);
-    machine.kernels.describeSearch(at.search, at.columns, bins.sizes.length, at.runScores, countBits);
     const columns = writer.write(machine, at);
+    machine.kernels.describeSearch(at.search, at.columns, bins.sizes.length, columns.room, at.runScores, countBits);
     const resident = { columns, at, outputs, span, countBits, isUnweighted: areOnes(weights), loss: 0 };
     derive(machine, given, resident);
     return resident;
