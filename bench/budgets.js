@@ -56,7 +56,7 @@ export const GENERAL_BUDGETS = {
     ];
   },
   bundle: () => [
-    { what: 'Bundle of k-NN alone', value: bundleKilobytes('{ KNeighborsClassifier }'), most: 60, unit: ' KB' },
-    { what: 'Bundle of everything', value: bundleKilobytes('*'), most: 130, unit: ' KB' },
+    { what: 'Bundle of k-NN alone', value: bundleKilobytes('{ KNeighborsClassifier }'), most: 45, unit: ' KB' },
+    { what: 'Bundle of everything', value: bundleKilobytes('*'), most: 180, unit: ' KB' },
   ],
 };

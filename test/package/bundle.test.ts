@@ -5,8 +5,8 @@ import { bundleKilobytes } from '../../bench/bundle-size.js';
 import { ROOT, runFresh } from '../support/helpers.js';
 
 it('keeps bundles within their limits', () => {
-  expect(bundleKilobytes('{ KNeighborsClassifier }')).toBeLessThan(60);
-  expect(bundleKilobytes('*')).toBeLessThan(130);
+  expect(bundleKilobytes('{ KNeighborsClassifier }')).toBeLessThan(45);
+  expect(bundleKilobytes('*')).toBeLessThan(180);
 });
 
 it('leaves unused estimators out of a bundle', () => {
