@@ -2,5 +2,6 @@ export { absorbWindow, addGram, addSparseGram, choleskyRow, subtractBand } from 
 export { applyLoss, mapElementary } from './losses';
 export { addSparseGradient, addWindowGradient, scoreSparse, scoreWindow } from './products';
 export { addLineProducts, packColumns, packRows } from './rough';
+export { addRoughProduct, addRoughRows, addRoughScores } from './rough-product';
 export { addSample, describeSamples, dotSample, runEpoch, warmRows } from './sgd';
 export { addMoments, extendRows, fillWindow } from './window';

@@ -12,11 +12,11 @@ import { At } from '../core/memory';
 export const LINE_VALUES: i32 = 256;
 export const LINE_PANEL_BYTES: usize = 2048;
 
-const LINE_LENGTH: f64 = 32000;
+export const LINE_LENGTH: f64 = 32000;
 /** Adding 1.5 × 2⁵² rounds a float64 to an integer, and leaves that in its low bits. */
 const ROUNDER: f64 = 6755399441055744;
 
-class Rough {
+export class Rough {
   /** Stores the units of two lines with these sums of squares, and gives their inverses, or 0 for a line of zeros. */
   @inline static setUnits(units: usize, squares: v128): v128 {
     const unit = f64x2.div(f64x2.sqrt(squares), f64x2.splat(LINE_LENGTH));
@@ -25,7 +25,8 @@ class Rough {
   }
 
   /** The four values at `at` as 32-bit integers. */
-  @inline static round(at: usize, low: v128, high: v128, rounder: v128): v128 {
+  @inline static round(at: usize, low: v128, high: v128): v128 {
+    const rounder = f64x2.splat(ROUNDER);
     const first = Lanes.addProduct(rounder, v128.load(at), low);
     return v128.shuffle<u32>(first, Lanes.addProduct(rounder, v128.load(at, 16), high), 0, 2, 4, 6);
   }
@@ -51,7 +52,6 @@ class Rough {
 export function packColumns(window: usize, rows: i32, stride: usize, panels: usize, units: usize): void {
   const rowBytes = stride << 3;
   const end = window + <usize>((rows + 1) & ~1) * rowBytes;
-  const rounder = f64x2.splat(ROUNDER);
   for (let left: usize = 0; left < rowBytes; left += 32, panels += LINE_PANEL_BYTES) {
     let a = f64x2.splat(0);
     let b = a;
@@ -65,23 +65,27 @@ export function packColumns(window: usize, rows: i32, stride: usize, panels: usi
     }
     const low = Rough.setUnits(units + left, f64x2.add(a, c));
     const high = Rough.setUnits(units + left + 16, f64x2.add(b, d));
-    for (let x = window + left, step = panels; x < end; x += 2 * rowBytes, step += 16) {
-      const first = Rough.round(x, low, high, rounder);
-      const second = i32x4.shl(Rough.round(x + rowBytes, low, high, rounder), 16);
+    // V8 moves the divisions into a loop that might not run, so this one tests at its end.
+    let x = window + left;
+    let step = panels;
+    do {
+      const first = Rough.round(x, low, high);
+      const second = i32x4.shl(Rough.round(x + rowBytes, low, high), 16);
       v128.store(step, v128.shuffle<u16>(first, second, 0, 9, 2, 11, 4, 13, 6, 15));
-    }
+      x += 2 * rowBytes;
+      step += 16;
+    } while (x < end);
   }
 }
 
-/** Makes one panel, of the first 4 rows of a window. */
-export function packRows(window: usize, stride: usize, panel: usize, units: usize): void {
+/** Makes one panel, of the first `values` (a multiple of 4) in the first 4 rows of a window. */
+export function packRows(window: usize, stride: usize, values: usize, panel: usize, units: usize): void {
   const rowBytes = stride << 3;
-  const rounder = f64x2.splat(ROUNDER);
   let a = f64x2.splat(0);
   let b = a;
   let c = a;
   let d = a;
-  for (let x = window; x < window + rowBytes; x += 16) {
+  for (let x = window; x < window + (values << 3); x += 16) {
     a = Lanes.addProduct(a, v128.load(x), v128.load(x));
     b = Lanes.addProduct(b, v128.load(x + rowBytes), v128.load(x + rowBytes));
     c = Lanes.addProduct(c, v128.load(x + 2 * rowBytes), v128.load(x + 2 * rowBytes));
@@ -93,13 +97,16 @@ export function packRows(window: usize, stride: usize, panel: usize, units: usiz
   b = Lanes.highHalf(upper);
   c = v128.shuffle<u64>(lower, lower, 0, 0);
   d = Lanes.highHalf(lower);
-  for (let x = window; x < window + rowBytes; x += 32, panel += 32) {
-    const ab = i16x8.narrow_i32x4_s(Rough.round(x, a, a, rounder), Rough.round(x + rowBytes, b, b, rounder));
-    const third = Rough.round(x + 2 * rowBytes, c, c, rounder);
-    const cd = i16x8.narrow_i32x4_s(third, Rough.round(x + 3 * rowBytes, d, d, rounder));
+  let x = window;
+  do {
+    const ab = i16x8.narrow_i32x4_s(Rough.round(x, a, a), Rough.round(x + rowBytes, b, b));
+    const third = Rough.round(x + 2 * rowBytes, c, c);
+    const cd = i16x8.narrow_i32x4_s(third, Rough.round(x + 3 * rowBytes, d, d));
     v128.store(panel, v128.shuffle<u32>(ab, cd, 0, 2, 4, 6));
     v128.store(panel, v128.shuffle<u32>(ab, cd, 1, 3, 5, 7), 16);
-  }
+    x += 32;
+    panel += 32;
+  } while (x < window + (values << 3));
 }
 
 /**

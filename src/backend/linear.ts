@@ -20,6 +20,8 @@ export interface WeightedRows<Rows extends Design = Design> {
   readonly targets: Float64Array;
 }
 
+export type ShiftedRows = Pick<WeightedRows<Table>, 'design' | 'origin'>;
+
 /** The losses that WebAssembly has. Only `sgdEpoch` takes `'hinge'`, and only the other operations `'softmax'`. */
 export type LossKernel = 'squared' | 'logistic' | 'softmax' | 'hinge';
 
@@ -62,6 +64,8 @@ export interface LinearBackend extends Caching {
   linearScores(design: Design, planes: Hyperplanes, origin?: Float64Array): Float64Array;
   /** The weighted sum of the rows' losses, and its gradient. */
   lossGradient(rows: WeightedRows, loss: RowLoss, planes: Hyperplanes): Hyperplanes & { loss: number };
+  /** Lets a backend keep the rows for `lossGradient`, under the identity of their origin, until that is released. */
+  keepRows(rows: ShiftedRows): void;
   /** Gives the weighted sum of the rows' losses, and fills `derivatives` in the same pass. */
   evaluateLoss(rows: ScoredRows, loss: RowLoss, derivatives: Derivatives): number;
   /** Σ w·(x − origin) and Σ w·(x − origin)², for each column. */
@@ -75,8 +79,13 @@ export interface LinearBackend extends Caching {
    * not finite shows on the diagonal.
    */
   roughGram(rows: WeightedRows<Table>): Float64Array;
-  /** The upper triangle of A·Aᵀ, where A has a row x − origin for each row, which may have moved likewise. */
-  roughRowGram(design: Table, origin: Float64Array): Float64Array;
+  /**
+   * The upper triangle of A·Aᵀ, where A has a row x − origin for each row, which may have moved likewise. A backend may
+   * keep `rows` under its identity, until released.
+   */
+  roughRowGram(rows: ShiftedRows): Float64Array;
+  /** That whole matrix times a vector, as roughly. */
+  roughRowProduct(rows: ShiftedRows, vector: Float64Array): Float64Array;
   /** The upper triangle R of A's QR factorisation, which has RᵀR = AᵀA without the loss of forming that. */
   triangularize(rows: WeightedRows<Table>): Float64Array;
   /** The upper triangle R with RᵀR = `matrix`; nothing if a squared pivot is not above `leastPivot` × its diagonal. */

@@ -16,7 +16,9 @@ import {
 import { addScaled, argmax, dot, range, scatter, solveFactored, solveUpper, submatrix } from '../numeric/dense.js';
 import { preciseResiduals } from '../numeric/precise-residuals.js';
 import { checkFactorable, type Reduced, reduceByCholesky, reduceByQr } from '../numeric/rank.js';
-import { type Solution, solveByColumns, solveByRows, transposed } from './normal-equations.js';
+import type { Solution } from './normal-equations.js';
+import { solveByColumns } from './tall-equations.js';
+import { solveByRows, transposed } from './wide-equations.js';
 
 /** A solution in which aliased columns have a coefficient of 0, and what it was found from. */
 export interface BasicSolution extends Solution {

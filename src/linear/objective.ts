@@ -2,6 +2,7 @@
 // coefficients and then the intercept, in the units of standardised columns or, for a fixed learning rate, raw ones.
 
 import type { Hyperplanes, LinearBackend } from '../backend/linear.js';
+import { isSparse } from '../data/sparse-matrix.js';
 import type { Loss } from '../loss/loss.js';
 import { type CentredRows, gradientAbout } from '../numeric/centring.js';
 import { dot, sum } from '../numeric/dense.js';
@@ -48,6 +49,7 @@ export class Objective {
   /** Whether there are more columns than rows, a penalty, and units of our choice. */
   readonly isWide: boolean;
   private readonly standardUnits: Float64Array;
+  private isKept = false;
 
   constructor(backend: LinearBackend, problem: Problem, standardise: boolean) {
     const { rows, penalty, loss } = problem;
@@ -65,6 +67,19 @@ export class Objective {
       this.units.set(rows.spread.map((spread) => Math.sqrt(Math.max(spread / OWN_UNIT_MARGIN, shared) + floor) || 1));
     }
     this.origin = standardise ? rows.origin : new Float64Array(rows.design.cols);
+  }
+
+  /** Runs a descent. A wide table takes so many steps that a copy in the backend's memory pays. */
+  whileDescending<Result>(descend: () => Result): Result {
+    const { design, origin } = this.problem.rows;
+    if (!this.isWide || isSparse(design)) return descend();
+    try {
+      this.backend.keepRows({ design, origin });
+      this.isKept = true;
+      return descend();
+    } finally {
+      this.backend.release(origin);
+    }
   }
 
   /** The hyperplanes about `origin`. */
@@ -90,7 +105,9 @@ export class Objective {
     const { width, units, origin } = this;
     const { rows, loss, outputs, penalty } = this.problem;
     const planes = this.centredPlanes(point);
-    const sums = gradientAbout(this.backend, { ...rows, origin }, loss, planes);
+    const sums = this.isKept
+      ? this.backend.lossGradient(rows, loss, planes)
+      : gradientAbout(this.backend, { ...rows, origin }, loss, planes);
     const gradient = new Float64Array(point.length);
     for (let k = 0, at = 0; k < outputs; k++) {
       for (let j = 0; j < width - 1; j++, at++) {
@@ -112,12 +129,14 @@ export class Objective {
     const { rows } = this.problem;
     let largest = 0;
     let squares = 0;
-    for (let at = 0; at < gradient.length; at++) {
-      const j = at % width;
-      const offset = j < width - 1 ? (rows.origin[j] - origin[j]) * gradient[at - j + width - 1] : 0;
-      const entry = Math.abs(gradient[at] * units[j] - offset) / standardUnits[j];
-      largest = Math.max(largest, entry);
-      squares += entry * entry;
+    for (let first = 0; first < gradient.length; first += width) {
+      const last = gradient[first + width - 1];
+      for (let j = 0; j < width; j++) {
+        const offset = j < width - 1 ? (rows.origin[j] - origin[j]) * last : 0;
+        const entry = Math.abs(gradient[first + j] * units[j] - offset) / standardUnits[j];
+        largest = Math.max(largest, entry);
+        squares += entry * entry;
+      }
     }
     if (!this.isWide) return largest <= tol * deviation;
     return Math.sqrt(squares) <= tol * Math.min(deviation, Math.max(Math.sqrt(loss), LEAST_ROOT_LOSS * deviation));

@@ -159,7 +159,7 @@ export function solve(
   };
   const { point, converged } =
     learningRate === null
-      ? minimize(descent, chooseMethod(objective, options.solver))
+      ? objective.whileDescending(() => minimize(descent, chooseMethod(objective, options.solver)))
       : descendAtRate(descent, learningRate, options.owner);
   return { planes: objective.planes(point), converged, lossCurve: Float64Array.from(losses) };
 }

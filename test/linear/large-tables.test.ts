@@ -241,6 +241,31 @@ describe.each(BACKENDS)('on %s', (backend) => {
 });
 
 it.each([
+  ['independent columns by iteration', 1, 0, false],
+  ['independent columns by iteration', 0, 0, false],
+  ['a falling spectrum by a factor', 1, 1, true],
+])('Ridge solves a wide table of %s, with alpha %d', (_, alpha, fall, isFactored) => {
+  const drawn = draw(403, 4301, 17);
+  drawn.X = drawn.X.map((row) => row.map((x, j) => (16 * x) / 2 ** Math.floor(fall * Math.log2(j + 1))));
+  const { coef, y } = plant(drawn, alpha, 3);
+  for (const backend of BACKENDS) {
+    const spy = vi.spyOn(linearBackend(backend), 'cholesky');
+    expectCoef(new Ridge({ backend, alpha }).fit(drawn.X, y, { sampleWeight: drawn.weights }).coef, coef, 1e-12);
+    expect(spy.mock.calls.length > 0).toBe(isFactored);
+    spy.mockRestore();
+  }
+});
+
+it('least squares averages the targets of a repeated row in a wide table that iteration tries first', () => {
+  const drawn = draw(330, 3000, 18);
+  drawn.X[9] = drawn.X[8];
+  const { coef, y } = plant(drawn, 0, 3);
+  y[8] += 1 / drawn.weights[8];
+  y[9] -= 1 / drawn.weights[9];
+  expectCoef(new LinearRegression().fit(drawn.X, y, { sampleWeight: drawn.weights }).coef, coef, 1e-11);
+});
+
+it.each([
   ['many categories', () => withCategories(2000, 14)],
   ['30 columns', () => draw(4000, 30, 15)],
   ['a wide table', () => draw(101, 1030, 16)],
@@ -265,7 +290,7 @@ it.each([
   const [wasm, reference] = BACKENDS.map(linearBackend);
   for (const [size, compute] of [
     [cols + 2, (backend) => backend.roughGram(given)],
-    [rows, (backend) => backend.roughRowGram(design, origin)],
+    [rows, (backend) => backend.roughRowGram(given)],
   ]) {
     const [rough, exact] = [wasm, reference].map(compute);
     const length = (i) => Math.sqrt(exact[i * (size + 1)]);

@@ -119,7 +119,7 @@ export const referenceLinear: LinearBackend = {
   gram,
   roughGram: gram,
 
-  roughRowGram({ data, rows, cols }, origin) {
+  roughRowGram({ design: { data, rows, cols }, origin }) {
     const products = new Float64Array(rows * rows);
     for (let i = 0; i < rows; i++) {
       for (let k = i; k < rows; k++) {
@@ -129,6 +129,15 @@ export const referenceLinear: LinearBackend = {
       }
     }
     return products;
+  },
+
+  roughRowProduct({ design: { data, rows, cols }, origin }, vector) {
+    const [combined, product] = [new Float64Array(cols), new Float64Array(rows)];
+    for (let i = 0; i < rows; i++)
+      for (let j = 0; j < cols; j++) combined[j] += vector[i] * (data[i * cols + j] - origin[j]);
+    for (let i = 0; i < rows; i++)
+      for (let j = 0; j < cols; j++) product[i] += combined[j] * (data[i * cols + j] - origin[j]);
+    return product;
   },
 
   /** By Givens rotations. */
@@ -165,6 +174,10 @@ export const referenceLinear: LinearBackend = {
   },
 
   sgdEpoch,
+
+  keepRows() {
+    // The rows are read where they are.
+  },
 
   release() {
     // Nothing is kept.

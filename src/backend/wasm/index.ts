@@ -12,8 +12,9 @@ import { classMoments, classSums, gaussianScores } from './bayes/passes.js';
 import { boostedLoss, boostRound } from './boosting/grow.js';
 import type { Family } from './instance.js';
 import { cholesky, gram, triangularize } from './linear/factor.js';
+import { keepRows } from './linear/kept-rows.js';
 import { columnMoments, combineRows, evaluateLoss, linearScores, lossGradient } from './linear/passes.js';
-import { roughGram, roughRowGram } from './linear/rough.js';
+import { roughGram, roughRowGram, roughRowProduct } from './linear/rough.js';
 import { sgdEpoch } from './linear/sgd.js';
 import type { Machine } from './machine.js';
 import { search, syncIndex } from './neighbors/search.js';
@@ -56,12 +57,14 @@ export const wasmTrees: TreeBackend = {
 export const wasmLinear: LinearBackend = {
   linearScores: operation(LINEAR, linearScores),
   lossGradient: operation(LINEAR, lossGradient),
+  keepRows: operation(LINEAR, keepRows),
   evaluateLoss: operation(LINEAR, evaluateLoss),
   columnMoments: operation(LINEAR, columnMoments),
   combineRows: operation(LINEAR, combineRows),
   gram: operation(LINEAR, gram),
   roughGram: operation(LINEAR, roughGram),
   roughRowGram: operation(LINEAR, roughRowGram),
+  roughRowProduct: operation(LINEAR, roughRowProduct),
   triangularize: operation(LINEAR, triangularize),
   cholesky: operation(LINEAR, cholesky),
   sgdEpoch: operation(LINEAR, sgdEpoch),

@@ -5,6 +5,7 @@ import { resized, type Table } from '../../../data/table.js';
 import type { Derivatives, Hyperplanes, RowLoss, ScoredRows, WeightedRows } from '../../linear.js';
 import type { Pointer } from '../kernels.js';
 import type { Machine } from '../machine.js';
+import { reopenWindow } from './kept-rows.js';
 import { lossCode } from './losses.js';
 import { DenseWindow, openWindow, paddedWidth, rowValues, slide, unpad } from './windows.js';
 
@@ -89,7 +90,7 @@ export function lossGradient(
   const { coef, intercept } = scratchPlanes(machine, planes, design.cols);
   const sizes = sizesOf(planes, design.cols);
   const [gradient, interceptGradient] = [machine.zeros(sizes.coef), machine.zeros(sizes.intercept)];
-  const window = openWindow(machine, design, rows.origin);
+  const window = reopenWindow(machine, design, rows.origin);
   const scores = machine.scratch(8 * window.span * outputs);
   const [targets, weights] = [rows.targets, rows.weights].map((values) => rowValues(machine, window, values));
   const code = lossCode(loss);

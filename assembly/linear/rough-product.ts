@@ -1,0 +1,116 @@
+// out += A·Aᵀ·vector, where the rows of A are lines in panels, as rough.ts lays them out. The panels are read twice, the
+// second time from the cache. The vector, and Aᵀ·vector, are rounded to 16 bits as well.
+//
+// Rows go 16 at a time, and those that make up the number have units of 0.
+
+import { Lanes } from '../core/lanes';
+import { At } from '../core/memory';
+import { LINE_LENGTH, LINE_PANEL_BYTES, LINE_VALUES, Rough } from './rough';
+
+/** Four partial float32 sums for each step, and then room for a line. */
+export const PRODUCT_WORK_BYTES: usize = 2560;
+
+class Step {
+  /** Two partial sums, over a panel's 4 rows, for the step's first column and two for its second. */
+  @inline static acrossRows(step: usize, panel: usize, factors: v128): v128 {
+    const cells = v128.load(step + panel * LINE_PANEL_BYTES);
+    const byColumn = i8x16.swizzle(cells, i8x16(0, 1, 4, 5, 8, 9, 12, 13, 2, 3, 6, 7, 10, 11, 14, 15));
+    return i32x4.dot_i16x8_s(byColumn, factors);
+  }
+
+  /** Values 4·panel to 4·panel + 3 of unit·vector·scale as 16-bit integers, twice over. */
+  @inline static factors(units: usize, vector: usize, panel: usize, scale: v128): v128 {
+    const low = f64x2.mul(v128.load(units + (panel << 5)), scale);
+    const rounded = Rough.round(vector + (panel << 5), low, f64x2.mul(v128.load(units + (panel << 5), 16), scale));
+    return i16x8.narrow_i32x4_s(rounded, rounded);
+  }
+}
+
+function sumOfSizes(units: usize, vector: usize, rows: i32): f64 {
+  let sum = f64x2.splat(0);
+  for (let at: usize = 0; at < (<usize>rows) << 3; at += 16) {
+    sum = Lanes.addProduct(sum, v128.load(units + at), f64x2.abs(v128.load(vector + at)));
+  }
+  return Lanes.sumF64(sum);
+}
+
+/**
+ * Adds 16 rows' part of Aᵀ·vector / whole to `sums`. Their factors' sizes add up to 32,000, so no sum passes 31 bits.
+ * It also reads through the next 4 panels in order, which memory serves far faster than four at once. The result only
+ * keeps those reads alive.
+ */
+export function addRoughRows(panels: usize, bytes: usize, units: usize, vector: usize, whole: f64, sums: usize): i32 {
+  const size = sumOfSizes(units, vector, 16);
+  if (size === 0) return 0;
+  const scale = f64x2.splat(LINE_LENGTH / size);
+  const a = Step.factors(units, vector, 0, scale);
+  const b = Step.factors(units, vector, 1, scale);
+  const c = Step.factors(units, vector, 2, scale);
+  const d = Step.factors(units, vector, 3, scale);
+  const share = f32x4.splat(<f32>(size / whole / LINE_LENGTH));
+  // V8 moves all of the above into a loop that might not run, so this one tests at its end.
+  let step = panels;
+  let ahead = panels + 4 * LINE_PANEL_BYTES;
+  let seen = 0;
+  do {
+    seen ^= load<i32>(ahead);
+    ahead += 64;
+    const first = i32x4.add(Step.acrossRows(step, 0, a), Step.acrossRows(step, 1, b));
+    const all = i32x4.add(first, i32x4.add(Step.acrossRows(step, 2, c), Step.acrossRows(step, 3, d)));
+    v128.store(sums, f32x4.add(v128.load(sums), f32x4.mul(f32x4.convert_i32x4_s(all), share)));
+    step += 16;
+    sums += 16;
+  } while (step < panels + bytes);
+  return seen;
+}
+
+/** Adds the products of 16 rows with a line, whose values are in order and have this unit, to `out`. */
+export function addRoughScores(panels: usize, bytes: usize, units: usize, line: usize, unit: f64, out: usize): void {
+  let a = i32x4.splat(0);
+  let b = a;
+  let c = a;
+  let d = a;
+  for (let step = panels; step < panels + bytes; step += 16, line += 4) {
+    const pair = v128.load32_splat(line);
+    a = Rough.addDot(a, pair, v128.load(step));
+    b = Rough.addDot(b, pair, v128.load(step, LINE_PANEL_BYTES));
+    c = Rough.addDot(c, pair, v128.load(step, 2 * LINE_PANEL_BYTES));
+    d = Rough.addDot(d, pair, v128.load(step, 3 * LINE_PANEL_BYTES));
+  }
+  const own = f64x2.splat(unit);
+  Rough.flush(out, a, own, units);
+  Rough.flush(out + 32, b, own, units + 32);
+  Rough.flush(out + 64, c, own, units + 64);
+  Rough.flush(out + 96, d, own, units + 96);
+}
+
+/** `rows` is a multiple of 16, `values` is even, and 4 more panels can be read after the last. */
+export function addRoughProduct(
+  panels: usize,
+  rows: i32,
+  values: i32,
+  units: usize,
+  vector: usize,
+  work: usize,
+  out: usize,
+): void {
+  const bytes = (<usize>values) << 3;
+  const whole = sumOfSizes(units, vector, rows);
+  At.clear(work, bytes);
+  for (let at: usize = 0, panel = panels; at < (<usize>rows) << 3; at += 128, panel += 4 * LINE_PANEL_BYTES) {
+    addRoughRows(panel, bytes, units + at, vector + at, whole, work);
+  }
+  let squares: f64 = 0;
+  for (let j = 0; j < values; j++) {
+    const sum = <f64>(load<f32>(work + (j << 3)) + load<f32>(work + (j << 3), 4));
+    At.setDouble(work, j, sum);
+    squares += sum * sum;
+  }
+  if (squares === 0) return;
+  const scale = LINE_LENGTH / sqrt(squares);
+  const line = work + ((<usize>LINE_VALUES) << 3);
+  for (let j = 0; j < values; j++) store<i16>(line + (j << 1), <i32>nearest(At.double(work, j) * scale));
+  for (let at: usize = 0, panel = panels; at < (<usize>rows) << 3; at += 128, panel += 4 * LINE_PANEL_BYTES) {
+    addRoughScores(panel, bytes, units + at, line, whole / scale, out + at);
+  }
+}
