@@ -8,6 +8,7 @@ import { pruneByConfidence } from './confidence-pruning.js';
 import { pruneByCostComplexity } from './cost-complexity.js';
 import { featureCount, type GrowthOptions } from './options.js';
 import type { TrainingSet } from './training-set.js';
+import { withUnseenToHeaviest } from './unseen.js';
 
 /** What differs between the trees of one fit. */
 export interface Draw {
@@ -71,7 +72,8 @@ export function growTree(backend: TreeBackend, set: TrainingSet, options: Growth
     listsLighterSide: categoryPenalty > 0,
   });
   if (options.pruningConfidence) tree = pruneByConfidence(tree, options.pruningConfidence);
-  return options.ccpAlpha > 0 ? pruneByCostComplexity(tree, options.criterion, options.ccpAlpha) : tree;
+  if (options.ccpAlpha > 0) tree = pruneByCostComplexity(tree, options.criterion, options.ccpAlpha);
+  return categoryPenalty > 0 && set.schema.categories.size > 0 ? withUnseenToHeaviest(tree) : tree;
 }
 
 export function allFeatures(set: TrainingSet): Int32Array {

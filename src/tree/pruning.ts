@@ -42,7 +42,9 @@ export function collapse(tree: Tree, cut: Uint8Array, { prediction, impurity }: 
       tally.addLeafTo(builder, tree.samples[node]);
     }
   }
-  return builder.finish();
+  const { unseen } = tree;
+  if (!unseen) return builder.finish();
+  return { ...builder.finish(), unseen: Int32Array.from(kept, (node) => (cut[node] ? -1 : unseen[node])) };
 }
 
 /** From the leaves up, makes a leaf of each node whose loss as a leaf is no more than that of its best subtree. */

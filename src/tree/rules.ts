@@ -85,7 +85,8 @@ export function explainRow(
     const value = Number.isNaN(number) ? null : schema.categories.has(column) ? (cells[column] as Label) : number;
     const isRest = value !== null && listsOneSide(tree, node);
     const branch = isRest ? childFor(tree, node, table, 0) - tree.childStart[node] : listedBranch(tree, node, number);
-    const unlisted = value === null ? 'is missing' : `= ${plainText(value)}, unseen here and treated as missing`;
+    const fate = (tree.unseen?.[node] ?? -1) < 0 ? 'treated as missing' : 'sent with the most weight';
+    const unlisted = value === null ? 'is missing' : `= ${plainText(value)}, unseen here and ${fate}`;
     const condition = branch < 0 ? unlisted : conditions(tree, schema, node, number)[branch];
     steps.push({ feature, value, rule: `${plainText(feature)} ${condition}` });
   }
