@@ -11,7 +11,7 @@ const COLUMNS = {
   'over a thousand values': (random, signal) => Math.round(200 * (signal + random.normal())),
   'a thousand values among zeros': (random, signal) => (random.below(5) ? 0 : signal + random.normal()),
   'more categories than bins': (random, signal) => `c${Math.round(signal)} ${random.below(2500)}`,
-  'categories that overflow the log': (random, signal) => `c${Math.round(signal)} ${random.below(400)}`,
+  'two thousand categories': (random, signal) => `c${Math.round(signal)} ${random.below(400)}`,
 };
 
 const MODELS = [
