@@ -140,6 +140,8 @@ export class Pipeline<Steps extends readonly Learner[] = readonly Learner[], L e
   /** Fits each step on what the one before gives. `sampleWeight` and `onProgress` go to the estimator. */
   fit<M extends Label>(X: Features, y?: ArrayLike<M>, options?: FitOptions): Pipeline<Steps, M> {
     const { sampleWeight, onProgress } = resolveFitOptions(this.kind, options);
+    // With no estimator to check y, options in its place would go unseen.
+    if (this.task === 'transform') refuseOptions('fit', [X, y], 1, this);
     const { steps, rows } = this.fitTransformers(X);
     const last = steps[steps.length - 1];
     if (last instanceof Estimator) last.fit(rowsFor(last, rows), y, { sampleWeight, onProgress });

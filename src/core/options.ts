@@ -102,13 +102,14 @@ export function resolveOptions<Options extends object>(
  * For a function that has no options: refuses any among its arguments from number `from` on. What `map` and its kin
  * pass after an item, its key and the collection, is let through. `model` is the object whose method it is.
  */
-export function refuseOptions(name: string, given: IArguments, from: number, model?: OptionHolder): void {
+export function refuseOptions(name: string, given: ArrayLike<unknown>, from: number, model?: OptionHolder): void {
   for (let i = from; i < given.length; i++) {
     const extra: unknown = given[i];
     if (!isRecord(extra) || 'length' in extra) continue;
     // An instance of a class may also be a model, a matrix, or a collection that follows an item's position.
     if (!isPlainRecord(extra) && ('kind' in extra || 'rows' in extra || typeof given[i - 1] === 'number')) continue;
-    const isKeyed = i > 1 && typeof given[i - 1] === 'string' && extra[given[i - 1]] === given[0];
+    const before = given[i - 1];
+    const isKeyed = i > 1 && typeof before === 'string' && extra[before] === given[0];
     const option = Object.keys(extra).find((key) => extra[key] !== undefined);
     if (option === undefined || isKeyed || (i > 0 && extra === given[0])) continue;
     const nearest = didYouMean(option, Object.keys(model?.options ?? {})).replace(

@@ -61,6 +61,9 @@ describe('an unknown option is refused by', () => {
     expectRefusal(() => new EXPORTS.GridSearchCV({ estimator: knn, paramGrid: {}, ...UNKNOWN })));
   it('makePipeline', () => expectRefusal(() => lanewise.makePipeline(new StandardScaler(), knn, UNKNOWN)));
 
+  it('a pipeline of transformers, in the place of y', () =>
+    expectRefusal(() => lanewise.makePipeline(new StandardScaler()).fit(X, UNKNOWN)));
+
   describe.each(SAVED_KINDS)('$kind', ({ kind, Type, task, create, options, suit }) => {
     const sample = makeSample(task);
     const rows = task === 'text' ? sample.records : suit(sample.X);
