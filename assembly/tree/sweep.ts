@@ -24,6 +24,8 @@ export const PLANE_CATEGORIES: i32 = 128;
  * categories they are the byte and the bit that stand for the cell in a set.
  */
 export const PLANE_BYTES: i32 = 2 * BLOCK_ROWS;
+/** A search tree has at least this many levels. Comparing their 7 thresholds in vectors costs half of a search. */
+export const TOP_LEVELS: i32 = 3;
 /** Trees whose leaves are added in one pass, while the sums stay in registers. */
 export const RUN_TREES: i32 = 32;
 /** In the offset of a step's plane: the step tests a set of categories. */
@@ -83,33 +85,69 @@ class Sweep {
     return (at << 1) + usize(cell > load<f64>(table + (at << 3)));
   }
 
-  @inline static putRank(to: usize, rank: usize, cell: f64): void {
-    store<u8>(to, rank ^ 128);
-    store<u8>(to, (rank | -usize(isNaN(cell))) ^ 128, BLOCK_ROWS);
+  @inline static twoCells<T>(cell: usize, rowBytes: usize): v128 {
+    if (sizeof<T>() === 8) return v128.load64_lane(cell + rowBytes, v128.load64_zero(cell), 1);
+    return f64x2.promote_low_f32x4(v128.load32_lane(cell + rowBytes, v128.load32_zero(cell), 1));
   }
 
-  /** Four searches at a time, since each level waits for the one before. */
-  @inline static rank<T>(table: usize, levels: i32, cell: usize, rowBytes: usize, to: usize, end: usize): void {
+  /** Minus the number of thresholds in the top levels that each of two cells passes. */
+  @inline static passed(table: usize, cells: v128): v128 {
+    let count = f64x2.gt(cells, v128.load64_splat(table, 8));
+    count = i32x4.add(count, f64x2.gt(cells, v128.load64_splat(table, 16)));
+    count = i32x4.add(count, f64x2.gt(cells, v128.load64_splat(table, 24)));
+    count = i32x4.add(count, f64x2.gt(cells, v128.load64_splat(table, 32)));
+    count = i32x4.add(count, f64x2.gt(cells, v128.load64_splat(table, 40)));
+    count = i32x4.add(count, f64x2.gt(cells, v128.load64_splat(table, 48)));
+    return i32x4.add(count, f64x2.gt(cells, v128.load64_splat(table, 56)));
+  }
+
+  /** Writes each cell's rank in the top levels to the plane's first half, and whether it is missing to the second. */
+  @inline static rankRoughly<T>(table: usize, cell: usize, rowBytes: usize, to: usize, end: usize): void {
+    for (; to < end; to += 4, cell += 4 * rowBytes) {
+      const low = Sweep.twoCells<T>(cell, rowBytes);
+      const high = Sweep.twoCells<T>(cell + 2 * rowBytes, rowBytes);
+      const ranks = i32x4.neg(v128.shuffle<u32>(Sweep.passed(table, low), Sweep.passed(table, high), 0, 2, 4, 6));
+      const missing = v128.shuffle<u32>(f64x2.ne(low, low), f64x2.ne(high, high), 0, 2, 4, 6);
+      const both = i16x8.narrow_i32x4_s(ranks, missing);
+      const bytes = i8x16.narrow_i16x8_s(both, both);
+      v128.store32_lane(to, bytes, 0);
+      v128.store32_lane(to, bytes, 1, BLOCK_ROWS);
+    }
+  }
+
+  /** Takes the ranks down the remaining levels, four at a time, since each level waits for the one before. */
+  @inline static refine<T>(table: usize, levels: i32, cell: usize, rowBytes: usize, to: usize, end: usize): void {
+    const top = <usize>(1 << TOP_LEVELS);
     const bottom = <usize>(1 << levels);
     for (; to < end; to += 4, cell += 4 * rowBytes) {
       const a = <f64>load<T>(cell);
       const b = <f64>load<T>(cell + rowBytes);
       const c = <f64>load<T>(cell + 2 * rowBytes);
       const d = <f64>load<T>(cell + 3 * rowBytes);
-      let atA: usize = 1;
-      let atB: usize = 1;
-      let atC: usize = 1;
-      let atD: usize = 1;
+      let atA = top + load<u8>(to);
+      let atB = top + load<u8>(to, 1);
+      let atC = top + load<u8>(to, 2);
+      let atD = top + load<u8>(to, 3);
       do {
         atA = Sweep.descend(table, atA, a);
         atB = Sweep.descend(table, atB, b);
         atC = Sweep.descend(table, atC, c);
         atD = Sweep.descend(table, atD, d);
       } while (atA < bottom);
-      Sweep.putRank(to, atA - bottom, a);
-      Sweep.putRank(to + 1, atB - bottom, b);
-      Sweep.putRank(to + 2, atC - bottom, c);
-      Sweep.putRank(to + 3, atD - bottom, d);
+      store<u8>(to, atA - bottom);
+      store<u8>(to, atB - bottom, 1);
+      store<u8>(to, atC - bottom, 2);
+      store<u8>(to, atD - bottom, 3);
+    }
+  }
+
+  @inline static rank<T>(table: usize, levels: i32, cell: usize, rowBytes: usize, to: usize, end: usize): void {
+    Sweep.rankRoughly<T>(table, cell, rowBytes, to, end);
+    if (levels > TOP_LEVELS) Sweep.refine<T>(table, levels, cell, rowBytes, to, end);
+    for (const bias = i8x16.splat(-128); to < end; to += 16) {
+      const ranks = v128.load(to);
+      v128.store(to, v128.xor(ranks, bias));
+      v128.store(to, v128.xor(v128.or(ranks, v128.load(to, BLOCK_ROWS)), bias), BLOCK_ROWS);
     }
   }
 

@@ -11,7 +11,7 @@ export const COST = {
   walk: 4,
   walkedThreshold: 1.4,
   walkedSet: 5,
-  /** Sweeping: a step of either kind, a plane, and a level of the search among its thresholds. */
+  /** Sweeping: a step of either kind, a plane, and each level of its search below the top ones. */
   threshold: 0.06,
   set: 0.1,
   plane: 2,

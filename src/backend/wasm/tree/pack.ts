@@ -44,9 +44,9 @@ function packLeaf({ ints, doubles }: Arena, tree: Tree, leaf: number, at: Pointe
   const divisor = leafDivisor(tree, leaf, classCount);
   const end = tree.entryStart[leaf + 1];
   for (let entry = tree.entryStart[leaf]; entry < end; entry++, at += LeafValue.size) {
-    doubles[(at + LeafValue.at.value) / 8] = weight * (tree.entryValue[entry] / divisor);
-    ints[(at + LeafValue.at.output) / 4] = firstOutput + tree.entryKey[entry];
-    ints[(at + LeafValue.at.count) / 4] = end - entry;
+    doubles[(at + LeafValue.at.value) >>> 3] = weight * (tree.entryValue[entry] / divisor);
+    ints[(at + LeafValue.at.output) >>> 2] = firstOutput + tree.entryKey[entry];
+    ints[(at + LeafValue.at.count) >>> 2] = end - entry;
   }
 }
 
@@ -65,10 +65,7 @@ function lastPlaceOf(tree: Tree, node: number): number {
   return setBytes(last) <= Math.max(SMALL_SET_BYTES, routesBytes(tree, node)) ? last : 0;
 }
 
-/** Of a leaf's values, or of a split's categories. */
-function entryBytes(tree: Tree, node: number): number {
-  const count = tree.entryStart[node + 1] - tree.entryStart[node];
-  if (count === 0 || tree.feature[node] < 0) return LeafValue.size * count;
+function groupingBytes(tree: Tree, node: number): number {
   const last = lastPlaceOf(tree, node);
   return last > 0 ? setBytes(last) : routesBytes(tree, node);
 }
@@ -76,7 +73,7 @@ function entryBytes(tree: Tree, node: number): number {
 function packSet({ ints }: Arena, tree: Tree, node: number, at: Pointer, lastPlace: number): void {
   const { entryStart, entryKey, entryValue } = tree;
   const usual = unseenBranch(tree, node);
-  const words = at / 4;
+  const words = at >>> 2;
   for (let i = 0; i <= lastPlace >> 5; i++) ints[words + i] = -usual;
   ints[words] ^= (missingBranch(tree, node) ^ usual) << MISSING_PLACE;
   for (let entry = entryStart[node]; entry < entryStart[node + 1]; entry++) {
@@ -86,13 +83,13 @@ function packSet({ ints }: Arena, tree: Tree, node: number, at: Pointer, lastPla
 }
 
 function packRoutes({ ints }: Arena, tree: Tree, node: number, at: Pointer): void {
-  ints[(at + Routes.at.count) / 4] = tree.entryStart[node + 1] - tree.entryStart[node];
-  ints[(at + Routes.at.unseenBranch) / 4] = unseenBranch(tree, node);
-  ints[(at + Routes.at.missingBranch) / 4] = missingBranch(tree, node);
+  ints[(at + Routes.at.count) >>> 2] = tree.entryStart[node + 1] - tree.entryStart[node];
+  ints[(at + Routes.at.unseenBranch) >>> 2] = unseenBranch(tree, node);
+  ints[(at + Routes.at.missingBranch) >>> 2] = missingBranch(tree, node);
   let route = at + Routes.size;
   for (let entry = tree.entryStart[node]; entry < tree.entryStart[node + 1]; entry++, route += Route.size) {
-    ints[(route + Route.at.code) / 4] = tree.entryKey[entry];
-    ints[(route + Route.at.branch) / 4] = tree.entryValue[entry];
+    ints[(route + Route.at.code) >>> 2] = tree.entryKey[entry];
+    ints[(route + Route.at.branch) >>> 2] = tree.entryValue[entry];
   }
 }
 
@@ -106,29 +103,31 @@ function packTree(arena: Arena, tree: Tree, root: Pointer, contribution: Contrib
   let hasCategories = false;
   let free = root + NODE_BYTES * feature.length;
   for (let node = 0, address = root; node < feature.length; node++, address += NODE_BYTES) {
-    const entries = free;
-    free += entryBytes(tree, node);
-    const word = (address + threshold) / 4;
-    ints[word] = entries;
-    ints[word + 1] = QUIET_NAN;
-    ints[(address + firstChild) / 4] = feature[node] < 0 ? address : root + NODE_BYTES * tree.childStart[node];
+    const count = entryStart[node + 1] - entryStart[node];
+    const word = (address + threshold) >>> 2;
+    ints[(address + firstChild) >>> 2] = feature[node] < 0 ? address : root + NODE_BYTES * tree.childStart[node];
     if (feature[node] < 0) {
-      ints[(address + column) / 4] = 0;
-      packLeaf(arena, tree, node, entries, contribution);
-      if (contribution.classCount === 0 || entryStart[node + 1] - entryStart[node] > 1) continue;
-      const label = tree.entryKey[entryStart[node]];
-      if (!pureLeaves.has(label)) pureLeaves.set(label, entries);
-      ints[word] = pureLeaves.get(label) as Pointer;
-    } else if (entryStart[node] < entryStart[node + 1]) {
-      ints[(address + column) / 4] = feature[node] | CATEGORICAL;
+      const label = contribution.classCount > 0 && count === 1 ? tree.entryKey[entryStart[node]] : -1;
+      const shared = label < 0 ? undefined : pureLeaves.get(label);
+      ints[(address + column) >>> 2] = 0;
+      ints[word] = shared ?? free;
+      ints[word + 1] = QUIET_NAN;
+      if (shared !== undefined) continue;
+      if (label >= 0) pureLeaves.set(label, free);
+      packLeaf(arena, tree, node, free, contribution);
+      free += LeafValue.size * count;
+    } else if (count > 0) {
       const lastPlace = lastPlaceOf(tree, node);
-      ints[(address + LAST_PLACE) / 4] = lastPlace;
-      if (lastPlace > 0) packSet(arena, tree, node, entries, lastPlace);
-      else packRoutes(arena, tree, node, entries);
+      ints[(address + column) >>> 2] = feature[node] | CATEGORICAL;
+      ints[word] = free;
+      ints[(address + LAST_PLACE) >>> 2] = lastPlace;
+      if (lastPlace > 0) packSet(arena, tree, node, free, lastPlace);
+      else packRoutes(arena, tree, node, free);
+      free += groupingBytes(tree, node);
       hasCategories = true;
     } else {
-      ints[(address + column) / 4] = feature[node] | (missingBranch(tree, node) << MISSING_RIGHT_BIT);
-      doubles[word / 2] = tree.threshold[node];
+      ints[(address + column) >>> 2] = feature[node] | (missingBranch(tree, node) << MISSING_RIGHT_BIT);
+      doubles[word >>> 1] = tree.threshold[node];
     }
   }
   return hasCategories;
@@ -147,7 +146,12 @@ function shallowDepth({ childStart, feature, samples }: Tree): number {
 
 function packedBytes(tree: Tree): number {
   let bytes = 0;
-  for (let node = 0; node < tree.feature.length; node++) bytes += entryBytes(tree, node);
+  const { feature, entryStart } = tree;
+  for (let node = 0; node < feature.length; node++) {
+    const count = entryStart[node + 1] - entryStart[node];
+    // A leaf's feature is -1 and a threshold has no entries, so only categories take this branch.
+    bytes += (feature[node] | (count - 1)) >= 0 ? groupingBytes(tree, node) : LeafValue.size * count;
+  }
   return NODE_BYTES * (tree.feature.length + Math.ceil(bytes / NODE_BYTES));
 }
 

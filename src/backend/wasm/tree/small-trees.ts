@@ -101,7 +101,8 @@ function mask(machine: Machine, masks: Masks, { data, rows, cols }: Table, outpu
   const words = machine.scratch(4 * GROUP_WORDS * masks.groupCount);
   const sums = machine.scratch(8 * outputs);
   const { doubles } = machine.arena;
-  const [cellsAt, sumsAt] = [cells >>> 3, sums >>> 3];
+  const cellsAt = cells >>> 3;
+  const sumsAt = sums >>> 3;
 
   const result = new Float64Array(rows * outputs);
   for (let row = 0; row < rows; row++) {

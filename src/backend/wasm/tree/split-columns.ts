@@ -73,8 +73,8 @@ export function rankOf(thresholds: Float64Array, threshold: number): number {
 }
 
 /** Ascending thresholds as a full search tree, level by level from entry 1. No cell passes those that fill it up. */
-export function searchTreeOf(thresholds: Float64Array): Float64Array {
-  const tree = new Float64Array(2 ** (32 - Math.clz32(thresholds.length)));
+export function searchTreeOf(thresholds: Float64Array, leastLevels = 1): Float64Array {
+  const tree = new Float64Array(2 ** Math.max(32 - Math.clz32(thresholds.length), leastLevels));
   for (let at = 1, gap = tree.length; gap > 1; gap /= 2) {
     for (let rank = gap / 2 - 1; rank < tree.length; rank += gap) {
       tree[at++] = rank < thresholds.length ? thresholds[rank] : Number.POSITIVE_INFINITY;

@@ -12,6 +12,7 @@ import {
   Step,
   SweptTree,
   TESTS_SET,
+  TOP_LEVELS,
 } from '../../../../build/layout/tree/sweep.js';
 import type { Forest } from '../../../ensemble/ensemble.js';
 import { missingBranch, type Tree } from '../../../ensemble/tree.js';
@@ -52,10 +53,10 @@ class ProgramWriter extends Image {
           const firstSlot = i * PLANE_CATEGORIES;
           this.put(Plane, address, { column, table: slotTable, size: slots.length - 1, firstSlot });
         } else {
-          const tree = searchTreeOf(thresholds.subarray(i * PLANE_THRESHOLDS, (i + 1) * PLANE_THRESHOLDS));
+          const tree = searchTreeOf(thresholds.subarray(i * PLANE_THRESHOLDS, (i + 1) * PLANE_THRESHOLDS), TOP_LEVELS);
           const size = 31 - Math.clz32(tree.length);
           this.put(Plane, address, { column, table: this.add(tree), size, firstSlot: -1 });
-          this.cost += COST.level * size;
+          this.cost += COST.level * (size - TOP_LEVELS);
         }
       }
     }
