@@ -6,7 +6,7 @@
 
 import { At } from '../core/memory';
 
-/** The most tracks that are added in one pass. Their bins, 32 KiB at most, stay in the first-level cache. */
+/** The most tracks that are added in one pass. */
 export const GROUP: i32 = 8;
 /** Adding this to a float64 of magnitude below 2^51 rounds it, and leaves that integer in the low bits. */
 export const ROUNDER: f64 = 6755399441055744;
@@ -42,6 +42,30 @@ class Pair {
     v128.store(bin, i64x2.add(v128.load(bin), pair));
   }
 
+  @inline static addNarrow(width: i32, codes: usize, rows: usize, pairs: usize, a: usize, b: usize, c: usize): void {
+    const row = codes + load<usize>(rows) * <usize>width;
+    const pair = v128.load(pairs);
+    Pair.add(a + ((<usize>load<u8>(row, 0)) << 4), pair);
+    if (width > 1) Pair.add(b + ((<usize>load<u8>(row, 1)) << 4), pair);
+    if (width > 2) Pair.add(c + ((<usize>load<u8>(row, 2)) << 4), pair);
+  }
+
+  /**
+   * In a sorted table, neighbouring rows share a bin, and each addition waits for the last. Few tracks leave nothing
+   * else to do meanwhile, so the rows are taken from both ends.
+   */
+  @inline static addNarrowRows(width: i32, codes: usize, rows: usize, end: usize, pairs: usize, bins: usize): void {
+    const a = load<usize>(bins, 0);
+    const b = load<usize>(bins, 4);
+    const c = load<usize>(bins, 8);
+    let last = end - 4;
+    for (let lastPair = pairs + ((last - rows) << 2); rows < last; rows += 4, pairs += 16, last -= 4, lastPair -= 16) {
+      Pair.addNarrow(width, codes, rows, pairs, a, b, c);
+      Pair.addNarrow(width, codes, last, lastPair, a, b, c);
+    }
+    if (rows === last) Pair.addNarrow(width, codes, rows, pairs, a, b, c);
+  }
+
   /** `width` is a constant, so that only its own additions are compiled. */
   @inline static addRows(width: i32, codes: usize, rows: usize, end: usize, pairs: usize, bins: usize): void {
     const a = load<usize>(bins, 0);
@@ -56,9 +80,9 @@ class Pair {
       const row = codes + load<usize>(rows) * <usize>width;
       const pair = v128.load(pairs);
       Pair.add(a + ((<usize>load<u8>(row, 0)) << 4), pair);
-      if (width > 1) Pair.add(b + ((<usize>load<u8>(row, 1)) << 4), pair);
-      if (width > 2) Pair.add(c + ((<usize>load<u8>(row, 2)) << 4), pair);
-      if (width > 3) Pair.add(d + ((<usize>load<u8>(row, 3)) << 4), pair);
+      Pair.add(b + ((<usize>load<u8>(row, 1)) << 4), pair);
+      Pair.add(c + ((<usize>load<u8>(row, 2)) << 4), pair);
+      Pair.add(d + ((<usize>load<u8>(row, 3)) << 4), pair);
       if (width > 4) Pair.add(e + ((<usize>load<u8>(row, 4)) << 4), pair);
       if (width > 5) Pair.add(f + ((<usize>load<u8>(row, 5)) << 4), pair);
       if (width > 6) Pair.add(g + ((<usize>load<u8>(row, 6)) << 4), pair);
@@ -114,9 +138,9 @@ export function addTracks(codes: usize, width: i32, rows: usize, count: i32, pai
   else if (width === 6) Pair.addRows(6, codes, rows, end, pairs, bins);
   else if (width === 5) Pair.addRows(5, codes, rows, end, pairs, bins);
   else if (width === 4) Pair.addRows(4, codes, rows, end, pairs, bins);
-  else if (width === 3) Pair.addRows(3, codes, rows, end, pairs, bins);
-  else if (width === 2) Pair.addRows(2, codes, rows, end, pairs, bins);
-  else Pair.addRows(1, codes, rows, end, pairs, bins);
+  else if (width === 3) Pair.addNarrowRows(3, codes, rows, end, pairs, bins);
+  else if (width === 2) Pair.addNarrowRows(2, codes, rows, end, pairs, bins);
+  else Pair.addNarrowRows(1, codes, rows, end, pairs, bins);
 }
 
 /** Tallies the sparse columns. Row i lists the addresses of its bins from `rowStarts[i]` to `rowStarts[i + 1]`, in fours. */

@@ -103,6 +103,10 @@ export class BinnedNode implements Sums {
   /** The best that was found. It was made only if there are children. */
   split: BinnedSplit | undefined;
   children: readonly [BinnedNode, BinnedNode] | undefined;
+  /** Of a child: whether the plan lets it be split. */
+  isOpen = false;
+  /** Where a backend keeps its histogram, or 0. */
+  histogram = 0;
   /** Of a leaf. */
   value = Number.NaN;
   weight = Number.NaN;
@@ -157,8 +161,10 @@ export function unitsFor(gradientTotal: number, hessianTotal: number, rows: numb
 export interface NodeWork {
   readonly root: BinnedNode;
   readonly units: Units;
-  /** Sets the best split of each node: of the root, or of those children of `parent` that may be split. */
-  search(nodes: readonly BinnedNode[], parent?: BinnedNode): void;
+  /** Sets the best split of an open node, if it has one. */
+  search(node: BinnedNode): void;
+  /** Comes between a node's partition and the search of its open children. */
+  prepareChildren?(parent: BinnedNode, left: BinnedNode, right: BinnedNode): void;
   /** Moves the rows that go left to the front of the node's range, in order. */
   partition(node: BinnedNode, split: BinnedSplit): void;
   rowsOf(node: BinnedNode): Int32Array;
@@ -166,36 +172,46 @@ export interface NodeWork {
   addLeaf(leaf: BinnedNode): number;
 }
 
+function mayBeSplit({ depth, count }: BinnedNode, plan: RoundPlan): boolean {
+  return depth < plan.maxDepth && count >= 2 * plan.minSamplesLeaf;
+}
+
 /** Makes the split with the most gain first; of equal ones, the leftmost. */
 function splitBestFirst(plan: RoundPlan, work: NodeWork): void {
+  const { root, units } = work;
+  if (mayBeSplit(root, plan)) work.search(root);
+  if (!root.split) return;
+  // Gains are compared in whole multiples of this, so that rounding cannot reorder equal ones.
+  const gainUnit = SPLIT_MARGIN * root.split.score;
   // Waiting nodes have no rows in common, so each is known by its start.
   const waiting = new Map<number, BinnedNode>();
   const queue = new MinHeap();
-  let gainUnit: number | undefined;
-  const isOpen = ({ depth, count }: BinnedNode): boolean => depth < plan.maxDepth && count >= 2 * plan.minSamplesLeaf;
-  const consider = (nodes: readonly BinnedNode[], parent?: BinnedNode): void => {
-    work.search(nodes.filter(isOpen), parent);
-    for (const node of nodes) {
-      if (!node.split) continue;
-      // Gains are compared in whole multiples of this, so that rounding cannot reorder equal ones.
-      gainUnit ??= SPLIT_MARGIN * node.split.score;
-      queue.push(-Math.round((node.split.score - scoreOf(node, work.units.l2)) / gainUnit), node.start);
-      waiting.set(node.start, node);
-    }
-  };
-
-  consider([work.root]);
-  for (let leaves = 2; leaves <= plan.maxLeaves; leaves++) {
-    const node = waiting.get(queue.pop()?.item ?? -1);
-    if (!node?.split) break;
+  let node: BinnedNode | undefined = root;
+  for (let leaves = 2; node?.split; leaves++) {
     const { gradient, hessian, count } = node.split;
     const { start, depth } = node;
     work.partition(node, node.split);
-    node.children = [
-      new BinnedNode(gradient, hessian, count, start, depth + 1),
-      new BinnedNode(node.gradient - gradient, node.hessian - hessian, node.count - count, start + count, depth + 1),
-    ];
-    if (leaves < plan.maxLeaves) consider(node.children, node);
+    const left = new BinnedNode(gradient, hessian, count, start, depth + 1);
+    const right = new BinnedNode(
+      node.gradient - gradient,
+      node.hessian - hessian,
+      node.count - count,
+      start + count,
+      depth + 1,
+    );
+    node.children = [left, right];
+    if (leaves >= plan.maxLeaves) return;
+    left.isOpen = mayBeSplit(left, plan);
+    right.isOpen = mayBeSplit(right, plan);
+    work.prepareChildren?.(node, left, right);
+    for (let side = 0; side < 2; side++) {
+      const child = side === 0 ? left : right;
+      if (child.isOpen) work.search(child);
+      if (!child.split) continue;
+      queue.push(-Math.round((child.split.score - scoreOf(child, units.l2)) / gainUnit), child.start);
+      waiting.set(child.start, child);
+    }
+    node = waiting.get(queue.pop()?.item ?? -1);
   }
 }
 

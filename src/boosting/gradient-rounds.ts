@@ -48,12 +48,16 @@ const ROUNDING = 1e-9;
 function partOf(set: TrainingSet, rows: Int32Array): Part {
   const { table } = set.columns;
   checkTableSize('The table of rows by classes', rows.length, 1, 8 * outputsFor(set.classes));
-  const [targets, weights] = [set.targets, set.weights].map((values) => takeValues(values, rows));
+  const isWhole = rows.length === table.rows;
+  const [targets, weights] = [set.targets, set.weights].map((values) =>
+    isWhole ? new Float64Array(values) : takeValues(values, rows),
+  );
   const meanWeight = sum(weights) / rows.length;
+  for (let i = 0; i < weights.length; i++) weights[i] = Math.max(weights[i] / meanWeight, Number.MIN_VALUE);
   return {
-    table: rows.length === table.rows ? table : takeRows(table, rows),
+    table: isWhole ? table : takeRows(table, rows),
     targets,
-    weights: weights.map((weight) => Math.max(weight / meanWeight, Number.MIN_VALUE)),
+    weights,
     meanWeight,
     scores: new Float64Array(rows.length * outputsFor(set.classes)),
   };
@@ -113,7 +117,14 @@ export function boostGradients(
   const l2Regularization = Math.min(options.l2Regularization / train.meanWeight, 1e100);
   const plan = planRounds(loss, train, { ...options, l2Regularization });
   const evaluate = (derivatives: Derivatives): number => linearBackend('ts').evaluateLoss(train, loss, derivatives);
-  const rows: BoostedRows = { ...train, bins, loss, evaluate };
+  const rows: BoostedRows = {
+    scores: train.scores,
+    targets: train.targets,
+    weights: train.weights,
+    bins,
+    loss,
+    evaluate,
+  };
   const trainingLoss = (): number => Math.max(backend.boostedLoss(rows) / bins.rows, 0);
   const writer = new TreeWriter(bins);
   const trees = Array.from(baseline, (): Tree[] => []);

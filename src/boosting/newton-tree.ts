@@ -102,6 +102,6 @@ export class TreeWriter {
       }
       entryStart[i + 1] = keys.length;
     }
-    return { ...tree, entryKey: new Int32Array(keys), entryValue: new Float64Array(entries) };
+    return Object.assign(tree, { entryKey: new Int32Array(keys), entryValue: new Float64Array(entries) });
   }
 }

@@ -155,8 +155,8 @@ function workOn(problem: Problem, scores: Float64Array, weights: Float64Array): 
     root: new BinnedNode(gradient, hessian, bins.rows, 0, 0),
     units: problem,
     rowsOf,
-    search(nodes) {
-      for (const node of nodes) node.split = bestSplit(problem, node, rowsOf(node));
+    search(node) {
+      node.split = bestSplit(problem, node, rowsOf(node));
     },
     partition(node, { feature, lastBin, branchOfBin, missingBranch }) {
       const branchOf = (bin: number): number =>

@@ -8,6 +8,8 @@ import type { Machine } from '../machine.js';
 import { chooseLayout, codesOf, type Layout, type Track } from './layout.js';
 
 const BIN_BYTES = 16;
+/** On average. They take 16 KiB, which leaves half of a small first-level cache for the rows that stream through it. */
+const BINS_IN_GROUP = 1024;
 
 /** Tracks that are tallied in one pass. */
 interface Group {
@@ -18,7 +20,8 @@ interface Group {
 
 type Region = 'codes' | 'columns' | 'tracks' | 'trackBins' | 'links' | 'rowStarts' | 'lists' | 'tally';
 
-export interface PlacedColumns extends Record<Region, Pointer> {
+export interface PlacedColumns {
+  readonly at: Record<Region, Pointer>;
   readonly groups: readonly Group[];
   readonly hasSparse: boolean;
   readonly linkCount: number;
@@ -109,7 +112,7 @@ export class ColumnWriter {
     const histogramBytes = room + room / BIN_BYTES + 4 * bins.sizes.length;
     const groups = this.writeTracks(machine, at);
     return {
-      ...at,
+      at,
       groups,
       hasSparse,
       linkCount: this.links.length / 2,
@@ -136,7 +139,9 @@ export class ColumnWriter {
   private writeTracks({ arena }: Machine, at: Record<Region, Pointer>): Group[] {
     const { tracks } = this.layout;
     const groups: Group[] = [];
-    for (let first = 0, left = Math.ceil(tracks.length / GROUP); left > 0; left--) {
+    const bins = tracks.reduce((total, { used }) => total + used, 0);
+    const fewest = Math.max(Math.ceil(tracks.length / GROUP), Math.ceil(bins / BINS_IN_GROUP));
+    for (let first = 0, left = fewest; left > 0; left--) {
       const width = Math.ceil((tracks.length - first) / left);
       const codes = at.tracks + first * this.bins.rows;
       groups.push({ codes, width, bins: at.trackBins + 4 * first });

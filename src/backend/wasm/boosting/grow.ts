@@ -34,7 +34,7 @@ class Growth implements NodeWork {
   private readonly spare: Pointer;
   private readonly pairs: Pointer;
   private readonly total: Pointer;
-  private readonly kept = new Map<BinnedNode, Pointer>();
+  private keptBytes = 0;
   private readonly unused: Pointer[] = [];
 
   constructor(machine: Machine, { bins, loss }: BoostedRows, resident: Resident, output: number, plan: RoundPlan) {
@@ -68,26 +68,30 @@ class Growth implements NodeWork {
     const histogram = this.addUp(0, rows, 0);
     const [gradient, packed] = new BigInt64Array(arena.bytes.buffer, this.total, 2);
     this.root = new BinnedNode(Number(gradient), Number(packed >> BigInt(countBits)), rows, 0, 0);
-    this.kept.set(this.root, histogram);
+    this.keep(this.root, histogram);
   }
 
-  search(nodes: readonly BinnedNode[], parent?: BinnedNode): void {
-    const inherited = this.take(parent ?? this.root);
-    if (!inherited) {
-      for (const node of nodes) this.searchNode(node, this.addUp(node.start, node.count, 0));
-    } else if (nodes.length === 0) {
+  search(node: BinnedNode): void {
+    const histogram = this.take(node) || this.addUp(node.start, node.count, 0);
+    node.split = this.bestSplit(node, histogram);
+    if (node.split && this.keptBytes < KEPT_BYTES) this.keep(node, histogram);
+    else this.unused.push(histogram);
+  }
+
+  /** The smaller child is added up from its rows, and the larger is what that leaves of the parent. */
+  prepareChildren(parent: BinnedNode, left: BinnedNode, right: BinnedNode): void {
+    const inherited = this.take(parent);
+    if (!inherited) return;
+    const smaller = right.count < left.count ? right : left;
+    const larger = smaller === left ? right : left;
+    if (!larger.isOpen) {
       this.unused.push(inherited);
-    } else if (parent?.children) {
-      // The smaller child is added up from its rows, and the larger is what that leaves of the parent.
-      const side = Number(parent.children[1].count < parent.children[0].count);
-      const smaller = parent.children[side];
-      const histogram = this.addUp(smaller.start, smaller.count, inherited);
-      if (nodes.includes(smaller)) this.searchNode(smaller, histogram);
-      else this.unused.push(histogram);
-      this.searchNode(parent.children[1 - side], inherited);
-    } else {
-      this.searchNode(this.root, inherited);
+      return;
     }
+    const histogram = this.addUp(smaller.start, smaller.count, inherited);
+    this.keep(larger, inherited);
+    if (smaller.isOpen) this.keep(smaller, histogram);
+    else this.unused.push(histogram);
   }
 
   partition({ start, count }: BinnedNode, { feature, branchOfBin, lastBin, missingBranch }: BinnedSplit): void {
@@ -96,7 +100,7 @@ class Growth implements NodeWork {
     const branches = at.search + BRANCHES_AT;
     if (branchOfBin) arena.bytes.set(branchOfBin, branches);
     else kernels.markThreshold(branches, lastBin, this.bins.sizes[feature], missingBranch);
-    const codes = columns.codes + feature * this.bins.rows;
+    const codes = columns.at.codes + feature * this.bins.rows;
     kernels.partitionByBin(codes, branches, this.rows + 4 * start, count, this.spare, at.packings);
   }
 
@@ -111,9 +115,16 @@ class Growth implements NodeWork {
     return this.resident.isUnweighted ? count : kernels.sumListed(this.resident.at.weights, rows, count);
   }
 
-  private take(node: BinnedNode): Pointer | undefined {
-    const histogram = this.kept.get(node);
-    this.kept.delete(node);
+  private keep(node: BinnedNode, histogram: Pointer): void {
+    node.histogram = histogram;
+    this.keptBytes += this.resident.columns.histogramBytes;
+  }
+
+  /** Gives 0 if the node's histogram was not kept. */
+  private take(node: BinnedNode): Pointer {
+    const { histogram } = node;
+    node.histogram = 0;
+    if (histogram) this.keptBytes -= this.resident.columns.histogramBytes;
     return histogram;
   }
 
@@ -123,7 +134,8 @@ class Growth implements NodeWork {
     const { kernels } = machine;
     const { columns, countBits } = this.resident;
     const { gradientScale, hessianScale } = this.units;
-    const { tally, room, histogramBytes } = columns;
+    const { groups, room, histogramBytes } = columns;
+    const { tally } = columns.at;
     const histogram = this.unused.pop() ?? machine.scratch(histogramBytes);
     machine.arena.doubles[total / 8] = 0;
     machine.arena.doubles[total / 8 + 1] = 0;
@@ -141,22 +153,16 @@ class Growth implements NodeWork {
         pairs,
         total,
       );
-      for (const { codes, width, bins } of columns.groups) kernels.addTracks(codes, width, rows, size, pairs, bins);
-      if (columns.hasSparse) kernels.addSparseRows(columns.rowStarts, rows, size, pairs);
+      for (let i = 0; i < groups.length; i++)
+        kernels.addTracks(groups[i].codes, groups[i].width, rows, size, pairs, groups[i].bins);
+      if (columns.hasSparse) kernels.addSparseRows(columns.at.rowStarts, rows, size, pairs);
     }
     if (columns.jointBytes > 0)
-      kernels.spreadJointBins(tally, columns.links, columns.linkCount, room, columns.jointBytes);
+      kernels.spreadJointBins(tally, columns.at.links, columns.linkCount, room, columns.jointBytes);
     const cols = this.bins.sizes.length;
-    if (parent) kernels.divideHistogram(tally, columns.columns, cols, total, room, histogram, parent);
-    else kernels.listTally(tally, columns.columns, cols, total, room, histogram);
+    if (parent) kernels.divideHistogram(tally, columns.at.columns, cols, total, room, histogram, parent);
+    else kernels.listTally(tally, columns.at.columns, cols, total, room, histogram);
     return histogram;
-  }
-
-  private searchNode(node: BinnedNode, histogram: Pointer): void {
-    node.split = this.bestSplit(node, histogram);
-    if (node.split && this.kept.size * this.resident.columns.histogramBytes < KEPT_BYTES)
-      this.kept.set(node, histogram);
-    else this.unused.push(histogram);
   }
 
   private bestSplit(node: BinnedNode, histogram: Pointer): BinnedSplit | undefined {
