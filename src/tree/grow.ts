@@ -20,6 +20,8 @@ export interface Draw {
   readonly leafOfRow?: Int32Array;
 }
 
+/** In a column with more, most splits meet only some of the categories, and the others are rare and not odd. */
+const MANY_CATEGORIES = 32;
 const WHOLE_TOTAL = 2 ** 51;
 
 /**
@@ -73,7 +75,10 @@ export function growTree(backend: TreeBackend, set: TrainingSet, options: Growth
   });
   if (options.pruningConfidence) tree = pruneByConfidence(tree, options.pruningConfidence);
   if (options.ccpAlpha > 0) tree = pruneByCostComplexity(tree, options.criterion, options.ccpAlpha);
-  return categoryPenalty > 0 && set.schema.categories.size > 0 ? withUnseenToHeaviest(tree) : tree;
+  const { categories } = set.schema;
+  const hasRare = (column: number): boolean =>
+    categoryPenalty > 0 || (categories.get(column)?.size ?? 0) > MANY_CATEGORIES;
+  return categories.size > 0 ? withUnseenToHeaviest(tree, hasRare) : tree;
 }
 
 export function allFeatures(set: TrainingSet): Int32Array {

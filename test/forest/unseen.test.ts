@@ -1,5 +1,5 @@
 import { describe, expect, it } from 'vitest';
-import { load, RandomForestRegressor } from '../../src/index.js';
+import { DecisionTreeRegressor, load, RandomForestRegressor } from '../../src/index.js';
 import { BACKENDS } from '../support/helpers.js';
 
 describe.each(BACKENDS)("a category that a forest's split did not meet, on %s", (backend) => {
@@ -43,4 +43,14 @@ describe.each(BACKENDS)("a category that a forest's split did not meet, on %s", 
   it('is explained so', () => {
     expect(tree().explain(queries[0]).steps[1].rule).toBe('x1 = c, unseen here and sent with the most weight');
   });
+});
+
+it.each(BACKENDS)('sends a rare category of many with the most weight in a single tree, on %s', (backend) => {
+  const zones = (count, size) => Array.from({ length: count }, (_, i) => [size, `zone ${i}`]);
+  const predict = (count) => {
+    const X = [...zones(3, 1), [1, null], ...zones(count, 2)];
+    const y = [10, 10, 10, 90, ...Array(count).fill(1000)];
+    return new DecisionTreeRegressor({ backend }).fit(X, y).predictOne([1, 'zone 9']);
+  };
+  expect([predict(32), predict(33)]).toEqual([90, 10]);
 });
