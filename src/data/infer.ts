@@ -30,6 +30,7 @@ export class SchemaLearner implements CellWriter {
   private readonly categorical: (CategoricalColumn | undefined)[];
   /** The row of each column's first cell that is not missing. */
   private readonly firstRow: Int32Array;
+  private readonly hasMissing: Uint8Array;
   private index: ReadonlyMap<string, number> | undefined;
 
   constructor(data: FloatArray, cols: number, names: Names, listed: ReadonlySet<number>) {
@@ -37,6 +38,7 @@ export class SchemaLearner implements CellWriter {
     this.names = names;
     this.data = data;
     this.numeric = new Uint8Array(cols);
+    this.hasMissing = new Uint8Array(cols);
     this.firstRow = new Int32Array(cols);
     this.categorical = new Array(cols).fill(undefined);
     for (const j of listed) this.categorical[j] = { levels: new Levels(), type: undefined };
@@ -60,10 +62,15 @@ export class SchemaLearner implements CellWriter {
     return code >= 0 ? code : this.encodeNew(value, row, column);
   }
 
+  /** For a table of numbers that needed no writing. */
+  findMissing(): void {
+    const { data, cols } = this;
+    for (let at = 0; at < data.length; at++) if (Number.isNaN(data[at])) this.hasMissing[at % cols] = 1;
+  }
+
   /** `settled` are the columns that were categorical in the table that these rows came from. */
   finish(settled: ReadonlySet<ColumnKey> | undefined): Schema {
     const { cols, names } = this;
-    const missing = this.countMissing();
     const categories = new Map<number, Levels>();
     for (let j = 0; j < cols; j++) {
       if (this.numeric[j] === 1) continue;
@@ -71,17 +78,20 @@ export class SchemaLearner implements CellWriter {
       const isSettled = settled?.has(names?.[j] ?? j);
       if (column?.type === 'string') {
         if (!isSettled) this.checkParsed(j, column.levels);
-        this.warnOfIds(j, column.levels, missing);
+        this.warnOfIds(j, column.levels);
       }
       if (column) categories.set(j, this.sortCodes(j, column.levels));
       else if (isSettled) categories.set(j, new Levels());
     }
-    const optional = names ? Array.from(names.keys()).filter((j) => missing[j] > 0) : [];
+    const optional = names ? Array.from(names.keys()).filter((j) => this.hasMissing[j] === 1) : [];
     return new Schema(cols, names?.slice(), categories, new Set(optional));
   }
 
   private encodeNew(value: unknown, row: number, j: number): number {
-    if (isMissing(value)) return Number.NaN;
+    if (isMissing(value)) {
+      this.hasMissing[j] = 1;
+      return Number.NaN;
+    }
     let column = this.categorical[j];
     if (!column && typeof value === 'number') {
       if (this.numeric[j] === 0)
@@ -106,14 +116,6 @@ export class SchemaLearner implements CellWriter {
     );
   }
 
-  private countMissing(): Int32Array {
-    const { data, cols } = this;
-    const missing = new Int32Array(cols);
-    if (!this.names && this.allNumeric) return missing;
-    for (let at = 0; at < data.length; ) for (let j = 0; j < cols; j++) if (Number.isNaN(data[at++])) missing[j]++;
-    return missing;
-  }
-
   /** Numbers that were read from a file and never parsed would otherwise become thousands of categories. */
   private checkParsed(j: number, { values }: Levels): void {
     const numeral = values.some(isWord) ? undefined : values.find((value) => NUMERAL.test(String(value).trim()));
@@ -124,9 +126,12 @@ export class SchemaLearner implements CellWriter {
     );
   }
 
-  private warnOfIds(j: number, { size }: Levels, missing: Int32Array): void {
-    const cells = this.data.length / this.cols - missing[j];
-    if (size < ID_LEVELS || size < ID_SHARE * cells) return;
+  private warnOfIds(j: number, { size }: Levels): void {
+    if (size < ID_LEVELS) return;
+    const { data, cols } = this;
+    let cells = 0;
+    for (let at = j; at < data.length && size >= ID_SHARE * cells; at += cols) if (data[at] >= 0) cells++;
+    if (size < ID_SHARE * cells) return;
     warn(
       `X's ${columnLabel(this.names, j)} has ${size} distinct strings in ${cells} cells, so a model can only ` +
         'memorise it. Leave it out if it is an id or free text, convert it to a number if it is a date, or list it ' +

@@ -41,7 +41,7 @@ class SchemaWriter implements CellWriter {
 
   constructor(data: FloatArray, schema: Schema, onUnseen: OnUnseen | undefined) {
     this.cols = schema.cols;
-    this.names = schema.names;
+    this.names = schema.lookup.names;
     this.data = data;
     this.numeric = schema.lookup.numeric;
     this.allNumeric = schema.categories.size === 0;
@@ -119,11 +119,14 @@ function allocate(source: Source, cols: number, allNumeric: boolean, block?: Arr
   return { data, rows, cols, borrowed: false };
 }
 
-function readSource(source: Source, schema: Schema, policy: CellPolicy): Table {
+/** `room`, if it is given, has the table's size, and receives the cells of an array of rows. */
+export function readSource(source: Source, schema: Schema, policy: CellPolicy, room?: Float64Array): Table {
   const allNumeric = schema.categories.size === 0;
   const numbers = source.match(schema.cols, schema.names);
   const block = allNumeric ? numbers : undefined;
-  const table = allocate(source, schema.cols, allNumeric, block);
+  const table = room
+    ? { data: room, rows: source.rows, cols: schema.cols, borrowed: true }
+    : allocate(source, schema.cols, allNumeric, block);
   if (!block) source.write(new SchemaWriter(table.data, schema, policy.onUnseen), false);
   checkValues(table.data, schema, policy);
   return table;
@@ -147,7 +150,8 @@ function learnSource(
   const table = allocate(source, cols, listed.size === 0, block);
   if (block && !names) return { table, schema: new Schema(cols, undefined, new Map(), new Set()) };
   const learner = new SchemaLearner(table.data, cols, names, listed);
-  if (!block && !source.write(learner, !exhaustive)) return again();
+  if (block) learner.findMissing();
+  else if (!source.write(learner, !exhaustive)) return again();
   return { table, schema: learner.finish(settled) };
 }
 

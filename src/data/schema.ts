@@ -5,9 +5,13 @@ import { MAX_COLUMNS } from './limits.js';
 
 /** A schema's columns in the forms that are quickest to read cells by. */
 interface Lookup {
+  /** Not frozen, since engines read a frozen array several times more slowly. */
+  readonly names: readonly string[] | undefined;
   readonly numeric: Uint8Array;
   readonly levels: readonly (Levels | undefined)[];
   readonly index: ReadonlyMap<string, number>;
+  /** Room for one row, while no prediction is using it. */
+  spareRow: Float64Array | undefined;
 }
 
 export function indexByName(names: readonly string[] | undefined): Map<string, number> {
@@ -61,7 +65,13 @@ export class Schema {
     if (!this.cachedLookup) {
       const levels = Array.from({ length: this.cols }, (_, j) => this.categories.get(j));
       const numeric = Uint8Array.from(levels, (own) => Number(!own));
-      this.cachedLookup = { numeric, levels, index: indexByName(this.names) };
+      this.cachedLookup = {
+        names: this.names && Array.from(this.names),
+        numeric,
+        levels,
+        index: indexByName(this.names),
+        spareRow: undefined,
+      };
     }
     return this.cachedLookup;
   }

@@ -4,6 +4,7 @@ import type { Fields } from '../core/saved/fields.js';
 import type { Label } from '../core/types.js';
 import { warn } from '../core/warnings.js';
 import { isLabel, isMissing, Levels } from './levels.js';
+import { sumOfMagnitudes } from './table.js';
 
 function openTargets(y: unknown, rows: number, name: string): ArrayLike<unknown> {
   if (!isList(y)) throw invalidData(`${name} must be an array or a typed array; got ${describe(y)}.`);
@@ -111,6 +112,8 @@ export const LARGEST_TARGET = 1e140;
 /** A copy of a regression target. */
 export function readTargets(y: unknown, rows: number, largest = LARGEST_TARGET, name = 'y'): Float64Array {
   const given = openTargets(y, rows, name);
+  // One sum clears a typed array, which then needs no look at each value.
+  if (given instanceof Float64Array && sumOfMagnitudes(given, 0, rows) <= largest) return given.slice();
   const targets = new Float64Array(rows);
   for (let i = 0; i < rows; i++) {
     const value = given[i];

@@ -7,11 +7,12 @@ import type { EstimatorOptions, Label } from '../core/types.js';
 import type { Levels } from '../data/levels.js';
 import { asMatrix, type Matrix } from '../data/matrix.js';
 import { ANY_CELLS, readTable } from '../data/read.js';
+import { mapRows } from '../data/read-blocks.js';
 import { sliceRows, type Table } from '../data/table.js';
 import { type Forest, forestOf, type TreeEnsemble } from '../ensemble/ensemble.js';
 import { argmax } from '../numeric/dense.js';
 import { likelierClasses, likeliestClasses, logisticPairs, softmaxRows } from '../numeric/links.js';
-import { rawScores, stagedRawScores } from './raw-scores.js';
+import { rawScores, rawScoresPerRow, stagedRawScores } from './raw-scores.js';
 import { withWinners } from './walk.js';
 
 type BackendName = EstimatorOptions['backend'];
@@ -56,15 +57,11 @@ export function toLabels(ensemble: TreeEnsemble, scores: Float64Array): Label[] 
   return labels;
 }
 
-/** One row of floats as a matrix, which is read in place. Allocating a copy took a quarter of `predictOne`'s time. */
-function inPlace({ schema }: TreeEnsemble, X: Input): Input {
-  const data: unknown = Array.isArray(X) && X.length === 1 ? X[0] : undefined;
-  const isFloats = data instanceof Float32Array || data instanceof Float64Array;
-  return isFloats && data.length === schema.cols ? { data, rows: 1, cols: schema.cols } : X;
-}
-
 export function predictRaw(ensemble: TreeEnsemble, backend: BackendName, X: Input): Float64Array {
-  return rawScores(ensemble, treeBackend(backend), readRows(ensemble, inPlace(ensemble, X)));
+  const walker = treeBackend(backend);
+  return mapRows(X, ensemble.schema, ANY_CELLS, rawScoresPerRow(ensemble), (table) =>
+    rawScores(ensemble, walker, table),
+  );
 }
 
 export function predictValues(ensemble: TreeEnsemble, backend: BackendName, X: Input): Float64Array {
@@ -105,9 +102,10 @@ export function predictLabels(ensemble: TreeEnsemble, backend: BackendName, X: I
   const isPlainMean = aggregation === 'mean' && link === 'identity' && scale === 1 && !baseline;
   if (!isPlainMean) return toLabels(ensemble, predictRaw(ensemble, backend, X));
   const walker = treeBackend(backend);
-  const table = readRows(ensemble, X);
-  if (table.rows === 0) return [];
-  const codes = (forests[0].classCount > FEW_CLASSES ? voteAmongMany : voteAmongFew)(ensemble, walker, table);
+  const vote = forests[0].classCount > FEW_CLASSES ? voteAmongMany : voteAmongFew;
+  const codes = mapRows(X, ensemble.schema, ANY_CELLS, 1, (table) =>
+    table.rows === 0 ? new Int32Array(0) : vote(ensemble, walker, table),
+  );
   const { values } = ensemble.classes as Levels;
   const labels = new Array<Label>(codes.length);
   for (let row = 0; row < codes.length; row++) labels[row] = values[codes[row]];

@@ -22,6 +22,11 @@ function aggregate({ aggregation, baseline, forests }: TreeEnsemble, sums: Float
   return scores;
 }
 
+/** Under SAMME, two classes share one score. */
+export function rawScoresPerRow({ aggregation, forests }: TreeEnsemble): number {
+  return aggregation === 'samme' && forests[0].classCount === 2 ? 1 : sumsPerRow(forests);
+}
+
 function checkResultSize(ensemble: TreeEnsemble, table: Table): void {
   checkTableSize('The result', table.rows, 1, 8 * sumsPerRow(ensemble.forests));
 }

@@ -63,7 +63,7 @@ export class MatrixSource implements Source {
       for (let j = 0; j < cols; j++) {
         const cell = matrix.data[row * matrix.cols + (order ? order[j] : j)];
         const value = typeof cell === 'bigint' ? exactNumber(names, row, j, cell) : cell;
-        data[row * cols + j] = numeric[j] === 1 ? value : writer.encode(value, row, j);
+        data[row * cols + j] = numeric[j] === 1 && !Number.isNaN(value) ? value : writer.encode(value, row, j);
       }
     }
     return true;

@@ -49,6 +49,68 @@ function writeByName(record: RecordRow, row: number, writer: CellWriter): void {
   }
 }
 
+/** Short calls are optimised sooner, and better, than one long loop. */
+const ROWS_PER_CALL = 256;
+
+/**
+ * Writes records whose keys are just the columns, in order, and gives the first row that is otherwise. Engines read a
+ * record several times faster in a loop over its keys than by looking each one up.
+ */
+function writeInOrder(records: readonly RecordRow[], first: number, end: number, writer: CellWriter): number {
+  const { cols, data, numeric } = writer;
+  const names = writer.names as readonly string[];
+  for (let row = first, at = first * cols; row < end; row++, at += cols) {
+    const record = records[row];
+    if (!isRecord(record)) return row;
+    let j = 0;
+    for (const key in record) {
+      if (j === cols || key !== names[j]) return row;
+      const value = record[key];
+      if (typeof value === 'number' && numeric[j] === 1 && !Number.isNaN(value)) data[at + j] = value;
+      else if (typeof value === 'function') return row;
+      else data[at + j] = writer.encode(value, row, j);
+      j++;
+    }
+    if (j < cols) return row;
+  }
+  return end;
+}
+
+/** The key last met in each place of a record, and its column or -1. */
+interface KeyOrder {
+  readonly keys: string[];
+  readonly columns: number[];
+}
+
+/** With `onlyThese`, it stops and gives `false` at a key that is no column. */
+function writeInAnyOrder(
+  records: readonly RecordRow[],
+  row: number,
+  writer: CellWriter,
+  { keys, columns }: KeyOrder,
+  onlyThese: boolean,
+): boolean {
+  const { cols, data, numeric } = writer;
+  const record = recordAt(records, row);
+  let place = 0;
+  let found = 0;
+  for (const key in record) {
+    if (keys[place] !== key) {
+      keys[place] = key;
+      columns[place] = writer.columnOf(key);
+    }
+    const j = columns[place++];
+    if (j < 0 && onlyThese && Object.hasOwn(record, key)) return false;
+    const value = j < 0 ? undefined : record[key];
+    if (j < 0 || typeof value === 'function') continue;
+    const isPlain = typeof value === 'number' && numeric[j] === 1 && !Number.isNaN(value);
+    data[row * cols + j] = isPlain ? value : writer.encode(value, row, j);
+    found++;
+  }
+  if (found < cols) writeByName(record, row, writer);
+  return true;
+}
+
 /** An array of objects, with a key for each column. */
 export class RecordSource implements Source {
   readonly form = 'records';
@@ -71,31 +133,13 @@ export class RecordSource implements Source {
   }
 
   write(writer: CellWriter, onlyThese: boolean): boolean {
-    const { cols, data, numeric } = writer;
-    const names = writer.names as readonly string[];
-    // The key last met in each place where it was not that column's, and its own column.
-    const keys: string[] = [];
-    const columns: number[] = [];
-    for (let row = 0, at = 0; row < this.rows; row++, at += cols) {
-      const record = recordAt(this.records, row);
-      let place = 0;
-      let found = 0;
-      // Engines read a record several times faster in a loop over its keys than by looking each one up.
-      for (const key in record) {
-        let j = place++;
-        if (j >= cols || key !== names[j]) {
-          if (keys[j] !== key) [keys[j], columns[j]] = [key, writer.columnOf(key)];
-          j = columns[j];
-          if (j < 0 && onlyThese && Object.hasOwn(record, key)) return false;
-          if (j < 0) continue;
-        }
-        const value = record[key];
-        if (typeof value === 'number' && numeric[j] === 1) data[at + j] = value;
-        else if (typeof value === 'function') continue;
-        else data[at + j] = writer.encode(value, row, j);
-        found++;
-      }
-      if (found < cols) writeByName(record, row, writer);
+    const { records, rows } = this;
+    const order: KeyOrder = { keys: [], columns: [] };
+    for (let row = 0; row < rows; ) {
+      const end = Math.min(row + ROWS_PER_CALL, rows);
+      row = writeInOrder(records, row, end, writer);
+      // Where one record is out of order, those near it usually are too.
+      for (; row < end; row++) if (!writeInAnyOrder(records, row, writer, order, onlyThese)) return false;
     }
     return true;
   }

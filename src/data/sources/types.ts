@@ -8,7 +8,7 @@ export interface CellWriter {
   readonly cols: number;
   readonly names: Names;
   readonly data: FloatArray;
-  /** 1 for each column in which a source may store a number as it is, without `encode`. */
+  /** 1 for each column in which a source may store a number without `encode`. A named column's NaN must be encoded. */
   readonly numeric: Uint8Array;
   /** Whether that holds of every column. */
   readonly allNumeric: boolean;
