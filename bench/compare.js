@@ -33,7 +33,7 @@ async function againstJavaScript({ name: peer, size = row.size, prepare, options
 
 function inThisProcess() {
   const run = row.lanewise(lanewise, row.shrink(whole, row.size), 'wasm');
-  return againstNative(python, row, whole, run(), () => millisecondsOf(run), mode === 'quick' ? 3 : undefined);
+  return againstNative(python, row, whole, run(), () => millisecondsOf(run), mode === 'quick' ? 6 : undefined);
 }
 
 const { results, versions } = python ? await inThisProcess() : { results: [] };

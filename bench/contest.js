@@ -23,13 +23,13 @@ function againstFastest(results, must) {
 }
 
 /** The two sides take turns, so that a slow spell of the machine falls on both. `time` runs ours once. */
-export async function againstNative(python, row, whole, answer, time, mostTurns = 15) {
+export async function againstNative(python, row, whole, answer, time, seconds = 30) {
   const { peers, versions, ...natives } = await startNative(python, row);
   const rivals = peers.map((peer) => ({ peer, run: () => natives.run(peer), runs: [] }));
   if (row.onnxInNode) rivals.push({ peer: 'onnxruntime-node', run: await startOnnx(row), runs: [] });
   const ours = [];
   const start = performance.now();
-  for (let turns = 0; turns < 3 || (turns < mostTurns && performance.now() - start < 30_000); turns++) {
+  for (let turns = 0; turns < 3 || (turns < 15 && performance.now() - start < 1000 * seconds); turns++) {
     // A peer that takes seconds allows few turns, and one short run in each would be at the mercy of a slow moment.
     const until = performance.now() + Math.min(1000, (rivals[0].runs.at(-1)?.ms ?? 0) / 5);
     do ours.push(await time());
