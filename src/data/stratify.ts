@@ -6,12 +6,18 @@ export function takeEvenly(
   classCount: number,
 ): [Int32Array, Int32Array] {
   const sizes = new Float64Array(classCount);
-  for (const row of rows) sizes[codes[row]]++;
+  const present: number[] = [];
+  for (let i = 0; i < rows.length; i++) if (sizes[codes[rows[i]]]++ === 0) present.push(codes[rows[i]]);
   const quotas = sizes.map((size) => Math.floor((size * count) / rows.length));
   const remainder = (code: number): number => (sizes[code] * count) % rows.length;
   const short = count - quotas.reduce((sum, quota) => sum + quota);
-  const neediest = Array.from(new Set(rows.map((row) => codes[row]))).sort((a, b) => remainder(b) - remainder(a));
+  const neediest = present.sort((a, b) => remainder(b) - remainder(a));
   for (const code of neediest.slice(0, short)) quotas[code]++;
-  const isTaken = Uint8Array.from(rows, (row) => Number(quotas[codes[row]]-- > 0));
-  return [rows.filter((_, i) => isTaken[i]), rows.filter((_, i) => !isTaken[i])];
+  const [taken, left] = [new Int32Array(rows.length), new Int32Array(rows.length)];
+  let takenCount = 0;
+  for (let i = 0; i < rows.length; i++) {
+    if (quotas[codes[rows[i]]]-- > 0) taken[takenCount++] = rows[i];
+    else left[i - takenCount] = rows[i];
+  }
+  return [taken.slice(0, takenCount), left.slice(0, rows.length - takenCount)];
 }
