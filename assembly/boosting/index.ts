@@ -1,6 +1,7 @@
 export { orderCategories, sweepCategories } from './categories';
 export { divideHistogram, listTally } from './histogram';
 export { listRows, markThreshold, partitionByBin } from './partition';
+export { addPatternValues, gatherPatterns, sumByPattern } from './patterns';
 export { addLeafValue, deriveRows, sumListed } from './scores';
 export { describeBinnedTree, describeSearch, searchHistogram } from './search';
 export { addSparseRows, addTracks, gatherPairs, spreadJointBins } from './tally';

@@ -28,7 +28,7 @@ class Branch {
 /**
  * Moves the rows whose code has branch 0 to the front, stably. Four at a time are written to both sides, so that no
  * jump is mispredicted. For each set of lanes, `packings` has the swizzle that moves the other lanes to the front,
- * and 256 bytes later the one that moves those of the set.
+ * and 256 bytes later the one that moves those of the set. Gives how many are at the front.
  */
 export function partitionByBin(
   codes: usize,
@@ -37,7 +37,7 @@ export function partitionByBin(
   count: i32,
   spare: usize,
   packings: usize,
-): void {
+): i32 {
   const end = rows + ((<usize>count) << 2);
   let moved: usize = 0;
   let at = rows;
@@ -60,4 +60,5 @@ export function partitionByBin(
     moved += Branch.of(codes, branchOfBin, row) << 2;
   }
   memory.copy(end - moved, spare, moved);
+  return count - <i32>(moved >> 2);
 }

@@ -29,13 +29,18 @@ export class BinnedColumn {
   smallGroupShare!: f64;
 }
 
-class Pair {
+export class Pair {
   @inline static gather(values: usize, first: usize, second: usize): v128 {
     return v128.load64_lane(values + second, v128.load64_zero(values + first), 1);
   }
 
   @inline static round(values: v128, scales: v128): v128 {
     return i64x2.sub(f64x2.add(f64x2.mul(values, scales), f64x2.splat(ROUNDER)), f64x2.splat(ROUNDER));
+  }
+
+  /** The second halves of two rows' pairs. */
+  @inline static pack(hessians: v128, scales: v128, countBits: i32): v128 {
+    return v128.or(i64x2.shl(Pair.round(hessians, scales), countBits), i64x2.splat(1));
   }
 
   @inline static add(bin: usize, pair: v128): void {
@@ -92,7 +97,7 @@ class Pair {
 }
 
 /**
- * Writes the pairs of the listed rows side by side, and adds them to the pair at `total`.
+ * Writes the pairs of the listed rows, one or more, side by side, and adds them to the pair at `total`.
  * Without `hessians`, each is 1.
  */
 export function gatherPairs(
@@ -108,17 +113,16 @@ export function gatherPairs(
 ): void {
   const gradientScales = f64x2.splat(gradientScale);
   const hessianScales = f64x2.splat(hessianScale);
-  const ones = i64x2.splat(1);
-  let packed = v128.or(i64x2.shl(Pair.round(f64x2.splat(1), hessianScales), countBits), ones);
+  let packed = Pair.pack(f64x2.splat(1), hessianScales, countBits);
   let sums = v128.load(total);
-  for (const end = rows + ((<usize>count) << 2); rows < end; rows += 8, pairs += 32) {
+  const last = rows + ((<usize>count) << 2) - 4;
+  do {
     const first = load<usize>(rows) << 3;
-    const hasSecond = rows + 4 < end;
+    const hasSecond = rows < last;
     let second = first;
     if (hasSecond) second = load<usize>(rows, 4) << 3;
     const whole = Pair.round(Pair.gather(gradients, first, second), gradientScales);
-    if (hessians)
-      packed = v128.or(i64x2.shl(Pair.round(Pair.gather(hessians, first, second), hessianScales), countBits), ones);
+    if (hessians) packed = Pair.pack(Pair.gather(hessians, first, second), hessianScales, countBits);
     const firstPair = v128.shuffle<u64>(whole, packed, 0, 2);
     v128.store(pairs, firstPair);
     sums = i64x2.add(sums, firstPair);
@@ -126,7 +130,9 @@ export function gatherPairs(
     const secondPair = v128.shuffle<u64>(whole, packed, 1, 3);
     v128.store(pairs, secondPair, 16);
     sums = i64x2.add(sums, secondPair);
-  }
+    rows += 8;
+    pairs += 32;
+  } while (rows <= last);
   v128.store(total, sums);
 }
 

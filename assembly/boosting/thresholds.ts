@@ -38,14 +38,18 @@ export function bestThreshold(s: Search, cuts: usize, size: i32, missingGoLeft: 
   const means = f64x2.splat(s.mean);
   let best = f64x2.splat(0);
   // From both ends to the middle, which leaves no odd cut over.
-  for (low = cuts + ((<usize>first) << 4), high = cuts + ((<usize>last) << 4); low <= high; low += 16, high -= 16) {
+  low = cuts + ((<usize>first) << 4);
+  high = cuts + ((<usize>last) << 4);
+  do {
     const lower = v128.load(low);
     const upper = v128.load(high);
     const lefts = f64x2.sub(i64x2.add(v128.shuffle<u64>(lower, upper, 0, 2), gradientBits), rounders);
     const a = f64x2.sub(i64x2.add(i64x2.shr_u(v128.shuffle<u64>(lower, upper, 1, 3), bits), hessianBits), hessianBias);
     const d = f64x2.sub(lefts, f64x2.mul(means, a));
     best = f64x2.pmax(best, f64x2.div(f64x2.mul(d, d), f64x2.mul(a, f64x2.sub(totals, a))));
-  }
+    low += 16;
+    high -= 16;
+  } while (low <= high);
   return s.scoreOf(max(f64x2.extract_lane(best, 0), f64x2.extract_lane(best, 1)));
 }
 

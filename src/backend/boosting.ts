@@ -45,7 +45,8 @@ export interface Bins {
 /** The rows of one fit, whose weights have a mean of 1. Only `boostRound` changes them, so a backend may keep a copy. */
 export interface BoostedRows extends ScoredRows {
   readonly bins: Bins;
-  readonly loss: RowLoss & { readonly hasUnitHessian?: boolean };
+  /** Only a loss with a `leafStep` asks for the rows of a leaf. */
+  readonly loss: RowLoss & { readonly hasUnitHessian?: boolean; readonly leafStep?: unknown };
   /** The weighted loss at the scores, and its derivatives, in TypeScript. A backend may use the loss's kernel instead. */
   evaluate(derivatives: Derivatives): number;
 }

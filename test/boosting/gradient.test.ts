@@ -221,3 +221,21 @@ it('grows the same tree when there are more leaves than histograms can be kept f
   const model = new HistGradientBoostingRegressor({ maxIter: 1, minSamplesLeaf: 1, maxLeafNodes: 60 });
   expect(model.fit(wide, y).predict(wide)).toEqual(model.fit(X, y).predict(X));
 });
+
+it.each([
+  [0, 2001],
+  [2, 2000],
+  [3, 2001],
+  [0, 30_001],
+])('has backends that grow the same trees on repeated rows: %d classes, %d rows', (classes, rows) => {
+  const random = new Random(rows);
+  const X = Array.from({ length: rows }, () => [
+    random.below(Math.floor(rows / 200)) || null,
+    `c${random.below(7)}`,
+    random.below(11),
+  ]);
+  const noisy = X.map(([a, b, c]) => Math.sin(a ?? 4) + Math.cos(Number(b[1]) * c) + random.normal());
+  const y = classes ? noisy.map((value) => Math.floor(Math.abs(value)) % classes) : noisy;
+  const Model = classes ? HistGradientBoostingClassifier : HistGradientBoostingRegressor;
+  expect(verifyBackends(new Model({ maxIter: 3, earlyStopping: false }), X, y).ok).toBe(true);
+});

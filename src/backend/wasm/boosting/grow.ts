@@ -20,6 +20,8 @@ const KEPT_BYTES = 2 ** 27;
 /** Rows are tallied this many at a time, so that their pairs stay in the second-level cache. */
 const BLOCK_ROWS = 8192;
 
+type Range = Pick<BinnedNode, 'start' | 'count'>;
+
 class Growth implements NodeWork {
   readonly root: BinnedNode;
   readonly units: Units;
@@ -30,7 +32,11 @@ class Growth implements NodeWork {
   private readonly gradients: Pointer;
   /** 0 if all are 1. */
   private readonly hessians: Pointer;
+  /** How many rows are listed, or patterns if there are any. */
+  private readonly listed: number;
   private readonly rows: Pointer;
+  /** With patterns: where in their list each node's start falls, and each one's pair and leaf value. */
+  private readonly patterns: { starts: Map<number, number>; sums: Pointer; values: Pointer } | undefined;
   private readonly spare: Pointer;
   private readonly pairs: Pointer;
   private readonly total: Pointer;
@@ -53,10 +59,27 @@ class Growth implements NodeWork {
     if (loss.hasUnitHessian) this.hessians = resident.isUnweighted ? 0 : at.weights;
     else this.hessians = at.hessians + offset;
     this.total = machine.scratch(16);
-    this.pairs = machine.scratch(16 * Math.min(rows, BLOCK_ROWS));
-    this.rows = machine.scratch(4 * rows + 16);
-    this.spare = machine.scratch(4 * rows);
-    kernels.listRows(this.rows, rows);
+    const listed = resident.patterns || rows;
+    this.listed = listed;
+    this.pairs = machine.scratch(16 * Math.min(listed, BLOCK_ROWS));
+    this.rows = machine.scratch(4 * listed + 16);
+    this.spare = machine.scratch(4 * listed);
+    kernels.listRows(this.rows, listed);
+    if (resident.patterns) {
+      const sums = machine.zeros(16 * (listed + 1));
+      const { gradientScale, hessianScale } = units;
+      kernels.sumByPattern(
+        this.gradients,
+        gradientScale,
+        this.hessians,
+        hessianScale,
+        countBits,
+        at.patternOfRow,
+        rows,
+        sums,
+      );
+      this.patterns = { starts: new Map().set(0, 0).set(rows, listed), sums, values: machine.zeros(8 * (listed + 1)) };
+    }
     kernels.describeBinnedTree(
       at.search,
       units.l2,
@@ -65,14 +88,14 @@ class Growth implements NodeWork {
       Math.min(plan.minSamplesLeaf, rows),
     );
 
-    const histogram = this.addUp(0, rows, 0);
+    const histogram = this.addUp({ start: 0, count: rows }, 0);
     const [gradient, packed] = new BigInt64Array(arena.bytes.buffer, this.total, 2);
     this.root = new BinnedNode(Number(gradient), Number(packed >> BigInt(countBits)), rows, 0, 0);
     this.keep(this.root, histogram);
   }
 
   search(node: BinnedNode): void {
-    const histogram = this.take(node) || this.addUp(node.start, node.count, 0);
+    const histogram = this.take(node) || this.addUp(node, 0);
     node.split = this.bestSplit(node, histogram);
     if (node.split && this.keptBytes < KEPT_BYTES) this.keep(node, histogram);
     else this.unused.push(histogram);
@@ -82,37 +105,62 @@ class Growth implements NodeWork {
   prepareChildren(parent: BinnedNode, left: BinnedNode, right: BinnedNode): void {
     const inherited = this.take(parent);
     if (!inherited) return;
-    const smaller = right.count < left.count ? right : left;
+    const smaller = this.lengthOf(right) < this.lengthOf(left) ? right : left;
     const larger = smaller === left ? right : left;
     if (!larger.isOpen) {
       this.unused.push(inherited);
       return;
     }
-    const histogram = this.addUp(smaller.start, smaller.count, inherited);
+    const histogram = this.addUp(smaller, inherited);
     this.keep(larger, inherited);
     if (smaller.isOpen) this.keep(smaller, histogram);
     else this.unused.push(histogram);
   }
 
-  partition({ start, count }: BinnedNode, { feature, branchOfBin, lastBin, missingBranch }: BinnedSplit): void {
+  partition(node: BinnedNode, { count, feature, branchOfBin, lastBin, missingBranch }: BinnedSplit): void {
     const { kernels, arena } = this.machine;
     const { at, columns } = this.resident;
     const branches = at.search + BRANCHES_AT;
     if (branchOfBin) arena.bytes.set(branchOfBin, branches);
     else kernels.markThreshold(branches, lastBin, this.bins.sizes[feature], missingBranch);
-    const codes = columns.at.codes + feature * this.bins.rows;
-    kernels.partitionByBin(codes, branches, this.rows + 4 * start, count, this.spare, at.packings);
+    const codes = columns.at.codes + feature * this.listed;
+    const first = this.indexOf(node.start);
+    const left = kernels.partitionByBin(
+      codes,
+      branches,
+      this.rows + 4 * first,
+      this.lengthOf(node),
+      this.spare,
+      at.packings,
+    );
+    this.patterns?.starts.set(node.start + count, first + left);
   }
 
   rowsOf({ start, count }: BinnedNode): Int32Array {
     return this.machine.arena.ints.subarray(this.rows / 4 + start, this.rows / 4 + start + count);
   }
 
-  addLeaf({ start, count, value }: BinnedNode): number {
+  addLeaf(leaf: BinnedNode): number {
     const { kernels } = this.machine;
-    const rows = this.rows + 4 * start;
-    kernels.addLeafValue(this.scores, rows, count, value);
-    return this.resident.isUnweighted ? count : kernels.sumListed(this.resident.at.weights, rows, count);
+    const rows = this.rows + 4 * this.indexOf(leaf.start);
+    kernels.addLeafValue(this.patterns?.values ?? this.scores, rows, this.lengthOf(leaf), leaf.value);
+    return this.resident.isUnweighted ? leaf.count : kernels.sumListed(this.resident.at.weights, rows, leaf.count);
+  }
+
+  grow(plan: RoundPlan): BinnedTree {
+    const { machine, patterns, resident } = this;
+    const tree = growBinnedTree(plan, this);
+    if (patterns)
+      machine.kernels.addPatternValues(this.scores, resident.at.patternOfRow, this.bins.rows, patterns.values);
+    return tree;
+  }
+
+  private indexOf(start: number): number {
+    return this.patterns?.starts.get(start) ?? start;
+  }
+
+  private lengthOf({ start, count }: Range): number {
+    return this.indexOf(start + count) - this.indexOf(start);
   }
 
   private keep(node: BinnedNode, histogram: Pointer): void {
@@ -129,8 +177,10 @@ class Growth implements NodeWork {
   }
 
   /** Gives the histogram of a range of rows, and takes it from `parent` unless that is 0. */
-  private addUp(start: number, count: number, parent: Pointer): Pointer {
-    const { machine, pairs, total } = this;
+  private addUp(range: Range, parent: Pointer): Pointer {
+    const { machine, pairs, patterns, total } = this;
+    const start = this.indexOf(range.start);
+    const count = this.lengthOf(range);
     const { kernels } = machine;
     const { columns, countBits } = this.resident;
     const { gradientScale, hessianScale } = this.units;
@@ -142,17 +192,19 @@ class Growth implements NodeWork {
     for (let done = 0; done < count; done += BLOCK_ROWS) {
       const rows = this.rows + 4 * (start + done);
       const size = Math.min(BLOCK_ROWS, count - done);
-      kernels.gatherPairs(
-        this.gradients,
-        gradientScale,
-        this.hessians,
-        hessianScale,
-        countBits,
-        rows,
-        size,
-        pairs,
-        total,
-      );
+      if (patterns) kernels.gatherPatterns(patterns.sums, rows, size, pairs, total);
+      else
+        kernels.gatherPairs(
+          this.gradients,
+          gradientScale,
+          this.hessians,
+          hessianScale,
+          countBits,
+          rows,
+          size,
+          pairs,
+          total,
+        );
       for (let i = 0; i < groups.length; i++)
         kernels.addTracks(groups[i].codes, groups[i].width, rows, size, pairs, groups[i].bins);
       if (columns.hasSparse) kernels.addSparseRows(columns.at.rowStarts, rows, size, pairs);
@@ -196,7 +248,7 @@ export function boostedLoss(machine: Machine, rows: BoostedRows): number {
 export function boostRound(machine: Machine, rows: BoostedRows, plan: RoundPlan): BinnedTree[] {
   const resident = residentOf(machine, rows);
   const trees = Array.from({ length: resident.outputs }, (_, output) =>
-    machine.borrowScratch(() => growBinnedTree(plan, new Growth(machine, rows, resident, output, plan))),
+    machine.borrowScratch(() => new Growth(machine, rows, resident, output, plan).grow(plan)),
   );
   endRound(machine, rows, resident);
   return trees;

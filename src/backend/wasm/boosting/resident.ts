@@ -9,9 +9,19 @@ import type { Pointer } from '../kernels.js';
 import { lossCode } from '../linear/losses.js';
 import type { Machine } from '../machine.js';
 import { ColumnWriter, type PlacedColumns } from './columns.js';
+import { findPatterns } from './patterns.js';
 
 type Region =
-  'scores' | 'targets' | 'weights' | 'gradients' | 'hessians' | 'totals' | 'search' | 'runScores' | 'packings';
+  | 'scores'
+  | 'targets'
+  | 'weights'
+  | 'gradients'
+  | 'hessians'
+  | 'totals'
+  | 'search'
+  | 'runScores'
+  | 'packings'
+  | 'patternOfRow';
 
 export interface Resident {
   readonly columns: PlacedColumns;
@@ -21,6 +31,8 @@ export interface Resident {
   readonly span: number;
   readonly countBits: number;
   readonly isUnweighted: boolean;
+  /** How many patterns the columns hold in place of rows, or 0. */
+  readonly patterns: number;
   loss: number;
 }
 
@@ -91,7 +103,10 @@ function place(machine: Machine, given: BoostedRows): Resident {
   const { rows } = bins;
   const outputs = scores.length / rows;
   const span = rows + (rows % 2);
-  const writer = new ColumnWriter(bins);
+  const isUnweighted = areOnes(weights);
+  // A leaf's weight and a loss's own step are taken from its list of rows.
+  const patterns = isUnweighted && !given.loss.leafStep ? findPatterns(bins) : undefined;
+  const writer = new ColumnWriter(patterns?.bins ?? bins);
   const sizes = {
     ...writer.sizes,
     scores: 8 * span * outputs,
@@ -103,6 +118,7 @@ function place(machine: Machine, given: BoostedRows): Resident {
     search: SEARCH_BYTES,
     runScores: 16 * bins.sizes.length,
     packings: 512,
+    patternOfRow: patterns ? 4 * span : 0,
   };
   return machine.settle(given, sizes, (at) => {
     const { doubles, ints } = machine.arena;
@@ -114,10 +130,23 @@ function place(machine: Machine, given: BoostedRows): Resident {
     writePadded(targets, at.targets);
     writePadded(weights, at.weights);
     writePackings(ints, at.packings);
+    if (patterns) {
+      ints[at.patternOfRow / 4 + span - 1] = patterns.bins.rows;
+      ints.set(patterns.ofRow, at.patternOfRow / 4);
+    }
     const countBits = 32 - Math.clz32(rows);
     const columns = writer.write(machine, at);
     machine.kernels.describeSearch(at.search, at.columns, bins.sizes.length, columns.room, at.runScores, countBits);
-    const resident = { columns, at, outputs, span, countBits, isUnweighted: areOnes(weights), loss: 0 };
+    const resident = {
+      columns,
+      at,
+      outputs,
+      span,
+      countBits,
+      isUnweighted,
+      patterns: patterns?.bins.rows ?? 0,
+      loss: 0,
+    };
     derive(machine, given, resident);
     return resident;
   });
