@@ -7,6 +7,7 @@ import { type Table, takeRows, takeValues } from '../data/table.js';
 import { squaredError } from '../loss/squared-error.js';
 import { centreRows, gradientAbout, type Observations, weightedMean, withoutOffsets } from '../numeric/centring.js';
 import { addScaled, argmax, dot, largestCell, range, solveFactored, submatrix } from '../numeric/dense.js';
+import { preciseRemainder } from '../numeric/precise-residuals.js';
 import { INPUT_NOISE } from '../numeric/rank.js';
 import {
   EXACT_EIGENVALUE,
@@ -82,11 +83,18 @@ export function solveByColumns(
   const coef = point.subarray(0, cols);
   const squares = (values: Float64Array): number =>
     values.reduce((total, value, j) => total + value * value * diagonal[j], 0);
+  const beyondScores = 8 * Math.sqrt(gram[gram.length - 1] / totalWeight);
+  let intercept = 0;
   const isSettled = settles(() => {
+    // Bits of the intercept that the scores cannot hold would be rounded the same way in every row.
+    if (fitIntercept) point[cols] = point[cols] + beyondScores - beyondScores;
     const sums = gradientAbout(backend, rows, squaredError, { coef, intercept: Float64Array.of(point[cols] ?? 0) });
     const slope = point.map((value, j) => (j < cols ? sums.coef[j] + alpha * value : sums.intercept[0]));
     const correction = solveFactored(R, slope);
+    // The intercept may be far smaller than its terms, so it takes the correction before the coefficients round it off.
+    const terms = [meanTarget, point[cols] ?? 0, dot(centre, correction) - (correction[cols] ?? 0)];
+    intercept = preciseRemainder(terms, centre, coef);
     return ratio(squares(correction), squares(addScaled(point, -1, correction)));
   });
-  return isSettled ? { coef: coef.slice(), intercept: meanTarget + (point[cols] ?? 0) - dot(centre, coef) } : undefined;
+  return isSettled ? { coef: coef.slice(), intercept } : undefined;
 }

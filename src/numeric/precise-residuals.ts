@@ -27,6 +27,14 @@ function addProduct(sums: Float64Array, at: number, high: number, low: number, f
   sums[at] = total;
 }
 
+/** Σ terms − a·b, rounded once. */
+export function preciseRemainder(terms: readonly number[], a: Float64Array, b: Float64Array): number {
+  const total = new Float64Array(2);
+  for (const term of terms) addProduct(total, 0, term, 0, 1);
+  for (let j = 0; j < a.length; j++) addProduct(total, 0, a[j], 0, -b[j]);
+  return total[0] + total[1];
+}
+
 export interface Residuals {
   readonly residuals: Float64Array;
   /** Σ w·r·(x − origin) for each column. */

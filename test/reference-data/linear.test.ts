@@ -81,6 +81,13 @@ describeWithData('published regressions', () => {
       ).toBeGreaterThanOrEqual(errorDigits);
     });
 
+    it.each(['Norris', 'Pontius'])("NIST's %s keeps 13 digits when it is repeated to make a large table", (name) => {
+      const { X, y, coef } = readNist(name);
+      const repeat = (values) => new Array(Math.ceil(110_000 / X.flat().length)).fill(values).flat();
+      const model = new LinearRegression({ backend }).fit(repeat(X), repeat(y));
+      expect(correctDigits([model.intercept, ...model.coef], coef)).toBeGreaterThanOrEqual(13);
+    });
+
     it('Advertising gives tables 3.1 and 3.4 of An Introduction to Statistical Learning', () => {
       const { X, y } = splitTarget(readRecords('advertising.csv'), 'Sales');
       const simple = ols(pick(X, ['TV']), y, { backend });
