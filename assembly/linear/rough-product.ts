@@ -1,6 +1,9 @@
 // out += A·Aᵀ·vector, where the rows of A are lines in panels, as rough.ts lays them out. The panels are read twice, the
 // second time from the cache. The vector, and Aᵀ·vector, are rounded to 16 bits as well.
 //
+// Memory is the limit, so both readings also touch what comes next, at `ahead`, each at half its own pace. That keeps one
+// orderly stream going throughout. What the kernels return only keeps those reads alive.
+//
 // Rows go 16 at a time, and those that make up the number have units of 0.
 
 import { Lanes } from '../core/lanes';
@@ -12,10 +15,13 @@ export const PRODUCT_WORK_BYTES: usize = 2560;
 
 class Step {
   /** Two partial sums, over a panel's 4 rows, for the step's first column and two for its second. */
-  @inline static acrossRows(step: usize, panel: usize, factors: v128): v128 {
-    const cells = v128.load(step + panel * LINE_PANEL_BYTES);
+  @inline static acrossRows(cells: v128, factors: v128): v128 {
     const byColumn = i8x16.swizzle(cells, i8x16(0, 1, 4, 5, 8, 9, 12, 13, 2, 3, 6, 7, 10, 11, 14, 15));
     return i32x4.dot_i16x8_s(byColumn, factors);
+  }
+
+  @inline static addRows(sum: v128, cells: v128, factors: v128): v128 {
+    return i32x4.add(sum, Step.acrossRows(cells, factors));
   }
 
   /** Values 4·panel to 4·panel + 3 of unit·vector·scale as 16-bit integers, twice over. */
@@ -36,10 +42,16 @@ function sumOfSizes(units: usize, vector: usize, rows: i32): f64 {
 
 /**
  * Adds 16 rows' part of Aᵀ·vector / whole to `sums`. Their factors' sizes add up to 32,000, so no sum passes 31 bits.
- * It also reads through the next 4 panels in order, which memory serves far faster than four at once. The result only
- * keeps those reads alive.
  */
-export function addRoughRows(panels: usize, bytes: usize, units: usize, vector: usize, whole: f64, sums: usize): i32 {
+export function addRoughRows(
+  panels: usize,
+  bytes: usize,
+  units: usize,
+  vector: usize,
+  whole: f64,
+  sums: usize,
+  ahead: usize,
+): i32 {
   const size = sumOfSizes(units, vector, 16);
   if (size === 0) return 0;
   const scale = f64x2.splat(LINE_LENGTH / size);
@@ -50,41 +62,67 @@ export function addRoughRows(panels: usize, bytes: usize, units: usize, vector: 
   const share = f32x4.splat(<f32>(size / whole / LINE_LENGTH));
   // V8 moves all of the above into a loop that might not run, so this one tests at its end.
   let step = panels;
-  let ahead = panels + 4 * LINE_PANEL_BYTES;
   let seen = 0;
   do {
     seen ^= load<i32>(ahead);
+    let first = Step.acrossRows(v128.load(step), a);
+    first = Step.addRows(first, v128.load(step, LINE_PANEL_BYTES), b);
+    first = Step.addRows(first, v128.load(step, 2 * LINE_PANEL_BYTES), c);
+    first = Step.addRows(first, v128.load(step, 3 * LINE_PANEL_BYTES), d);
+    v128.store(sums, f32x4.add(v128.load(sums), f32x4.mul(f32x4.convert_i32x4_s(first), share)));
+    let second = Step.acrossRows(v128.load(step, 16), a);
+    second = Step.addRows(second, v128.load(step, LINE_PANEL_BYTES + 16), b);
+    second = Step.addRows(second, v128.load(step, 2 * LINE_PANEL_BYTES + 16), c);
+    second = Step.addRows(second, v128.load(step, 3 * LINE_PANEL_BYTES + 16), d);
+    v128.store(sums, f32x4.add(v128.load(sums, 16), f32x4.mul(f32x4.convert_i32x4_s(second), share)), 16);
     ahead += 64;
-    const first = i32x4.add(Step.acrossRows(step, 0, a), Step.acrossRows(step, 1, b));
-    const all = i32x4.add(first, i32x4.add(Step.acrossRows(step, 2, c), Step.acrossRows(step, 3, d)));
-    v128.store(sums, f32x4.add(v128.load(sums), f32x4.mul(f32x4.convert_i32x4_s(all), share)));
-    step += 16;
-    sums += 16;
+    step += 32;
+    sums += 32;
   } while (step < panels + bytes);
   return seen;
 }
 
 /** Adds the products of 16 rows with a line, whose values are in order and have this unit, to `out`. */
-export function addRoughScores(panels: usize, bytes: usize, units: usize, line: usize, unit: f64, out: usize): void {
+export function addRoughScores(
+  panels: usize,
+  bytes: usize,
+  units: usize,
+  line: usize,
+  unit: f64,
+  out: usize,
+  ahead: usize,
+): i32 {
   let a = i32x4.splat(0);
   let b = a;
   let c = a;
   let d = a;
-  for (let step = panels; step < panels + bytes; step += 16, line += 4) {
-    const pair = v128.load32_splat(line);
-    a = Rough.addDot(a, pair, v128.load(step));
-    b = Rough.addDot(b, pair, v128.load(step, LINE_PANEL_BYTES));
-    c = Rough.addDot(c, pair, v128.load(step, 2 * LINE_PANEL_BYTES));
-    d = Rough.addDot(d, pair, v128.load(step, 3 * LINE_PANEL_BYTES));
-  }
+  let seen = 0;
+  let step = panels;
+  do {
+    seen ^= load<i32>(ahead);
+    const first = v128.load32_splat(line);
+    a = Rough.addDot(a, first, v128.load(step));
+    b = Rough.addDot(b, first, v128.load(step, LINE_PANEL_BYTES));
+    c = Rough.addDot(c, first, v128.load(step, 2 * LINE_PANEL_BYTES));
+    d = Rough.addDot(d, first, v128.load(step, 3 * LINE_PANEL_BYTES));
+    const second = v128.load32_splat(line, 4);
+    a = Rough.addDot(a, second, v128.load(step, 16));
+    b = Rough.addDot(b, second, v128.load(step, LINE_PANEL_BYTES + 16));
+    c = Rough.addDot(c, second, v128.load(step, 2 * LINE_PANEL_BYTES + 16));
+    d = Rough.addDot(d, second, v128.load(step, 3 * LINE_PANEL_BYTES + 16));
+    ahead += 64;
+    step += 32;
+    line += 8;
+  } while (step < panels + bytes);
   const own = f64x2.splat(unit);
   Rough.flush(out, a, own, units);
   Rough.flush(out + 32, b, own, units + 32);
   Rough.flush(out + 64, c, own, units + 64);
   Rough.flush(out + 96, d, own, units + 96);
+  return seen;
 }
 
-/** `rows` is a multiple of 16, `values` is even, and 4 more panels can be read after the last. */
+/** `rows` is a multiple of 16, `values` one of 4, and `rows` / 8 + 4 more panels can be read after the last. */
 export function addRoughProduct(
   panels: usize,
   rows: i32,
@@ -96,9 +134,11 @@ export function addRoughProduct(
 ): void {
   const bytes = (<usize>values) << 3;
   const whole = sumOfSizes(units, vector, rows);
+  let ahead = panels + <usize>(rows / 8 + 4) * LINE_PANEL_BYTES;
   At.clear(work, bytes);
   for (let at: usize = 0, panel = panels; at < (<usize>rows) << 3; at += 128, panel += 4 * LINE_PANEL_BYTES) {
-    addRoughRows(panel, bytes, units + at, vector + at, whole, work);
+    addRoughRows(panel, bytes, units + at, vector + at, whole, work, ahead);
+    ahead += 2 * LINE_PANEL_BYTES;
   }
   let squares: f64 = 0;
   for (let j = 0; j < values; j++) {
@@ -111,6 +151,7 @@ export function addRoughProduct(
   const line = work + ((<usize>LINE_VALUES) << 3);
   for (let j = 0; j < values; j++) store<i16>(line + (j << 1), <i32>nearest(At.double(work, j) * scale));
   for (let at: usize = 0, panel = panels; at < (<usize>rows) << 3; at += 128, panel += 4 * LINE_PANEL_BYTES) {
-    addRoughScores(panel, bytes, units + at, line, whole / scale, out + at);
+    addRoughScores(panel, bytes, units + at, line, whole / scale, out + at, ahead);
+    ahead += 2 * LINE_PANEL_BYTES;
   }
 }

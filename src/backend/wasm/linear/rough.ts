@@ -76,7 +76,7 @@ function packedRows(machine: Machine, rows: ShiftedRows): Lines[] {
     });
     return packed;
   };
-  const sizes = { panels: runs * panelBytes + 4 * LINE_PANEL_BYTES, units: runs * unitBytes };
+  const sizes = { panels: (runs + 0.5) * panelBytes + 4 * LINE_PANEL_BYTES, units: runs * unitBytes };
   return machine.residents.get<Lines[]>(rows) ?? machine.settle(rows, sizes, pack);
 }
 
