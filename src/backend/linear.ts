@@ -64,8 +64,8 @@ export interface LinearBackend extends Caching {
   linearScores(design: Design, planes: Hyperplanes, origin?: Float64Array): Float64Array;
   /** The weighted sum of the rows' losses, and its gradient. */
   lossGradient(rows: WeightedRows, loss: RowLoss, planes: Hyperplanes): Hyperplanes & { loss: number };
-  /** Lets a backend keep the rows for `lossGradient`, under the identity of their origin, until that is released. */
-  keepRows(rows: ShiftedRows): void;
+  /** The same with each x − origin rounded to float32. A backend may keep `rows` under its identity, until released. */
+  roughGradient(rows: WeightedRows<Table>, loss: RowLoss, planes: Hyperplanes): Hyperplanes & { loss: number };
   /** Gives the weighted sum of the rows' losses, and fills `derivatives` in the same pass. */
   evaluateLoss(rows: ScoredRows, loss: RowLoss, derivatives: Derivatives): number;
   /** Σ w·(x − origin) and Σ w·(x − origin)², for each column. */

@@ -1,8 +1,8 @@
 // (Σ w·loss + penalty·‖coef‖² / 2) / Σ w, as a function of one vector. For each output that vector holds the
 // coefficients and then the intercept, in the units of standardised columns or, for a fixed learning rate, raw ones.
 
-import type { Hyperplanes, LinearBackend } from '../backend/linear.js';
-import { isSparse } from '../data/sparse-matrix.js';
+import type { Hyperplanes, LinearBackend, WeightedRows } from '../backend/linear.js';
+import type { Table } from '../data/table.js';
 import type { Loss } from '../loss/loss.js';
 import { type CentredRows, gradientAbout } from '../numeric/centring.js';
 import { dot, sum } from '../numeric/dense.js';
@@ -49,7 +49,6 @@ export class Objective {
   /** Whether there are more columns than rows, a penalty, and units of our choice. */
   readonly isWide: boolean;
   private readonly standardUnits: Float64Array;
-  private isKept = false;
 
   constructor(backend: LinearBackend, problem: Problem, standardise: boolean) {
     const { rows, penalty, loss } = problem;
@@ -67,19 +66,6 @@ export class Objective {
       this.units.set(rows.spread.map((spread) => Math.sqrt(Math.max(spread / OWN_UNIT_MARGIN, shared) + floor) || 1));
     }
     this.origin = standardise ? rows.origin : new Float64Array(rows.design.cols);
-  }
-
-  /** Runs a descent. A wide table takes so many steps that a copy in the backend's memory pays. */
-  whileDescending<Result>(descend: () => Result): Result {
-    const { design, origin } = this.problem.rows;
-    if (!this.isWide || isSparse(design)) return descend();
-    try {
-      this.backend.keepRows({ design, origin });
-      this.isKept = true;
-      return descend();
-    } finally {
-      this.backend.release(origin);
-    }
   }
 
   /** The hyperplanes about `origin`. */
@@ -101,12 +87,13 @@ export class Objective {
     };
   }
 
-  evaluate(point: Float64Array): LossAndGradient {
+  /** Given the problem's rows as `roughRows`, it rounds them to float32. */
+  evaluate(point: Float64Array, roughRows?: WeightedRows<Table>): LossAndGradient {
     const { width, units, origin } = this;
     const { rows, loss, outputs, penalty } = this.problem;
     const planes = this.centredPlanes(point);
-    const sums = this.isKept
-      ? this.backend.lossGradient(rows, loss, planes)
+    const sums = roughRows
+      ? this.backend.roughGradient(roughRows, loss, planes)
       : gradientAbout(this.backend, { ...rows, origin }, loss, planes);
     const gradient = new Float64Array(point.length);
     for (let k = 0, at = 0; k < outputs; k++) {

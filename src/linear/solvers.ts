@@ -14,7 +14,7 @@ import {
   withoutOffsets,
 } from '../numeric/centring.js';
 import { dot } from '../numeric/dense.js';
-import { type Descent, descendAtRate, type Method, minimize } from '../numeric/minimize.js';
+import { type Descent, descendAtRate, type Goal, type Method, type Minimum, minimize } from '../numeric/minimize.js';
 import { checkFactorable } from '../numeric/rank.js';
 import { newtonPreconditioner, type Sample, sampleRows } from './hessian.js';
 import { Objective, type Problem } from './objective.js';
@@ -134,6 +134,30 @@ function targetScale({ rows, loss }: Problem): { mean: number; deviation: number
   return { mean, deviation: Math.sqrt(weightedMean(squares, rows.weights)) || Math.abs(mean) };
 }
 
+/** The cells of a wide table that is first descended in float32: from 1 MiB, which a cache holds, to a copy of 64 MiB. */
+const ROUGH_CELLS = { least: 2 ** 17, most: 2 ** 24 };
+/** About the error that rounding to float32 leaves in the gradient. */
+const ROUGH_TOL = 1e-7;
+
+/** A wide table takes dozens of steps, each as slow as memory, so they read a rounded copy until that is solved. */
+function descend(objective: Objective, descent: Descent, { solver, tol }: SolverOptions, deviation: number): Minimum {
+  const method = chooseMethod(objective, solver);
+  const { design } = objective.problem.rows;
+  const cells = design.rows * design.cols;
+  if (!objective.isWide || isSparse(design) || cells < ROUGH_CELLS.least || cells > ROUGH_CELLS.most)
+    return minimize(descent, method);
+  const rows = { ...objective.problem.rows, design };
+  const rough: Goal = {
+    evaluate: (point) => objective.evaluate(point, rows),
+    isConverged: (at) => objective.isFlat(at, Math.max(tol, ROUGH_TOL), deviation),
+  };
+  try {
+    return minimize({ ...descent, rough }, method);
+  } finally {
+    objective.backend.release(rows);
+  }
+}
+
 export function solve(
   backend: LinearBackend,
   problem: Problem,
@@ -159,7 +183,7 @@ export function solve(
   };
   const { point, converged } =
     learningRate === null
-      ? objective.whileDescending(() => minimize(descent, chooseMethod(objective, options.solver)))
+      ? descend(objective, descent, options, deviation)
       : descendAtRate(descent, learningRate, options.owner);
   return { planes: objective.planes(point), converged, lossCurve: Float64Array.from(losses) };
 }

@@ -12,10 +12,15 @@ export interface LossAndGradient {
 /** Applies an estimate of the inverse Hessian. */
 export type Preconditioner = (vector: Float64Array) => Float64Array;
 
-export interface Descent {
-  readonly start: Float64Array;
+export interface Goal {
   readonly evaluate: (point: Float64Array) => LossAndGradient;
   readonly isConverged: (at: LossAndGradient) => boolean;
+}
+
+export interface Descent extends Goal {
+  readonly start: Float64Array;
+  /** A cheaper function with nearly the same minimum. `minimize` descends it first, for as long as it can. */
+  readonly rough?: Goal;
   readonly maxIter: number;
   readonly onStep: (loss: number) => void;
 }
@@ -58,7 +63,7 @@ const MAX_BACKTRACKS = 60;
 
 /** Backtracks from a full step against `direction`. Gives nothing if no step lowers the loss. */
 function searchLine(
-  descent: Descent,
+  goal: Goal,
   from: Float64Array,
   at: LossAndGradient,
   direction: Float64Array,
@@ -66,7 +71,7 @@ function searchLine(
   const slope = dot(at.gradient, direction);
   for (let backtracks = 0, length = 1; backtracks < MAX_BACKTRACKS && slope > 0; backtracks++) {
     const point = addScaled(from.slice(), -length, direction);
-    const next = descent.evaluate(point);
+    const next = goal.evaluate(point);
     const rise = next.loss - at.loss;
     // Near the minimum the rise is lost in rounding, and the slope, which is not, shows that the step has not overshot.
     const slopeIsSafe = rise <= 1e-12 * at.loss && dot(next.gradient, direction) > -0.9 * slope;
@@ -79,28 +84,34 @@ function searchLine(
 
 export function minimize(descent: Descent, { memory, precondition }: Method): Minimum {
   let point = descent.start;
-  let at = descent.evaluate(point);
+  let converged = false;
+  let iteration = 0;
   let base: Preconditioner = (vector) => vector.slice();
   let scale = 1;
   let pairs: CurvaturePair[] = [];
-  for (let iteration = 0; iteration < descent.maxIter && !descent.isConverged(at); iteration++) {
-    const fresh = precondition?.(point, iteration);
-    if (fresh) [base, scale, pairs] = [fresh, 1, []];
-    const direction = applyInverse(at.gradient, pairs, (vector) =>
-      addScaled(new Float64Array(vector.length), scale, base(vector)),
-    );
-    const next = searchLine(descent, point, at, direction);
-    if (!next) break;
-    const step = addScaled(next.point.slice(), -1, point);
-    const change = addScaled(next.gradient.slice(), -1, at.gradient);
-    const curvature = dot(step, change);
-    [point, at] = [next.point, next];
-    descent.onStep(at.loss);
-    if (!(curvature > 0)) break;
-    scale = curvature / dot(change, base(change));
-    if (pairs.push({ step, change, curvature }) > memory) pairs.shift();
+  for (const goal of descent.rough ? [descent.rough, descent] : [descent]) {
+    let at = goal.evaluate(point);
+    while (iteration < descent.maxIter && !goal.isConverged(at)) {
+      const fresh = precondition?.(point, iteration);
+      if (fresh) [base, scale, pairs] = [fresh, 1, []];
+      const direction = applyInverse(at.gradient, pairs, (vector) =>
+        addScaled(new Float64Array(vector.length), scale, base(vector)),
+      );
+      const next = searchLine(goal, point, at, direction);
+      if (!next) break;
+      const step = addScaled(next.point.slice(), -1, point);
+      const change = addScaled(next.gradient.slice(), -1, at.gradient);
+      const curvature = dot(step, change);
+      [point, at] = [next.point, next];
+      iteration++;
+      descent.onStep(at.loss);
+      if (!(curvature > 0)) break;
+      scale = curvature / dot(change, base(change));
+      if (pairs.push({ step, change, curvature }) > memory) pairs.shift();
+    }
+    converged = goal.isConverged(at);
   }
-  return { point, converged: descent.isConverged(at) };
+  return { point, converged };
 }
 
 export function diverged(owner: string, detail: string): LanewiseError {

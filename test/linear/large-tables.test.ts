@@ -169,6 +169,8 @@ describe.each(BACKENDS)('on %s', (backend) => {
     ['many categories', 3, () => withCategories(1000, 7)],
     ['30 columns', 2, () => draw(1500, 30, 8)],
     ['a wide table', 2, () => draw(60, 500, 9)],
+    ['a wide table that is rounded first', 2, () => draw(61, 2203, 19)],
+    ['a wide table that is rounded first', 3, () => draw(42, 3202, 20)],
     ['a wide table', 3, () => draw(40, 300, 10)],
   ])('logistic regression has no gradient left on %s, with %i classes', (_, classes, make) => {
     const { X, records, weights, cell } = make();
@@ -256,6 +258,17 @@ it.each([
   }
 });
 
+it.each([1, 1e50])('logistic regression fits the unrounded cells of a wide table with a column of size %d', (size) => {
+  const { X, weights, random } = draw(50, 2701, 22);
+  for (const row of X) for (const j of row.keys()) row[j] = random.normal() * (j === 5 ? size : 1);
+  const y = X.map((row) => Number(row[0] > 0));
+  const model = new LogisticRegression({ tol: 1e-12 }).fit(X, y, { sampleWeight: weights });
+  const p = model.predictProba(X);
+  const residuals = y.map((own, i) => weights[i] * (own - p.get(i, 1)));
+  expect(model.converged).toBe(true);
+  expectCoef(model.coef.row(0).slice(6), combine(X, residuals).slice(6), 1e-9);
+});
+
 it('least squares averages the targets of a repeated row in a wide table that iteration tries first', () => {
   const drawn = draw(330, 3000, 18);
   drawn.X[9] = drawn.X[8];
@@ -269,6 +282,7 @@ it.each([
   ['many categories', () => withCategories(2000, 14)],
   ['30 columns', () => draw(4000, 30, 15)],
   ['a wide table', () => draw(101, 1030, 16)],
+  ['a wide table that is rounded first', () => draw(101, 1330, 21)],
 ])('the backends agree at default tolerances on %s', (_, make) => {
   const { X, records, cell } = make();
   const y = X.map((row) => Number(row[0] + row[1] + cell() / 4 > 0));

@@ -80,6 +80,14 @@ export const referenceLinear: LinearBackend = {
     return { loss: total, coef, intercept };
   },
 
+  roughGradient({ design: { data, rows, cols }, origin, weights, targets }, loss, planes) {
+    const rounded = new Float32Array(rows * cols);
+    for (let i = 0; i < rows; i++)
+      for (let j = 0; j < cols; j++) rounded[i * cols + j] = data[i * cols + j] - origin[j];
+    const design = { data: rounded, rows, cols };
+    return referenceLinear.lossGradient({ design, origin: new Float64Array(cols), weights, targets }, loss, planes);
+  },
+
   evaluateLoss({ scores, targets, weights }, loss, { gradients, hessians }) {
     const rows = targets.length;
     const [z, gradient, hessian] = [0, 1, 2].map(() => new Float64Array(scores.length / rows));
@@ -174,10 +182,6 @@ export const referenceLinear: LinearBackend = {
   },
 
   sgdEpoch,
-
-  keepRows() {
-    // The rows are read where they are.
-  },
 
   release() {
     // Nothing is kept.

@@ -12,8 +12,14 @@ import { classMoments, classSums, gaussianScores } from './bayes/passes.js';
 import { boostedLoss, boostRound } from './boosting/grow.js';
 import type { Family } from './instance.js';
 import { cholesky, gram, triangularize } from './linear/factor.js';
-import { keepRows } from './linear/kept-rows.js';
-import { columnMoments, combineRows, evaluateLoss, linearScores, lossGradient } from './linear/passes.js';
+import {
+  columnMoments,
+  combineRows,
+  evaluateLoss,
+  linearScores,
+  lossGradient,
+  roughGradient,
+} from './linear/passes.js';
 import { roughGram, roughRowGram, roughRowProduct } from './linear/rough.js';
 import { sgdEpoch } from './linear/sgd.js';
 import type { Machine } from './machine.js';
@@ -57,7 +63,7 @@ export const wasmTrees: TreeBackend = {
 export const wasmLinear: LinearBackend = {
   linearScores: operation(LINEAR, linearScores),
   lossGradient: operation(LINEAR, lossGradient),
-  keepRows: operation(LINEAR, keepRows),
+  roughGradient: operation(LINEAR, roughGradient),
   evaluateLoss: operation(LINEAR, evaluateLoss),
   columnMoments: operation(LINEAR, columnMoments),
   combineRows: operation(LINEAR, combineRows),

@@ -5,9 +5,9 @@ import { resized, type Table } from '../../../data/table.js';
 import type { Derivatives, Hyperplanes, RowLoss, ScoredRows, WeightedRows } from '../../linear.js';
 import type { Pointer } from '../kernels.js';
 import type { Machine } from '../machine.js';
-import { reopenWindow } from './kept-rows.js';
 import { lossCode } from './losses.js';
-import { DenseWindow, openWindow, paddedWidth, rowValues, slide, unpad } from './windows.js';
+import { RoundedWindow } from './rounded-rows.js';
+import { DenseWindow, openWindow, paddedWidth, type RowWindow, rowValues, slide, unpad } from './windows.js';
 
 type Planes = Record<'coef' | 'intercept', Pointer>;
 
@@ -79,8 +79,9 @@ export function combineRows(
   return machine.readDoubles(total, design.cols);
 }
 
-export function lossGradient(
+function gradientThrough(
   machine: Machine,
+  window: RowWindow,
   rows: WeightedRows,
   loss: RowLoss,
   planes: Hyperplanes,
@@ -90,7 +91,6 @@ export function lossGradient(
   const { coef, intercept } = scratchPlanes(machine, planes, design.cols);
   const sizes = sizesOf(planes, design.cols);
   const [gradient, interceptGradient] = [machine.zeros(sizes.coef), machine.zeros(sizes.intercept)];
-  const window = reopenWindow(machine, design, rows.origin);
   const scores = machine.scratch(8 * window.span * outputs);
   const [targets, weights] = [rows.targets, rows.weights].map((values) => rowValues(machine, window, values));
   const code = lossCode(loss);
@@ -115,6 +115,24 @@ export function lossGradient(
     coef: unpad(machine, gradient, outputs, design.cols, paddedWidth(design.cols)),
     intercept: unpad(machine, interceptGradient, 1, outputs, outputs),
   };
+}
+
+export function lossGradient(
+  machine: Machine,
+  rows: WeightedRows,
+  loss: RowLoss,
+  planes: Hyperplanes,
+): Hyperplanes & { loss: number } {
+  return gradientThrough(machine, openWindow(machine, rows.design, rows.origin), rows, loss, planes);
+}
+
+export function roughGradient(
+  machine: Machine,
+  rows: WeightedRows<Table>,
+  loss: RowLoss,
+  planes: Hyperplanes,
+): Hyperplanes & { loss: number } {
+  return gradientThrough(machine, new RoundedWindow(machine, rows), rows, loss, planes);
 }
 
 /** The scores of a block of rows stay in the second-level cache. */

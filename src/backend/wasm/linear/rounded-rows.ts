@@ -1,0 +1,49 @@
+// A resident float32 copy of rows that dozens of gradient passes will read.
+
+import { ROUNDED_LEAD_BYTES } from '../../../../build/layout/linear/rounded-rows.js';
+import type { ShiftedRows } from '../../linear.js';
+import type { Pointer } from '../kernels.js';
+import type { Machine } from '../machine.js';
+import { DenseWindow, paddedWidth, type RowWindow, slide } from './windows.js';
+
+function roundedPanels(machine: Machine, rows: ShiftedRows): Pointer {
+  const { design, origin } = rows;
+  const stride = paddedWidth(design.cols);
+  const round = ({ panels }: Record<'panels', Pointer>): Pointer => {
+    const window = new DenseWindow(machine, design, origin);
+    slide(window, design.rows, (first, count) => {
+      for (let row = 0; row < count; row += 4)
+        machine.kernels.roundRows(window.address + 8 * row * stride, stride, panels + 4 * (first + row) * stride);
+    });
+    return panels;
+  };
+  // The kernels read ahead by half a panel and a little more.
+  const panels = 4 * stride * (paddedWidth(design.rows) + 2) + ROUNDED_LEAD_BYTES;
+  return machine.residents.get<Pointer>(rows) ?? machine.settle(rows, { panels }, round);
+}
+
+export class RoundedWindow implements RowWindow {
+  readonly span = 4;
+  private readonly machine: Machine;
+  private readonly start: Pointer;
+  private readonly stride: number;
+  private panel = 0;
+
+  constructor(machine: Machine, rows: ShiftedRows) {
+    this.machine = machine;
+    this.start = roundedPanels(machine, rows);
+    this.stride = paddedWidth(rows.design.cols);
+  }
+
+  moveTo(first: number): void {
+    this.panel = this.start + 4 * first * this.stride;
+  }
+
+  score(coef: Pointer, intercepts: Pointer, outputs: number, scores: Pointer): void {
+    this.machine.kernels.scorePanel(this.panel, this.stride, coef, intercepts, outputs, scores);
+  }
+
+  addGradient(residuals: Pointer, outputs: number, gradient: Pointer): void {
+    this.machine.kernels.addPanelGradient(this.panel, this.stride, residuals, outputs, gradient);
+  }
+}
