@@ -46,14 +46,7 @@ export function orderCategories(s: Search, column: BinnedColumn, pairs: usize, s
  * Gives the best score of the cuts from one end of the order, or 0 if none is allowed. If one is as good as `wanted`,
  * it stops there, chooses it and marks its branches.
  */
-export function sweepCategories(
-  s: Search,
-  column: BinnedColumn,
-  pairs: usize,
-  bins: usize,
-  fromHigh: bool,
-  wanted: f64,
-): f64 {
+export function sweepCategories(s: Search, column: BinnedColumn, pairs: usize, fromHigh: bool, wanted: f64): f64 {
   const length = s.ordered < 2 ? 0 : ((s.ordered + 1) >> 1) - <i32>fromHigh;
   const first = fromHigh ? s.order + <usize>s.ordered - 1 : s.order;
   const step: usize = 1 - 2 * <usize>fromHigh;
@@ -70,7 +63,7 @@ export function sweepCategories(
     s.choose(cut, score);
     memory.fill(s.branches, 1, column.size + 1);
     for (let taken = first; taken !== at + step; taken += step)
-      store<u8>(s.branches + <usize>load<u8>(bins + <usize>load<u8>(taken)), 0);
+      store<u8>(s.branches + Histogram.binOf(pairs, load<u8>(taken)), 0);
     s.missingBranch = load<u8>(s.branches + <usize>column.size);
     break;
   }

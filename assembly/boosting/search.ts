@@ -5,7 +5,7 @@
 
 import { At } from '../core/memory';
 import { orderCategories, sweepCategories } from './categories';
-import { Histogram } from './histogram';
+import { ENTRY_BYTES, Histogram } from './histogram';
 import { MARGIN, Search } from './node';
 import { BINNEDCOLUMN_BYTES, BinnedColumn } from './tally';
 import { bestThreshold, chooseThreshold } from './thresholds';
@@ -45,14 +45,13 @@ export function searchHistogram(s: Search, histogram: usize, gradient: f64, hess
   const runScores = <usize>s.runScores;
   let best: f64 = 0;
   const ends = Histogram.ends(histogram, s.room);
-  for (let j = 0, first = 0; j < s.cols; first = At.int(ends, j++)) {
+  for (let j = 0, pairs = histogram; j < s.cols; pairs = <usize>At.int(ends, j++)) {
     const column = columnAt(s, j);
-    const pairs = histogram + ((<usize>first) << 4);
-    const size = At.int(ends, j) - first - 1;
+    const size = <i32>((<usize>At.int(ends, j) - pairs) / ENTRY_BYTES) - 1;
     if (column.isCategorical) orderCategories(s, column, pairs, size);
     for (let run = 0; run < 2; run++) {
       const score = column.isCategorical
-        ? sweepCategories(s, column, pairs, 0, run === 1, NaN)
+        ? sweepCategories(s, column, pairs, run === 1, NaN)
         : bestThreshold(s, pairs, size, run === 1);
       At.setDouble(runScores, 2 * j + run, score);
       if (score > best) best = score;
@@ -63,17 +62,15 @@ export function searchHistogram(s: Search, histogram: usize, gradient: f64, hess
   let winner = 0;
   while (!(At.double(runScores, winner) * MARGIN >= best)) winner++;
   const column = columnAt(s, winner >> 1);
-  const first = winner < 2 ? 0 : At.int(ends, (winner >> 1) - 1);
-  const size = At.int(ends, winner >> 1) - first - 1;
-  const pairs = histogram + ((<usize>first) << 4);
-  const bins = histogram + <usize>s.room + <usize>first;
+  const pairs = winner < 2 ? histogram : <usize>At.int(ends, (winner >> 1) - 1);
+  const size = <i32>((<usize>At.int(ends, winner >> 1) - pairs) / ENTRY_BYTES) - 1;
   // Under a vast l2, the two passes could round apart by more than the margin. No split is then better than a stale one.
   s.leftCount = 0;
   if (column.isCategorical) {
     orderCategories(s, column, pairs, size);
-    sweepCategories(s, column, pairs, bins, (winner & 1) === 1, best);
+    sweepCategories(s, column, pairs, (winner & 1) === 1, best);
   } else {
-    chooseThreshold(s, pairs, bins, size, (winner & 1) === 1, best);
+    chooseThreshold(s, pairs, size, (winner & 1) === 1, best);
   }
   s.missingCount = s.countOf(Histogram.own(pairs, size));
   return s.leftCount > 0 ? winner >> 1 : -1;

@@ -1,7 +1,7 @@
 // The cuts of a numeric column. They are its histogram's own entries, with or without the missing cells added.
 // `size` is the number of entries before the one for missing cells.
 
-import { Histogram } from './histogram';
+import { ENTRY_BYTES, Histogram } from './histogram';
 import { MARGIN, Search } from './node';
 import { ROUNDER } from './tally';
 
@@ -19,12 +19,12 @@ export function bestThreshold(s: Search, cuts: usize, size: i32, missingGoLeft: 
   let low = cuts;
   let high = cuts;
   for (let length = size; length > 1; length -= length >> 1) {
-    const half = (length >> 1) << 4;
-    low += <usize>(half & (((load<i32>(low + <usize>half - 8) & mask) - fewest) >> 31));
-    high += <usize>(half & (((load<i32>(high + <usize>half - 8) & mask) - tooMany) >> 31));
+    const half = (length >> 1) * <i32>ENTRY_BYTES;
+    low += <usize>(half & (((load<i32>(low + <usize>half - 12) & mask) - fewest) >> 31));
+    high += <usize>(half & (((load<i32>(high + <usize>half - 12) & mask) - tooMany) >> 31));
   }
-  let first = <i32>((low - cuts) >> 4) + <i32>((load<i32>(low, 8) & mask) < fewest);
-  let last = <i32>((high - cuts) >> 4) - <i32>((load<i32>(high, 8) & mask) >= tooMany);
+  let first = <i32>((low - cuts) / ENTRY_BYTES) + <i32>((load<i32>(low, 8) & mask) < fewest);
+  let last = <i32>((high - cuts) / ENTRY_BYTES) - <i32>((load<i32>(high, 8) & mask) >= tooMany);
   while (first <= last && !s.allows(i64x2.add(Histogram.upTo(cuts, first), added))) first++;
   while (first < last && !s.allows(i64x2.add(Histogram.upTo(cuts, last), added))) last--;
   if (first > last) return 0;
@@ -38,8 +38,8 @@ export function bestThreshold(s: Search, cuts: usize, size: i32, missingGoLeft: 
   const means = f64x2.splat(s.mean);
   let best = f64x2.splat(0);
   // From both ends to the middle, which leaves no odd cut over.
-  low = cuts + ((<usize>first) << 4);
-  high = cuts + ((<usize>last) << 4);
+  low = Histogram.at(cuts, first);
+  high = Histogram.at(cuts, last);
   do {
     const lower = v128.load(low);
     const upper = v128.load(high);
@@ -47,14 +47,14 @@ export function bestThreshold(s: Search, cuts: usize, size: i32, missingGoLeft: 
     const a = f64x2.sub(i64x2.add(i64x2.shr_u(v128.shuffle<u64>(lower, upper, 1, 3), bits), hessianBits), hessianBias);
     const d = f64x2.sub(lefts, f64x2.mul(means, a));
     best = f64x2.pmax(best, f64x2.div(f64x2.mul(d, d), f64x2.mul(a, f64x2.sub(totals, a))));
-    low += 16;
-    high -= 16;
+    low += ENTRY_BYTES;
+    high -= ENTRY_BYTES;
   } while (low <= high);
   return s.scoreOf(max(f64x2.extract_lane(best, 0), f64x2.extract_lane(best, 1)));
 }
 
 /** Chooses the first cut that is as good as `best`, which one of them is. */
-export function chooseThreshold(s: Search, cuts: usize, bins: usize, size: i32, missingGoLeft: bool, best: f64): void {
+export function chooseThreshold(s: Search, cuts: usize, size: i32, missingGoLeft: bool, best: f64): void {
   const added = missingGoLeft ? Histogram.own(cuts, size) : i64x2.splat(0);
   s.missingBranch = missingGoLeft ? 0 : 1;
   for (let entry = 0; entry < size; entry++) {
@@ -62,7 +62,7 @@ export function chooseThreshold(s: Search, cuts: usize, bins: usize, size: i32, 
     const score = s.scoreOf(s.spreadOf(cut));
     if (!(score * MARGIN >= best && s.allows(cut))) continue;
     s.choose(cut, score);
-    s.lastBin = load<u8>(bins + <usize>entry);
+    s.lastBin = <f64>Histogram.binOf(cuts, entry);
     return;
   }
 }

@@ -1,5 +1,6 @@
 // Writes the binned columns into memory, in the layout chosen for them.
 
+import { ENTRY_BYTES } from '../../../../build/layout/boosting/histogram.js';
 import { BINNEDCOLUMN_BYTES, BinnedColumn, GROUP } from '../../../../build/layout/boosting/tally.js';
 import type { Bins } from '../../boosting.js';
 import { aligned } from '../arena.js';
@@ -109,7 +110,7 @@ export class ColumnWriter {
     const hasSparse = layout.sparse.length > 0;
     if (hasSparse) this.writeLists(ints, at);
     const { room } = this;
-    const histogramBytes = room + room / BIN_BYTES + 4 * bins.sizes.length;
+    const histogramBytes = (room / BIN_BYTES) * ENTRY_BYTES + 4 * bins.sizes.length;
     const groups = this.writeTracks(machine, at);
     return {
       at,

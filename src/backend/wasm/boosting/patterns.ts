@@ -4,7 +4,7 @@
 import type { Bins } from '../../boosting.js';
 import { codesOf } from './layout.js';
 
-/** Patterns for each row. Summing the rows by pattern costs about a third of growing a tree on two columns. */
+/** For each row. At 0.58, a fit on two random columns, which have the least to gain, still took a fifth less time. */
 const MOST_PATTERNS = 0.6;
 
 export interface Patterns {
