@@ -1,13 +1,14 @@
 // out += A·Aᵀ·vector, where the rows of A are lines in panels, as rough.ts lays them out. The panels are read twice, the
 // second time from the cache. The vector, and Aᵀ·vector, are rounded to 16 bits as well.
 //
-// Memory is the limit, so both readings also touch what comes next, at `ahead`, each at half its own pace. That keeps one
-// orderly stream going throughout. What the kernels return only keeps those reads alive.
+// Memory is the limit, so both readings also touch what comes next, at `ahead`, each at half its own pace. That keeps it
+// busy throughout. What the kernels return only keeps those reads alive.
 //
 // Rows go 16 at a time, and those that make up the number have units of 0.
 
 import { Lanes } from '../core/lanes';
 import { At } from '../core/memory';
+import { Ahead } from './ahead';
 import { LINE_LENGTH, LINE_PANEL_BYTES, LINE_VALUES, Rough } from './rough';
 
 /** Four partial float32 sums for each step, and then room for a line. */
@@ -64,7 +65,7 @@ export function addRoughRows(
   let step = panels;
   let seen = 0;
   do {
-    seen ^= load<i32>(ahead);
+    seen ^= Ahead.touch(ahead);
     let first = Step.acrossRows(v128.load(step), a);
     first = Step.addRows(first, v128.load(step, LINE_PANEL_BYTES), b);
     first = Step.addRows(first, v128.load(step, 2 * LINE_PANEL_BYTES), c);
@@ -99,7 +100,7 @@ export function addRoughScores(
   let seen = 0;
   let step = panels;
   do {
-    seen ^= load<i32>(ahead);
+    seen ^= Ahead.touch(ahead);
     const first = v128.load32_splat(line);
     a = Rough.addDot(a, first, v128.load(step));
     b = Rough.addDot(b, first, v128.load(step, LINE_PANEL_BYTES));
@@ -122,7 +123,7 @@ export function addRoughScores(
   return seen;
 }
 
-/** `rows` is a multiple of 16, `values` one of 4, and `rows` / 8 + 4 more panels can be read after the last. */
+/** `rows` is a multiple of 16, `values` one of 4, and `rows` / 8 + 4 more panels and TOUCHED_BYTES can be read after the last. */
 export function addRoughProduct(
   panels: usize,
   rows: i32,

@@ -4,9 +4,7 @@
 
 import { Lanes } from '../core/lanes';
 import { At } from '../core/memory';
-
-/** Each half touches what lies this far past its panel's middle, at half its own pace, so that memory never rests. */
-export const ROUNDED_LEAD_BYTES: usize = 2048;
+import { Ahead, TOUCHED_BYTES } from './ahead';
 
 class Panel {
   @inline static times(factor: v128, pair: v128): v128 {
@@ -33,7 +31,6 @@ export function roundRows(window: usize, stride: usize, panel: usize): void {
   }
 }
 
-/** The result only keeps the reads ahead alive. */
 export function scorePanel(
   panel: usize,
   stride: usize,
@@ -41,18 +38,15 @@ export function scorePanel(
   intercepts: usize,
   outputs: i32,
   scores: usize,
-): i32 {
+): void {
   const end = panel + (stride << 4);
-  let seen = 0;
   for (let k = 0; k < outputs; k++, scores += 32) {
     let a = f64x2.splat(0);
     let b = a;
     let c = a;
     let d = a;
-    let ahead = panel + (stride << 3) + ROUNDED_LEAD_BYTES;
     let step = panel;
     do {
-      seen ^= load<i32>(ahead);
       const low = v128.load(coef);
       const high = v128.load(coef, 16);
       a = f64x2.add(a, Panel.combine(low, v128.load64_zero(step), high, v128.load64_zero(step, 32)));
@@ -61,16 +55,14 @@ export function scorePanel(
       d = f64x2.add(d, Panel.combine(low, v128.load64_zero(step, 24), high, v128.load64_zero(step, 56)));
       step += 64;
       coef += 32;
-      ahead += 32;
     } while (step < end);
     const intercept = f64x2.splat(At.double(intercepts, k));
     v128.store(scores, f64x2.add(Lanes.sumEach(a, b), intercept));
     v128.store(scores, f64x2.add(Lanes.sumEach(c, d), intercept), 16);
   }
-  return seen;
 }
 
-/** The residuals of the padding rows must be 0. */
+/** The residuals of the padding rows must be 0. It reads ahead, by up to a panel and twice TOUCHED_BYTES. */
 export function addPanelGradient(panel: usize, stride: usize, residuals: usize, outputs: i32, gradient: usize): i32 {
   const end = panel + (stride << 4);
   let seen = 0;
@@ -79,10 +71,10 @@ export function addPanelGradient(panel: usize, stride: usize, residuals: usize, 
     const b = v128.load64_splat(residuals, 8);
     const c = v128.load64_splat(residuals, 16);
     const d = v128.load64_splat(residuals, 24);
-    let ahead = end + ROUNDED_LEAD_BYTES;
+    let ahead = end + TOUCHED_BYTES;
     let step = panel;
     do {
-      seen ^= load<i32>(ahead);
+      seen ^= Ahead.touch(ahead);
       const low = f64x2.add(
         Panel.combine(a, v128.load64_zero(step), b, v128.load64_zero(step, 8)),
         Panel.combine(c, v128.load64_zero(step, 16), d, v128.load64_zero(step, 24)),
@@ -94,7 +86,7 @@ export function addPanelGradient(panel: usize, stride: usize, residuals: usize, 
       At.addFour(gradient, low, high);
       step += 64;
       gradient += 32;
-      ahead += 32;
+      ahead += 64;
     } while (step < end);
   }
   return seen;

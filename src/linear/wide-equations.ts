@@ -58,10 +58,13 @@ function iterativeInverse({ backend, rows, alpha, roots, constant }: Equations):
   const square = sum(rows.spread);
   const diagonal = rows.weights.map((weight) => (weight > 0 ? weight * square + alpha : 1));
   if (maxSteps < LEAST_STEPS || !isAboveNoise(rows, diagonal, REFINABLE_EIGENVALUE)) return undefined;
+  const factors = new Float64Array(n);
   const multiply = (vector: Float64Array): Float64Array => {
-    const factors = vector.map((value, i) => value * roots[i]);
+    for (let i = 0; i < n; i++) factors[i] = vector[i] * roots[i];
     const shift = constant * sum(factors);
-    return backend.roughRowProduct(rows, factors).map((value, i) => roots[i] * (value + shift) + alpha * vector[i]);
+    const product = backend.roughRowProduct(rows, factors);
+    for (let i = 0; i < n; i++) product[i] = roots[i] * (product[i] + shift) + alpha * vector[i];
+    return product;
   };
   return conjugateGradients(multiply, diagonal, maxSteps);
 }

@@ -1,5 +1,6 @@
 // Gram matrices, and products with them, from 16-bit integers.
 
+import { TOUCHED_BYTES } from '../../../../build/layout/linear/ahead.js';
 import { LINE_PANEL_BYTES, LINE_VALUES } from '../../../../build/layout/linear/rough.js';
 import { PRODUCT_WORK_BYTES } from '../../../../build/layout/linear/rough-product.js';
 import type { Table } from '../../../data/table.js';
@@ -76,7 +77,10 @@ function packedRows(machine: Machine, rows: ShiftedRows): Lines[] {
     });
     return packed;
   };
-  const sizes = { panels: (runs + 0.5) * panelBytes + 4 * LINE_PANEL_BYTES, units: runs * unitBytes };
+  const sizes = {
+    panels: (runs + 0.5) * panelBytes + 4 * LINE_PANEL_BYTES + TOUCHED_BYTES + 4,
+    units: runs * unitBytes,
+  };
   return machine.residents.get<Lines[]>(rows) ?? machine.settle(rows, sizes, pack);
 }
 

@@ -1,6 +1,6 @@
 // A resident float32 copy of rows that dozens of gradient passes will read.
 
-import { ROUNDED_LEAD_BYTES } from '../../../../build/layout/linear/rounded-rows.js';
+import { TOUCHED_BYTES } from '../../../../build/layout/linear/ahead.js';
 import type { ShiftedRows } from '../../linear.js';
 import type { Pointer } from '../kernels.js';
 import type { Machine } from '../machine.js';
@@ -17,8 +17,8 @@ function roundedPanels(machine: Machine, rows: ShiftedRows): Pointer {
     });
     return panels;
   };
-  // The kernels read ahead by half a panel and a little more.
-  const panels = 4 * stride * (paddedWidth(design.rows) + 2) + ROUNDED_LEAD_BYTES;
+  // With room for what the kernels read ahead.
+  const panels = 4 * stride * (paddedWidth(design.rows) + 4) + 2 * TOUCHED_BYTES + 4;
   return machine.residents.get<Pointer>(rows) ?? machine.settle(rows, { panels }, round);
 }
 
