@@ -88,8 +88,7 @@ function trySingles(g: Grower, count: i32): bool {
 }
 
 /** No grouping gains more than a branch for each category would, and that takes no ordering to find. */
-function mayClearBar(g: Grower, count: i32): bool {
-  if (g.impurity + 0.5 * g.margin <= g.bar) return false;
+function squaresOfEach(g: Grower, count: i32): f64 {
   const share = g.share;
   let squares: f64 = 0;
   for (let i = 0; i < count; i++) {
@@ -97,7 +96,11 @@ function mayClearBar(g: Grower, count: i32): bool {
     const sum = tally.sum - share * tally.weight;
     squares += (sum * sum) / tally.weight;
   }
-  return squares > Cut.hurdle(g) * g.weight;
+  return squares;
+}
+
+function mayClearBar(g: Grower, squares: f64): bool {
+  return g.impurity + 0.5 * g.margin > g.bar && squares > Cut.hurdle(g) * g.weight;
 }
 
 /** Orders the categories by their mean, or their share of the heavier class, and tries each cut of that order. */
@@ -132,9 +135,11 @@ function tryOrdering(g: Grower, count: i32): bool {
 
 /** As splitCategories, for two or more tallies and two branches. */
 export function groupTallies(g: Grower, count: i32): bool {
-  if (g.categoryPenalty === 0) return mayClearBar(g, count) && tryOrdering(g, count);
+  const squares = squaresOfEach(g, count);
+  if (!mayClearBar(g, squares)) return false;
+  if (g.categoryPenalty === 0) return tryOrdering(g, count);
   const improved = trySingles(g, count);
   if (count === 2) return improved;
   chargeGrouping(g, count);
-  return settleGrouping(g, mayClearBar(g, count) && tryOrdering(g, count)) || improved;
+  return settleGrouping(g, mayClearBar(g, squares) && tryOrdering(g, count)) || improved;
 }

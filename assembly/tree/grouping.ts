@@ -49,12 +49,7 @@ function perfectGain(g: Grower): f64 {
 /** The node's rows, or fewer if uneven weights make chance count for more. */
 function effectiveRows(g: Grower): f64 {
   if (g.unitWeights) return g.size;
-  let squares: f64 = 0;
-  for (let at = g.nodeRows, end = at + ((<usize>g.size) << 2), weights = g.weights; at < end; at += 4) {
-    const weight = load<f64>(weights + load<u32>(at));
-    squares += weight * weight;
-  }
-  return min(<f64>g.size, (BOOTSTRAP_ALLOWANCE * g.weight * g.weight) / squares);
+  return min(<f64>g.size, (BOOTSTRAP_ALLOWANCE * g.weight * g.weight) / g.weightSquares);
 }
 
 /** Raises the bar by the penalty for grouping `count` categories, until `settleGrouping`. */

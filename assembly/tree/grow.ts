@@ -80,7 +80,7 @@ export function splitNode(g: Grower, node: TreeNode): void {
 /** Makes the root, and finds its split. At least one row must have weight. */
 export function startTree(g: Grower): void {
   memory.fill(g.slotOfClass, 0xff, (<usize>g.classCount) << 2);
-  memory.fill(g.pairBins, 0, g.tallies - g.pairBins);
+  memory.fill(g.pairBins, 0, g.loneTallies - g.pairBins);
   fillPackings(g.packings);
   const root = g.node(0);
   root.start = 0;
@@ -92,6 +92,7 @@ export function startTree(g: Grower): void {
   g.queued = 0;
   g.logged = 0;
   g.drained = 0;
+  g.minority = 0;
   if (!canSplit(g, root)) return;
   g.gainUnit = g.margin;
   enqueueSplit(g, 0, 0);

@@ -26,6 +26,12 @@ export const NODE_INTS: i32 = 12;
 export const LEVEL_BYTES: usize = 32;
 export const TALLY_BYTES: usize = 32;
 
+// See batch.ts. Lanes are not a multiple of 4 KiB apart, which would make the processor take loads for recent stores.
+export const BATCH_COLUMNS: i32 = 4;
+export const LANE_MARKS: usize = 16 * 256;
+export const LANE_BYTES: usize = LANE_MARKS + 1024;
+export const LANE_TALLY_BYTES: usize = TALLY_BYTES * 256 + 1024;
+
 @unmanaged
 export class TreeNode {
   start!: i32;
@@ -105,12 +111,21 @@ export class Grower {
   /** f64 for each of the node's categories, and their indices in the order of those. */
   levelKeys!: usize;
   levelOrder!: usize;
-  /** See tally.ts. `rowPairs` is 0 if no column is counted. */
+  /** See tally.ts. If no column is counted, `rowPairs` is only working space, and lies over `records` and `spare`. */
   rowPairs!: usize;
   pairBins!: usize;
   marks!: usize;
   rowCounts!: usize;
+  loneTallies!: usize;
+  /** See batch.ts. `batch` has its columns and a 0, and then from BATCH_COLUMNS + 1 on their numbers of tallies. */
+  batch!: usize;
+  lanes!: usize;
+  laneTallies!: usize;
+  nextLane!: i32;
+  /** The list being searched: `loneTallies`, or one of `laneTallies`. */
   tallies!: usize;
+  /** Whether every column is searched by its tallies, for regression and two classes. */
+  talliesAll!: bool;
   nodes!: usize;
   nodeCount!: i32;
   leaves!: i32;
@@ -142,6 +157,8 @@ export class Grower {
   /** Whether `rowPairs`, and `residuals`, have been written for this node. */
   isPaired!: bool;
   isCentred!: bool;
+  /** Σ w² over its rows. */
+  weightSquares!: f64;
   /** The penalty for each category in a grouping; negative until it is first needed. */
   chargePerLevel!: f64;
   /** A bit for each of the first 64 columns that was found to have one value here or in an ancestor. */
@@ -254,10 +271,12 @@ export function layOutGrower(g: Grower, used: i32, base: usize): f64 {
   laidOut = base;
   let levels = 0;
   let counted = 0;
+  g.talliesAll = true;
   for (let i = 0; i < g.featureCount; i++) {
     const column = g.column(load<i32>(g.features + ((<usize>i) << 2)));
     if (column.categorical) levels = max(levels, column.distinct);
     if (column.order === 0 && column.distinct <= COUNTED_RANKS) counted = max(counted, column.distinct);
+    if (column.order !== 0 || column.distinct > COUNTED_RANKS || (column.categorical && g.multiway)) g.talliesAll = false;
     // A stump on all rows never reorders them.
     const needsCopy = column.order !== 0 && (g.maxDepth > 1 || used < g.tableRows);
     column.sorted = needsCopy ? take(used, 4) : column.order;
@@ -289,12 +308,15 @@ export function layOutGrower(g: Grower, used: i32, base: usize): f64 {
   g.levelOrder = take(levels, 4);
   g.chosen = take(levels, 8);
   g.log = take(levels ? (LOGGED_PER_ROW + 1) * <i64>used : 0, 8);
-  g.rowPairs = counted ? take(used, 16) : 0;
-  // These three start as zeros, and `tallies` marks their end.
+  g.rowPairs = counted ? take(used, 16) : g.records;
+  // These four start as zeros, and `loneTallies` marks their end.
   g.pairBins = take(counted, 16);
   g.marks = take(COUNTED_RANKS >> 6, 8);
   g.rowCounts = take(counted, 4);
-  g.tallies = take(max(levels, counted), TALLY_BYTES);
+  g.lanes = take(counted ? BATCH_COLUMNS : 0, LANE_BYTES);
+  g.loneTallies = take(max(levels, counted), TALLY_BYTES);
+  g.laneTallies = take(counted ? BATCH_COLUMNS : 0, LANE_TALLY_BYTES);
+  g.batch = take(2 * BATCH_COLUMNS + 1, 4);
   g.nodes = take(2 * used, <usize>NODE_INTS * 4);
   g.queue = take(used >> 1, HEAP_ITEM_BYTES);
   return <f64>(laidOut - base);

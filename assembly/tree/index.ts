@@ -1,4 +1,5 @@
 export { countingPass, radixSort } from '../core/sort';
+export { tallyBatch } from './batch';
 export { splitCategories } from './categories';
 export { cutTallies, groupTallies } from './cuts';
 export { fillEntropyTable } from './gain';

@@ -20,25 +20,39 @@ function firstHeaviest(weights: usize, rows: usize, end: usize): u32 {
 function measureValues(g: Grower, rows: usize, end: usize): bool {
   const targets = g.targets;
   const weights = g.weights;
-  const residuals = g.residuals;
+  const residuals: usize = g.talliesAll ? 0 : g.residuals;
   const origin = load<f64>(targets + (g.unitWeights ? load<u32>(rows) : firstHeaviest(weights, rows, end)));
   let weight: f64 = 0;
+  let weightSquares: f64 = 0;
   let sum: f64 = 0;
-  for (let at = rows; at < end; at += 4) {
+  let at = rows;
+  let pair = g.rowPairs;
+  do {
     const entry = load<u32>(at);
-    weight += load<f64>(weights + entry);
-    sum += load<f64>(weights + entry) * (load<f64>(targets + entry) - origin);
-  }
+    const own = load<f64>(weights + entry);
+    const offset = load<f64>(targets + entry) - origin;
+    store<f64>(pair, offset);
+    store<f64>(pair, own, 8);
+    weight += own;
+    weightSquares += own * own;
+    sum += own * offset;
+    pair += 16;
+    at += 4;
+  } while (at < end);
   const mean = sum / weight;
   let squares: f64 = 0;
-  for (let at = rows, pairs = g.rowPairs; at < end; at += 4) {
-    const entry = load<u32>(at);
-    const deviation = load<f64>(targets + entry) - origin - mean;
-    const residual = load<f64>(weights + entry) * deviation;
-    store<f64>(residuals + entry, residual);
+  at = rows;
+  pair = g.rowPairs;
+  do {
+    const deviation = load<f64>(pair) - mean;
+    const residual = load<f64>(pair, 8) * deviation;
+    store<f64>(pair, residual);
+    if (residuals) store<f64>(residuals + load<u32>(at), residual);
     squares += residual * deviation;
-    if (pairs) v128.store(pairs + ((at - rows) << 2), Gain.pair(residual, load<f64>(weights + entry)));
-  }
+    pair += 16;
+    at += 4;
+  } while (at < end);
+  g.weightSquares = weightSquares;
   v128.store(g.totals, f64x2.splat(0));
   g.slots = 1;
   g.weight = weight;
@@ -55,6 +69,7 @@ function measureValues(g: Grower, rows: usize, end: usize): bool {
 function countClasses(g: Grower, rows: usize, end: usize): i32 {
   const totals = g.totals;
   let slots = 0;
+  let weightSquares: f64 = 0;
   for (let at = rows; at < end; at += 4) {
     const entry = load<u32>(at);
     const label = load<i32>(g.targets + (entry >> 1));
@@ -66,24 +81,42 @@ function countClasses(g: Grower, rows: usize, end: usize): i32 {
       v128.store(totals + ((<usize>slot) << 3), f64x2.splat(0));
     }
     store<i32>(g.slotOfRow + (entry >> 1), slot);
-    At.addDouble(totals, slot, load<f64>(g.weights + entry));
+    const weight = load<f64>(g.weights + entry);
+    At.addDouble(totals, slot, weight);
+    weightSquares += weight * weight;
   }
+  g.weightSquares = weightSquares;
   for (let slot = 0; slot < slots; slot++) At.setInt(g.slotOfClass, At.int(g.classOfSlot, slot), -1);
   return slots;
 }
 
-/** With only two classes in all, a class is its own slot, and the sums stay in registers. */
+/**
+ * With only two classes in all, a class is its own slot, and the sums stay in registers. The rows' pairs are written on
+ * the way, in the hope that the lighter class is that of the last node.
+ */
 function countTwoClasses(g: Grower, rows: usize, end: usize): i32 {
   const weights = g.weights;
   const targets = g.targets;
-  let total: f64 = 0;
-  let second: f64 = 0;
-  for (let at = rows; at < end; at += 4) {
+  const guess = g.minority;
+  const pairs: usize = g.rowPairs === g.records ? 0 : g.rowPairs;
+  const guesses = i32x4.splat(guess);
+  const weightLane = i64x2(0, -1);
+  let sums = f64x2.splat(0);
+  let squares = sums;
+  let at = rows;
+  do {
     const entry = load<u32>(at);
-    total += load<f64>(weights + entry);
-    second += load<f64>(weights + entry) * <f64>load<i32>(targets + (entry >> 1));
-  }
-  v128.store(g.totals, Gain.pair(total - second, second));
+    const isGuess = i32x4.eq(v128.load32_splat(targets + (entry >> 1)), guesses);
+    const pair = v128.and(v128.load64_splat(weights + entry), v128.or(isGuess, weightLane));
+    if (pairs) v128.store(pairs + ((at - rows) << 2), pair);
+    sums = f64x2.add(sums, pair);
+    squares = f64x2.add(squares, f64x2.mul(pair, pair));
+    at += 4;
+  } while (at < end);
+  At.setDouble(g.totals, guess, f64x2.extract_lane(sums, 0));
+  At.setDouble(g.totals, 1 - guess, f64x2.extract_lane(sums, 1) - f64x2.extract_lane(sums, 0));
+  g.weightSquares = f64x2.extract_lane(squares, 1);
+  g.isPaired = pairs !== 0 && guess === i32(At.double(g.totals, 1) < At.double(g.totals, 0));
   At.setInt(g.classOfSlot, 0, 0);
   At.setInt(g.classOfSlot, 1, 1);
   return 2;

@@ -3,15 +3,19 @@
 import { At } from '../core/memory';
 import { drawBelow, mix } from '../core/random';
 import { sortRecords } from '../core/sort';
+import { Batch, tallyBatch } from './batch';
 import { splitCategories } from './categories';
 import { Column, TIED } from './column';
 import { cutTallies, groupTallies } from './cuts';
 import { Gain } from './gain';
-import { Criterion, Grower, SPLIT_MARGIN } from './grower';
+import { BATCH_COLUMNS, Criterion, Grower, SPLIT_MARGIN } from './grower';
 import { countThresholds, suitsHistogram } from './histogram';
 import { scanThresholds } from './scan';
 import { listUncommon, suitsSweep, sweepUncommon } from './sparse';
 import { suitsTallies, tallyColumn, tallySorted } from './tally';
+
+/** A smaller node is often split perfectly by its first column. */
+const LEAST_BATCHED_ROWS: i32 = 4;
 
 /** The node's entries in the order of a column that is not presorted; 0 if they all have one value. */
 export function sortNode(g: Grower, column: Column): usize {
@@ -54,7 +58,7 @@ export function searchColumn(g: Grower, feature: i32): bool {
   if (column.sorted) return scanThresholds(g, column, column.sorted + ((<usize>g.start) << 2));
   if (g.constant & constantBit(feature)) return false;
   if (suitsTallies(g, column) && !(column.categorical && g.multiway)) {
-    const count = tallyColumn(g, column);
+    const count = Batch.isNext(g, column) ? Batch.take(g, column) : tallyColumn(g, column);
     if (count === 1) return markConstant(g, feature);
     return column.categorical ? groupTallies(g, count) : cutTallies(g, column, count);
   }
@@ -76,6 +80,27 @@ function swapFeatures(g: Grower, i: i32, j: i32): void {
   const feature = At.int(g.features, i);
   At.setInt(g.features, i, At.int(g.features, j));
   At.setInt(g.features, j, feature);
+}
+
+/** Draws candidates from `drawn` on, until they fill a batch, and tallies that. Gives the number drawn in all. */
+function drawCandidates(g: Grower, key: u32, drawn: i32): i32 {
+  const most = g.size >= LEAST_BATCHED_ROWS && g.slots <= 2 ? min(g.maxFeatures, g.featureCount) : 0;
+  let count = 0;
+  do {
+    if (g.shuffle) {
+      At.setInt(g.swaps, drawn, drawn + drawBelow(key, drawn, g.featureCount - drawn));
+      swapFeatures(g, drawn, At.int(g.swaps, drawn));
+    }
+    const feature = At.int(g.features, drawn++);
+    const column = g.column(feature);
+    At.setInt(g.batch, count, changetype<i32>(column));
+    const isMultiway = i32(column.categorical) & i32(g.multiway);
+    count += i32(column.narrow) & ~isMultiway & i32((g.constant & constantBit(feature)) === 0);
+  } while (i32(drawn < most) & i32(count < BATCH_COLUMNS));
+  if (count > 1) tallyBatch(g, count);
+  At.setInt(g.batch, count > 1 ? count : 0, 0);
+  g.nextLane = 0;
+  return drawn;
 }
 
 /** Records the gain and the gain ratio of the split just found for candidate `i`; a gain of NaN if there was none. */
@@ -120,12 +145,10 @@ export function searchNode(g: Grower): i32 {
   const key = mix(mix(g.seed + <u32>g.start) + <u32>g.size);
   let best = -1;
   let tried = 0;
+  let drawn = 0;
   g.bar = -Infinity;
   while (tried < g.featureCount && (tried < g.maxFeatures || best < 0)) {
-    if (g.shuffle) {
-      At.setInt(g.swaps, tried, tried + drawBelow(key, tried, g.featureCount - tried));
-      swapFeatures(g, tried, At.int(g.swaps, tried));
-    }
+    if (tried === drawn) drawn = drawCandidates(g, key, drawn);
     const feature = At.int(g.features, tried);
     const found = searchColumn(g, feature);
     if (found) best = feature;
@@ -138,6 +161,6 @@ export function searchNode(g: Grower): i32 {
     if (g.bar > g.impurity + 0.5 * g.margin) break;
   }
   if (byRatio && best >= 0) best = chooseByRatio(g, tried);
-  if (g.shuffle) while (tried-- > 0) swapFeatures(g, tried, At.int(g.swaps, tried));
+  if (g.shuffle) while (drawn-- > 0) swapFeatures(g, drawn, At.int(g.swaps, drawn));
   return best;
 }

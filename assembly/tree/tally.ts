@@ -36,7 +36,7 @@ export class Tally {
   }
 }
 
-/** Writes the pair of each of the node's rows, in their order, for all its columns to read. Regression has them already. */
+/** Writes the pair of each of the node's rows, in their order, for all its columns to read. Measuring may have done so. */
 export function pairRows(g: Grower): void {
   const weights = g.weights;
   const end = g.nodeRows + ((<usize>g.size) << 2);
@@ -114,7 +114,7 @@ function addUncommonRows<Rank>(g: Grower, column: Column): u64 {
 }
 
 function listEveryBin(g: Grower, distinct: i32): usize {
-  let to = g.tallies;
+  let to = g.loneTallies;
   for (let rank = 0, bin = g.pairBins; rank < distinct; rank++, bin += 16) {
     changetype<Tally>(to).pair = v128.load(bin);
     changetype<Tally>(to).rank = rank;
@@ -124,10 +124,9 @@ function listEveryBin(g: Grower, distinct: i32): usize {
   return to;
 }
 
-function listMarkedBins(g: Grower, words: u64): usize {
-  const bins = g.pairBins;
+/** Moves the bins marked in `words` of `g.marks` to a list at `to`, and gives its end. */
+export function listMarkedBins(g: Grower, words: u64, bins: usize, to: usize): usize {
   const marks = g.marks;
-  let to = g.tallies;
   // One loop, and not one in another, whose many short runs would each end in a mispredicted branch.
   while (words !== 0) {
     const word = <u32>ctz(words);
@@ -144,7 +143,7 @@ function listMarkedBins(g: Grower, words: u64): usize {
   return to;
 }
 
-function countRows(g: Grower, column: Column, count: i32): void {
+export function countRows(g: Grower, column: Column, count: i32): void {
   const counts = g.rowCounts;
   for (let at = g.nodeRows, end = at + ((<usize>g.size) << 2); at < end; at += 4) {
     At.bump(counts, column.rankOf(load<u32>(at)), 1);
@@ -159,9 +158,9 @@ function countRows(g: Grower, column: Column, count: i32): void {
 function listBins<Rank>(g: Grower, column: Column): usize {
   // Categories are ordered by their means, which must round as the reference's do.
   if (column.isSparse && g.size >= LEAST_SIFTED_ROWS && !(column.categorical && g.slots === 1))
-    return listMarkedBins(g, addUncommonRows<Rank>(g, column));
+    return listMarkedBins(g, addUncommonRows<Rank>(g, column), g.pairBins, g.loneTallies);
   if (g.size < ROWS_PER_UNMARKED_RANK * column.distinct)
-    return listMarkedBins(g, addAndMarkRows<Rank>(g, column.ranks));
+    return listMarkedBins(g, addAndMarkRows<Rank>(g, column.ranks), g.pairBins, g.loneTallies);
   addRows<Rank>(g, column.ranks);
   return listEveryBin(g, column.distinct);
 }
@@ -173,6 +172,7 @@ export function suitsTallies(g: Grower, column: Column): bool {
 /** Lists the node's tallies in a column that suits them, and gives their number. */
 export function tallyColumn(g: Grower, column: Column): i32 {
   if (!g.isPaired) pairRows(g);
+  g.tallies = g.loneTallies;
   const end = column.narrow ? listBins<u8>(g, column) : listBins<u32>(g, column);
   const count = <i32>((end - g.tallies) / TALLY_BYTES);
   if (g.minLeaf > 1) countRows(g, column, count);
@@ -182,6 +182,7 @@ export function tallyColumn(g: Grower, column: Column): i32 {
 /** The same for a column with too many ranks to have a bin each, from the node's entries in its order. */
 export function tallySorted(g: Grower, column: Column, entries: usize): i32 {
   let count = 0;
+  g.tallies = g.loneTallies;
   for (let i = 0; i < g.size; ) {
     const tally = Tally.at(g, count++);
     tally.pair = f64x2.splat(0);
