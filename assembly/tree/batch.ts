@@ -8,20 +8,20 @@
 import { At } from '../core/memory';
 import { Column } from './column';
 import { BATCH_COLUMNS, Grower, LANE_BYTES, LANE_MARKS, LANE_TALLY_BYTES, TALLY_BYTES } from './grower';
-import { countRows, listMarkedBins, pairRows } from './tally';
+import { countRows, listEveryBin, pairRows, ROWS_PER_UNMARKED_RANK, Tally } from './tally';
 
 class Lane {
   @inline static column(g: Grower, lane: i32): Column {
     return changetype<Column>(<usize>At.int(g.batch, lane));
   }
 
-  @inline static add(lanes: usize, offset: usize, rank: usize, pair: v128): void {
-    const bin = lanes + offset + (rank << 4);
+  @inline static add(lane: usize, rank: usize, pair: v128, marks: bool): void {
+    const bin = lane + (rank << 4);
     v128.store(bin, f64x2.add(v128.load(bin), pair));
-    store<u8>(lanes + offset + rank, 0xff, LANE_MARKS);
+    if (marks) store<u8>(lane + rank, 0xff, LANE_MARKS);
   }
 
-  @inline static addRows(g: Grower, count: i32): void {
+  @inline static addRows(g: Grower, count: i32, marks: bool): void {
     const lanes = g.lanes;
     const first = Lane.column(g, 0).ranks;
     const second = Lane.column(g, 1).ranks;
@@ -33,13 +33,24 @@ class Lane {
     do {
       const row = load<u32>(at) >> 3;
       const pair = v128.load(pairs);
-      Lane.add(lanes, 0, load<u8>(first + row), pair);
-      Lane.add(lanes, LANE_BYTES, load<u8>(second + row), pair);
-      if (count > 2) Lane.add(lanes, 2 * LANE_BYTES, load<u8>(third + row), pair);
-      if (count > 3) Lane.add(lanes, 3 * LANE_BYTES, load<u8>(fourth + row), pair);
+      const a = <usize>load<u8>(first + row);
+      const b = <usize>load<u8>(second + row);
+      const c: usize = count > 2 ? <usize>load<u8>(third + row) : 0;
+      const d: usize = count > 3 ? <usize>load<u8>(fourth + row) : 0;
+      Lane.add(lanes, a, pair, marks);
+      Lane.add(lanes + LANE_BYTES, b, pair, marks);
+      if (count > 2) Lane.add(lanes + 2 * LANE_BYTES, c, pair, marks);
+      if (count > 3) Lane.add(lanes + 3 * LANE_BYTES, d, pair, marks);
       at += 4;
       pairs += 16;
     } while (at < end);
+  }
+
+  /** A loop is written for each count. */
+  @inline static addRowsOf(g: Grower, count: i32, marks: bool): void {
+    if (count === 2) Lane.addRows(g, 2, marks);
+    else if (count === 3) Lane.addRows(g, 3, marks);
+    else Lane.addRows(g, 4, marks);
   }
 
   @inline static takeSixteenMarks(at: usize): u64 {
@@ -48,31 +59,42 @@ class Lane {
     return <u64>bits;
   }
 
-  /** Moves a lane's marks to `g.marks`, and gives a bit for each word that has any. */
-  @inline static takeMarks(g: Grower, at: usize, distinct: i32): u64 {
-    let words: u64 = 0;
-    let word = 0;
+  /** Moves a lane's marked bins to a list at `to`, and gives its end. */
+  @inline static listMarked(bins: usize, distinct: i32, to: usize): usize {
+    let first = 0;
     do {
-      const low = Lane.takeSixteenMarks(at) | (Lane.takeSixteenMarks(at + 16) << 16);
-      const bits = low | (Lane.takeSixteenMarks(at + 32) << 32) | (Lane.takeSixteenMarks(at + 48) << 48);
-      store<u64>(g.marks + ((<usize>word) << 3), bits);
-      words |= u64(bits !== 0) << word;
-      at += 64;
-    } while (++word << 6 < distinct);
-    return words;
+      const at = bins + LANE_MARKS + <usize>first;
+      let bits = Lane.takeSixteenMarks(at);
+      if (distinct > 16) {
+        bits |= (Lane.takeSixteenMarks(at + 16) << 16) | (Lane.takeSixteenMarks(at + 32) << 32);
+        bits |= Lane.takeSixteenMarks(at + 48) << 48;
+      }
+      for (; bits !== 0; bits &= bits - 1, to += TALLY_BYTES) {
+        const rank = first + <i32>ctz(bits);
+        const bin = bins + ((<usize>rank) << 4);
+        changetype<Tally>(to).pair = v128.load(bin);
+        changetype<Tally>(to).rank = rank;
+        v128.store(bin, f64x2.splat(0));
+      }
+      first += 64;
+    } while (first < distinct);
+    return to;
   }
 }
 
 /** Tallies the first `count` columns in `g.batch`, which are at least two, for `Batch.take`. */
 export function tallyBatch(g: Grower, count: i32): void {
   if (!g.isPaired) pairRows(g);
-  if (count === 2) Lane.addRows(g, 2);
-  else if (count === 3) Lane.addRows(g, 3);
-  else Lane.addRows(g, 4);
+  let ranks = 0;
+  for (let lane = 0; lane < count; lane++) ranks += Lane.column(g, lane).distinct;
+  const isMarked = <i64>g.size * count < ROWS_PER_UNMARKED_RANK * ranks;
+  if (isMarked) Lane.addRowsOf(g, count, true);
+  else Lane.addRowsOf(g, count, false);
   for (let lane = 0; lane < count; lane++) {
     const bins = g.lanes + <usize>lane * LANE_BYTES;
     const tallies = g.laneTallies + <usize>lane * LANE_TALLY_BYTES;
-    const end = listMarkedBins(g, Lane.takeMarks(g, bins + LANE_MARKS, Lane.column(g, lane).distinct), bins, tallies);
+    const distinct = Lane.column(g, lane).distinct;
+    const end = isMarked ? Lane.listMarked(bins, distinct, tallies) : listEveryBin(bins, distinct, tallies);
     At.setInt(g.batch, BATCH_COLUMNS + 1 + lane, <i32>((end - tallies) / TALLY_BYTES));
   }
 }

@@ -10,7 +10,21 @@ import { chargeGrouping, chooseLevel, orderLevels, SINGLE_CATEGORY_SHARE, settle
 import { Grower, TALLY_BYTES } from './grower';
 import { Tally } from './tally';
 
+/** Among this few cuts so many are the best so far that dividing for each costs less than branching on a bound. */
+const MOST_DIVIDED_CUTS: usize = 12;
+
 class Cut {
+  /** Whether `gain` says all about a cut. */
+  @inline static isPlain(g: Grower): bool {
+    return g.minLeaf <= 1 && !Gain.usesEntropy(g);
+  }
+
+  @inline static gain(left: v128, share: f64, weight: f64, scale: f64): f64 {
+    const leftWeight = f64x2.extract_lane(left, 1);
+    const sum = f64x2.extract_lane(left, 0) - share * leftWeight;
+    return (sum * sum) / (scale * leftWeight * (weight - leftWeight));
+  }
+
   /** What S² / (L·R) must exceed. Half the margin is given up to cover rounding. */
   @inline static hurdle(g: Grower): f64 {
     return (g.bar - 0.5 * g.margin) * g.scanScale;
@@ -36,8 +50,37 @@ class Cut {
   }
 }
 
+/**
+ * The last of one or more plain cuts to clear the bar in its turn, or 0. The left side is all the tallies so far, or one
+ * that weighs at least `least`. Gains order as their bits do, and integers can be chosen without a branch.
+ */
+function chooseCut(g: Grower, at: usize, end: usize, left: v128, accumulates: bool, least: f64): usize {
+  const share = g.share;
+  const weight = g.weight;
+  const scale = g.scanScale;
+  const margin = g.margin;
+  const kept = i64x2.splat(-i64(accumulates));
+  let bar = reinterpret<i64>(g.bar);
+  let bestGain: i64 = 0;
+  let best: usize = 0;
+  do {
+    left = f64x2.add(v128.and(left, kept), changetype<Tally>(at).pair);
+    const gain = Cut.gain(left, share, weight, scale);
+    const bits = select(reinterpret<i64>(gain), i64.MIN_VALUE, f64x2.extract_lane(left, 1) >= least);
+    best = select(at, best, bits > bar);
+    bestGain = select(bits, bestGain, bits > bar);
+    bar = select(reinterpret<i64>(gain + margin), bar, bits > bar);
+    at += TALLY_BYTES;
+  } while (at < end);
+  // Only gain ratio reads the left weight, and its cuts are not plain.
+  if (best) Gain.propose(g, reinterpret<f64>(bestGain), 0);
+  return best;
+}
+
 /** Adds the tallies from `at` to `end` to a left side, trying a cut after each. Gives the last one left of the best, or 0. */
 function sweep(g: Grower, at: usize, end: usize, left: v128, leftRows: i32): usize {
+  if (at < end && end - at <= MOST_DIVIDED_CUTS * TALLY_BYTES && Cut.isPlain(g))
+    return chooseCut(g, at, end, left, true, 0);
   const share = g.share;
   const weight = g.weight;
   let hurdle = Cut.hurdle(g);
@@ -68,10 +111,15 @@ export function cutTallies(g: Grower, column: Column, count: i32): bool {
   return true;
 }
 
-function trySingles(g: Grower, count: i32): bool {
+/** The best category to split off alone, or -1. */
+function findSingle(g: Grower, count: i32): i32 {
   const share = g.share;
   const weight = g.weight;
   const least = SINGLE_CATEGORY_SHARE * weight;
+  if (<usize>count <= MOST_DIVIDED_CUTS && Cut.isPlain(g)) {
+    const at = chooseCut(g, g.tallies, changetype<usize>(Tally.at(g, count)), f64x2.splat(0), false, least);
+    return at ? <i32>((at - g.tallies) / TALLY_BYTES) : -1;
+  }
   let hurdle = Cut.hurdle(g);
   let best = -1;
   for (let i = 0; i < count; i++) {
@@ -81,6 +129,11 @@ function trySingles(g: Grower, count: i32): bool {
     best = i;
     hurdle = Cut.hurdle(g);
   }
+  return best;
+}
+
+function trySingles(g: Grower, count: i32): bool {
+  const best = findSingle(g, count);
   if (best < 0) return false;
   for (let i = 0; i < count; i++) chooseLevel(g, i, Tally.at(g, i).rank, i32(i !== best));
   g.chosenCount = count;

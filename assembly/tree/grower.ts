@@ -276,7 +276,8 @@ export function layOutGrower(g: Grower, used: i32, base: usize): f64 {
     const column = g.column(load<i32>(g.features + ((<usize>i) << 2)));
     if (column.categorical) levels = max(levels, column.distinct);
     if (column.order === 0 && column.distinct <= COUNTED_RANKS) counted = max(counted, column.distinct);
-    if (column.order !== 0 || column.distinct > COUNTED_RANKS || (column.categorical && g.multiway)) g.talliesAll = false;
+    if (column.order !== 0 || column.distinct > COUNTED_RANKS || (column.categorical && g.multiway))
+      g.talliesAll = false;
     // A stump on all rows never reorders them.
     const needsCopy = column.order !== 0 && (g.maxDepth > 1 || used < g.tableRows);
     column.sorted = needsCopy ? take(used, 4) : column.order;

@@ -24,7 +24,7 @@ export {
   voteLeaves,
 } from './predict';
 export { copyRanks, rankColumn, rankedBytes } from './rank';
-export { scanClasses, scanResiduals, scanSignedWeights, scanUnitResiduals } from './scan';
+export { scanClasses, scanFewResiduals, scanResiduals, scanSignedWeights, scanUnitResiduals } from './scan';
 export { searchColumn, searchNode, sortNode } from './search';
 export { listUncommon, sweepUncommon } from './sparse';
 export { addRun, fillPlane, sweepBlock, sweepTree } from './sweep';

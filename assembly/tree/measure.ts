@@ -100,7 +100,8 @@ function countTwoClasses(g: Grower, rows: usize, end: usize): i32 {
   const guess = g.minority;
   const pairs: usize = g.rowPairs === g.records ? 0 : g.rowPairs;
   const guesses = i32x4.splat(guess);
-  const weightLane = i64x2(0, -1);
+  // Not a constant, which V8 would build anew for each row.
+  const weightLane = i64x2.replace_lane(i64x2.splat(i64(guess >> 1)), 1, -1);
   let sums = f64x2.splat(0);
   let squares = sums;
   let at = rows;

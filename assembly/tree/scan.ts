@@ -25,6 +25,11 @@ const enum Rows {
 /** Entries whose cuts can be ruled out together. */
 const BLOCK_BYTES: usize = 4 * 16;
 
+/** In a node this small so many cuts are the best so far that dividing for each costs less than branching on a bound. */
+const MOST_DIVIDED_ROWS: i32 = 24;
+/** That takes every row's rank, which in a longer table is a cache miss. */
+const MOST_CACHED_ROWS: i32 = 1 << 14;
+
 class Scan {
   /** Whether the entry at `at` and the one after it have different values. */
   @inline static isBoundary(column: Column, at: usize): bool {
@@ -221,6 +226,39 @@ export function scanClasses(g: Grower, column: Column, at: usize, end: usize, le
   return best;
 }
 
+/** For regression in a small node. Gains order as their bits do, and integers can be chosen without a branch. */
+export function scanFewResiduals(g: Grower, column: Column, at: usize, end: usize, leftWeight: f64): usize {
+  const residuals = g.residuals;
+  const weights = g.weights;
+  const ranks = column.ranks;
+  const weight = g.weight;
+  const scale = g.scanScale;
+  const margin = g.margin;
+  let sum = At.double(g.left, 0);
+  let bar = reinterpret<i64>(g.bar);
+  let bestGain: i64 = 0;
+  let best: usize = 0;
+  let entry = load<u32>(at);
+  let rank = Column.rankIn<u32>(ranks, entry);
+  do {
+    const next = load<u32>(at, 4);
+    const nextRank = Column.rankIn<u32>(ranks, next);
+    sum += load<f64>(residuals + (entry & ROW_BITS));
+    leftWeight += load<f64>(weights + (entry & ROW_BITS));
+    const gain = (sum * sum) / (scale * leftWeight * (weight - leftWeight));
+    const bits = select(i64.MIN_VALUE, reinterpret<i64>(gain), entry & next & u32(rank === nextRank));
+    best = select(at, best, bits > bar);
+    bestGain = select(bits, bestGain, bits > bar);
+    bar = select(reinterpret<i64>(gain + margin), bar, bits > bar);
+    entry = next;
+    rank = nextRank;
+    at += 4;
+  } while (at < end);
+  // Only gain ratio reads the left weight.
+  if (best) Gain.propose(g, reinterpret<f64>(bestGain), 0);
+  return best;
+}
+
 /** Tries the cuts among the first `present` entries, with the `carried` entries after those on the left. */
 function scanCuts(g: Grower, column: Column, entries: usize, present: i32, carried: i32): bool {
   const fewest = max(g.minLeaf - carried, 1);
@@ -234,6 +272,8 @@ function scanCuts(g: Grower, column: Column, entries: usize, present: i32, carri
   const end = entries + ((<usize>most) << 2);
   let best: usize = 0;
   if (g.slots > 2) best = scanClasses(g, column, from, end, leftWeight);
+  else if (g.slots === 1 && g.size <= MOST_DIVIDED_ROWS && !column.narrow && g.tableRows <= MOST_CACHED_ROWS)
+    best = scanFewResiduals(g, column, from, end, leftWeight);
   else if (g.unitWeights) best = scanUnitResiduals(g, column, from, end, leftWeight);
   else if (g.slots === 2) best = scanSignedWeights(g, column, from, end, leftWeight);
   else best = scanResiduals(g, column, from, end, leftWeight);

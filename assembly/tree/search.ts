@@ -5,6 +5,7 @@ import { drawBelow, mix } from '../core/random';
 import { sortRecords } from '../core/sort';
 import { Batch, tallyBatch } from './batch';
 import { splitCategories } from './categories';
+import { gainCeiling } from './ceiling';
 import { Column, TIED } from './column';
 import { cutTallies, groupTallies } from './cuts';
 import { Gain } from './gain';
@@ -14,8 +15,8 @@ import { scanThresholds } from './scan';
 import { listUncommon, suitsSweep, sweepUncommon } from './sparse';
 import { suitsTallies, tallyColumn, tallySorted } from './tally';
 
-/** A smaller node is often split perfectly by its first column. */
-const LEAST_BATCHED_ROWS: i32 = 4;
+/** In a smaller node, the first column or two often end the search. */
+const LEAST_BATCHED_ROWS: i32 = 5;
 
 /** The node's entries in the order of a column that is not presorted; 0 if they all have one value. */
 export function sortNode(g: Grower, column: Column): usize {
@@ -76,27 +77,39 @@ export function searchColumn(g: Grower, feature: i32): bool {
     : groupTallies(g, tallySorted(g, column, entries));
 }
 
-function swapFeatures(g: Grower, i: i32, j: i32): void {
-  const feature = At.int(g.features, i);
-  At.setInt(g.features, i, At.int(g.features, j));
-  At.setInt(g.features, j, feature);
+/** Puts the features back in their order. */
+function undoDraws(features: usize, swaps: usize, drawn: i32): void {
+  while (drawn-- > 0) {
+    const pick = At.int(swaps, drawn);
+    const feature = At.int(features, drawn);
+    At.setInt(features, drawn, At.int(features, pick));
+    At.setInt(features, pick, feature);
+  }
 }
 
 /** Draws candidates from `drawn` on, until they fill a batch, and tallies that. Gives the number drawn in all. */
 function drawCandidates(g: Grower, key: u32, drawn: i32): i32 {
   const most = g.size >= LEAST_BATCHED_ROWS && g.slots <= 2 ? min(g.maxFeatures, g.featureCount) : 0;
+  const features = g.features;
+  const featureCount = g.featureCount;
+  const swaps: usize = g.shuffle ? g.swaps : 0;
+  const columns = g.columns;
+  const batch = g.batch;
+  const constant = g.constant;
+  const isBinary = i32(!g.multiway);
   let count = 0;
   do {
-    if (g.shuffle) {
-      At.setInt(g.swaps, drawn, drawn + drawBelow(key, drawn, g.featureCount - drawn));
-      swapFeatures(g, drawn, At.int(g.swaps, drawn));
+    const pick = swaps ? drawn + drawBelow(key, drawn, featureCount - drawn) : drawn;
+    const feature = At.int(features, pick);
+    if (swaps) {
+      At.setInt(features, pick, At.int(features, drawn));
+      At.setInt(features, drawn, feature);
+      At.setInt(swaps, drawn, pick);
     }
-    const feature = At.int(g.features, drawn++);
-    const column = g.column(feature);
-    At.setInt(g.batch, count, changetype<i32>(column));
-    const isMultiway = i32(column.categorical) & i32(g.multiway);
-    count += i32(column.narrow) & ~isMultiway & i32((g.constant & constantBit(feature)) === 0);
-  } while (i32(drawn < most) & i32(count < BATCH_COLUMNS));
+    const column = Column.at(columns, feature);
+    At.setInt(batch, count, changetype<i32>(column));
+    count += i32(column.narrow) & (isBinary | i32(!column.categorical)) & i32((constant & constantBit(feature)) === 0);
+  } while (i32(++drawn < most) & i32(count < BATCH_COLUMNS));
   if (count > 1) tallyBatch(g, count);
   At.setInt(g.batch, count > 1 ? count : 0, 0);
   g.nextLane = 0;
@@ -146,6 +159,7 @@ export function searchNode(g: Grower): i32 {
   let best = -1;
   let tried = 0;
   let drawn = 0;
+  const unbeatable = gainCeiling(g) + 0.5 * g.margin;
   g.bar = -Infinity;
   while (tried < g.featureCount && (tried < g.maxFeatures || best < 0)) {
     if (tried === drawn) drawn = drawCandidates(g, key, drawn);
@@ -157,10 +171,9 @@ export function searchNode(g: Grower): i32 {
       g.bar = -Infinity;
     }
     tried++;
-    // Nothing can beat a perfect split.
-    if (g.bar > g.impurity + 0.5 * g.margin) break;
+    if (g.bar > unbeatable) break;
   }
   if (byRatio && best >= 0) best = chooseByRatio(g, tried);
-  if (g.shuffle) while (drawn-- > 0) swapFeatures(g, drawn, At.int(g.swaps, drawn));
+  if (g.shuffle) undoDraws(g.features, g.swaps, drawn);
   return best;
 }

@@ -11,7 +11,7 @@ import { Gain } from './gain';
 import { Grower, TALLY_BYTES } from './grower';
 
 /** From this many rows to a rank, reading every bin costs less than marking those in use. */
-const ROWS_PER_UNMARKED_RANK: i32 = 4;
+export const ROWS_PER_UNMARKED_RANK: i32 = 4;
 /** In a smaller node, picking out the uncommon rows costs more than it saves. */
 const LEAST_SIFTED_ROWS: i32 = 24;
 
@@ -113,9 +113,9 @@ function addUncommonRows<Rank>(g: Grower, column: Column): u64 {
   return words | Bins.mark(marks, common);
 }
 
-function listEveryBin(g: Grower, distinct: i32): usize {
-  let to = g.loneTallies;
-  for (let rank = 0, bin = g.pairBins; rank < distinct; rank++, bin += 16) {
+/** Moves the bins in use to a list at `to`, and gives its end. */
+export function listEveryBin(bins: usize, distinct: i32, to: usize): usize {
+  for (let rank = 0, bin = bins; rank < distinct; rank++, bin += 16) {
     changetype<Tally>(to).pair = v128.load(bin);
     changetype<Tally>(to).rank = rank;
     to += usize(load<u64>(bin, 8) !== 0) * TALLY_BYTES;
@@ -124,9 +124,10 @@ function listEveryBin(g: Grower, distinct: i32): usize {
   return to;
 }
 
-/** Moves the bins marked in `words` of `g.marks` to a list at `to`, and gives its end. */
-export function listMarkedBins(g: Grower, words: u64, bins: usize, to: usize): usize {
+function listMarkedBins(g: Grower, words: u64): usize {
+  const bins = g.pairBins;
   const marks = g.marks;
+  let to = g.loneTallies;
   // One loop, and not one in another, whose many short runs would each end in a mispredicted branch.
   while (words !== 0) {
     const word = <u32>ctz(words);
@@ -158,11 +159,11 @@ export function countRows(g: Grower, column: Column, count: i32): void {
 function listBins<Rank>(g: Grower, column: Column): usize {
   // Categories are ordered by their means, which must round as the reference's do.
   if (column.isSparse && g.size >= LEAST_SIFTED_ROWS && !(column.categorical && g.slots === 1))
-    return listMarkedBins(g, addUncommonRows<Rank>(g, column), g.pairBins, g.loneTallies);
+    return listMarkedBins(g, addUncommonRows<Rank>(g, column));
   if (g.size < ROWS_PER_UNMARKED_RANK * column.distinct)
-    return listMarkedBins(g, addAndMarkRows<Rank>(g, column.ranks), g.pairBins, g.loneTallies);
+    return listMarkedBins(g, addAndMarkRows<Rank>(g, column.ranks));
   addRows<Rank>(g, column.ranks);
-  return listEveryBin(g, column.distinct);
+  return listEveryBin(g.pairBins, column.distinct, g.loneTallies);
 }
 
 export function suitsTallies(g: Grower, column: Column): bool {
