@@ -46,6 +46,8 @@ export class ForestSampler {
   private readonly set: TrainingSet;
   private readonly options: Options;
   private readonly count: number;
+  /** One array for every tree, since touching fresh memory costs about as much as drawing does. */
+  private readonly drawn: Float64Array;
   /** Only for a bootstrap of unequal weights. */
   private readonly chances: AliasTable | undefined;
 
@@ -55,6 +57,7 @@ export class ForestSampler {
     const { training, holdout } = partRows(weightedRows(set.weights), options);
     this.training = training;
     this.holdout = holdout;
+    this.drawn = new Float64Array(set.weights.length);
     const weights = takeValues(set.weights, training);
     this.count = drawCount(options, weights);
     const isUneven = options.bootstrap && weights.some((weight) => weight !== weights[0]);
@@ -62,15 +65,16 @@ export class ForestSampler {
   }
 
   /**
-   * The same every time it is asked for. A bootstrap spends the weights on the chances of being drawn, and the tree
-   * gets the counts: weighting an even draw would do little, since a full tree gives each row a pure leaf anyway.
+   * The same every time it is asked for, and valid until the next. A bootstrap spends the weights on the chances of
+   * being drawn, and the tree gets the counts: weighting an even draw would do little, since a full tree gives each
+   * row a pure leaf anyway.
    */
   drawFor(tree: number): Draw {
     const { set, training, options, count, chances } = this;
     const random = new Random(options.randomState, tree + 1);
     const [seed, rowKey] = [random.uint32(), random.uint32() | 0];
 
-    const weights = new Float64Array(set.weights.length);
+    const weights = this.drawn.fill(0);
     if (options.bootstrap) {
       if (chances) {
         for (let i = 0; i < count; i++)
@@ -86,6 +90,6 @@ export class ForestSampler {
     const { cols } = set.columns.table;
     const columns = featureCount(options.maxFeaturesPerTree, cols);
     const features = columns === cols ? allFeatures(set) : random.permutation(cols).slice(0, columns).sort();
-    return { weights, features, seed };
+    return { weights, count: options.bootstrap ? count : undefined, features, seed };
   }
 }

@@ -101,7 +101,7 @@ function countRoutes(
     const isShort = listsLighterSide && branches[node] === 2 && tree.missing[node] < 0;
     const branch = isShort ? heavierBranch(tree, node) : -1;
     let count = 0;
-    for (let at = low[node]; at < high[node]; at += 2) count += Number(levels[at + 1] !== branch);
+    for (let at = low[node] + 1, end = high[node]; at < end; at += 2) count += Number(levels[at] !== branch);
     unlisted[i] = branch;
     entryCounts[node] = count;
   }
@@ -115,12 +115,16 @@ function writeRoutes(
   unlisted: Int8Array,
   { data, cols }: Table,
 ): void {
-  for (let i = 0; i < groupings.length; i++) {
+  // An unlisted category is written too, and then written over: by the next entry, a later split, or a leaf.
+  for (let i = groupings.length - 1; i >= 0; i--) {
     const node = groupings[i];
-    for (let at = low[node], entry = entryStart[node]; at < high[node]; at += 2) {
-      if (levels[at + 1] === unlisted[i]) continue;
-      entryKey[entry] = data[levels[at] * cols + feature[node]];
-      entryValue[entry++] = levels[at + 1];
+    const column = feature[node];
+    const skipped = unlisted[i];
+    for (let at = low[node], end = high[node], entry = entryStart[node]; at < end; at += 2) {
+      const branch = levels[at + 1];
+      entryKey[entry] = data[levels[at] * cols + column];
+      entryValue[entry] = branch;
+      entry += Number(branch !== skipped);
     }
   }
 }
@@ -132,7 +136,7 @@ function writeLeaves(
 ): void {
   for (let leaf = 0, from = 0; leaf < leaves.length; leaf++) {
     for (let entry = entryStart[leaves[leaf]], end = entryStart[leaves[leaf] + 1]; entry < end; entry++, from++) {
-      if (keys) entryKey[entry] = keys[from];
+      entryKey[entry] = keys ? keys[from] : 0;
       entryValue[entry] = values[from];
     }
   }
@@ -183,7 +187,7 @@ export function assembleTree(
 
   const entries = accumulate(entryCounts);
   const tree = { ...skeleton, entryKey: new Int32Array(entries), entryValue: new Float64Array(entries) };
-  writeLeaves(tree, leaves, leafEntries);
   writeRoutes(grown, tree, groupings, unlisted, columns.table);
+  writeLeaves(tree, leaves, leafEntries);
   return tree;
 }

@@ -13,6 +13,8 @@ import { withUnseenToHeaviest } from './unseen.js';
 /** What differs between the trees of one fit. */
 export interface Draw {
   readonly weights: Float64Array;
+  /** The total of `weights`, if they are known to be counts. */
+  readonly count?: number;
   readonly features: Int32Array;
   /** Without a seed, features are tried in order. */
   readonly seed: number | undefined;
@@ -51,7 +53,7 @@ function rowCount(countOrShare: number, rows: number): number {
 
 export function growTree(backend: TreeBackend, set: TrainingSet, options: GrowthOptions, draw: Draw): Tree {
   const { rows } = set.columns.table;
-  const { weights, total } = wholeWeights(draw.weights);
+  const { weights, total } = draw.count ? { weights: draw.weights, total: draw.count } : wholeWeights(draw.weights);
   const categoryPenalty = options.categoryPenalty ?? 0;
   const grown = backend.growTree(set.columns, {
     criterion: options.criterion,

@@ -47,15 +47,51 @@ export function averageLeaves(
   return { values };
 }
 
+/** With two classes the sums stay in registers, and nothing branches on a label. */
+function countTwoClasses(
+  { rows, low, high }: GrownTree,
+  leaves: Int32Array,
+  labels: ArrayLike<number>,
+  weights: Float64Array,
+  { samples, weight, entryCounts }: LeafFields,
+): LeafEntries {
+  const keys = new Int32Array(2 * leaves.length);
+  const values = new Float64Array(keys.length);
+  for (let leaf = 0, count = 0; leaf < leaves.length; leaf++) {
+    const node = leaves[leaf];
+    const start = count;
+    let first = 0;
+    let second = 0;
+    for (let i = low[node], end = high[node]; i < end; i++) {
+      const row = rows[i];
+      const inSecond = weights[row] * labels[row];
+      first += weights[row] - inSecond;
+      second += inSecond;
+    }
+    keys[count] = 0;
+    values[count] = first;
+    count += Number(first > 0);
+    keys[count] = 1;
+    values[count] = second;
+    count += Number(second > 0);
+    samples[node] = high[node] - low[node];
+    weight[node] = first + second;
+    entryCounts[node] = count - start;
+  }
+  return { keys, values };
+}
+
 /** Sums each leaf's weights by class, in time that follows the classes in the leaf and not the number that exist. */
 export function countLeaves(
-  { rows, low, high }: GrownTree,
+  grown: GrownTree,
   leaves: Int32Array,
   labels: ArrayLike<number>,
   weights: Float64Array,
   fields: LeafFields,
   classCount: number,
 ): LeafEntries {
+  if (classCount === 2) return countTwoClasses(grown, leaves, labels, weights, fields);
+  const { rows, low, high } = grown;
   const keys = new Int32Array(Math.min(rows.length, leaves.length * classCount));
   const values = new Float64Array(keys.length);
   const sums = new Float64Array(classCount);

@@ -51,7 +51,7 @@ function packLeaf({ ints, doubles }: Arena, tree: Tree, leaf: number, at: Pointe
 }
 
 function routesBytes({ entryStart }: Tree, node: number): number {
-  return 8 * Math.ceil((Routes.size + Route.size * (entryStart[node + 1] - entryStart[node])) / 8);
+  return (Routes.size + Route.size * (entryStart[node + 1] - entryStart[node]) + 7) & ~7;
 }
 
 function setBytes(lastPlace: number): number {
@@ -93,52 +93,97 @@ function packRoutes({ ints }: Arena, tree: Tree, node: number, at: Pointer): voi
   }
 }
 
-/** Tells whether the tree splits on categories. */
-function packTree(arena: Arena, tree: Tree, root: Pointer, contribution: Contribution): boolean {
-  const { ints, doubles } = arena;
-  const { feature, entryStart } = tree;
-  const { threshold, column, firstChild } = PackedNode.at;
-  // Pure leaves of one class have the same values, and sharing them keeps them in cache.
-  const pureLeaves = new Map<number, Pointer>();
-  let hasCategories = false;
-  let free = root + NODE_BYTES * feature.length;
-  for (let node = 0, address = root; node < feature.length; node++, address += NODE_BYTES) {
-    const count = entryStart[node + 1] - entryStart[node];
-    const word = (address + threshold) >>> 2;
-    ints[(address + firstChild) >>> 2] = feature[node] < 0 ? address : root + NODE_BYTES * tree.childStart[node];
-    if (feature[node] < 0) {
-      const label = contribution.classCount > 0 && count === 1 ? tree.entryKey[entryStart[node]] : -1;
-      const shared = label < 0 ? undefined : pureLeaves.get(label);
-      ints[(address + column) >>> 2] = 0;
-      ints[word] = shared ?? free;
-      ints[word + 1] = QUIET_NAN;
-      if (shared !== undefined) continue;
-      if (label >= 0) pureLeaves.set(label, free);
-      packLeaf(arena, tree, node, free, contribution);
-      free += LeafValue.size * count;
-    } else if (count > 0) {
-      const lastPlace = lastPlaceOf(tree, node);
-      ints[(address + column) >>> 2] = feature[node] | CATEGORICAL;
-      ints[word] = free;
-      ints[(address + LAST_PLACE) >>> 2] = lastPlace;
-      if (lastPlace > 0) packSet(arena, tree, node, free, lastPlace);
-      else packRoutes(arena, tree, node, free);
-      free += groupingBytes(tree, node);
-      hasCategories = true;
-    } else {
-      ints[(address + column) >>> 2] = feature[node] | (missingBranch(tree, node) << MISSING_RIGHT_BIT);
-      doubles[word >>> 1] = tree.threshold[node];
-    }
+/**
+ * Writes every node as a threshold, and lists the others in `others`: leaves from the front, and splits on categories
+ * from the back. Kinds come in no order that a processor can predict, so nothing here branches on them.
+ */
+function packThresholds({ ints, doubles }: Arena, tree: Tree, root: Pointer, others: Int32Array): [number, number] {
+  const { childStart, feature, threshold, missing, weight, entryStart } = tree;
+  const stride = NODE_BYTES >> 2;
+  const thresholdAt = PackedNode.at.threshold >> 2;
+  const columnAt = PackedNode.at.column >> 2;
+  const childAt = PackedNode.at.firstChild >> 2;
+  const nodes = feature.length;
+  let leaves = 0;
+  let back = nodes;
+  for (let node = 0, word = root >>> 2; node < nodes; node++, word += stride) {
+    // -1 for a split, and 0 for a leaf, which is its own child.
+    const splitMask = ~(feature[node] >> 31);
+    const child = node + ((childStart[node] - node) & splitMask);
+    const heavier = Number(weight[child - splitMask] > weight[child]);
+    const branch = missing[node] ^ ((missing[node] ^ heavier) & (missing[node] >> 31));
+    ints[word + childAt] = root + NODE_BYTES * child;
+    ints[word + columnAt] = (feature[node] | (branch << MISSING_RIGHT_BIT)) & splitMask;
+    doubles[(word + thresholdAt) >> 1] = threshold[node];
+    others[leaves] = node;
+    others[back] = node;
+    leaves += splitMask + 1;
+    back += splitMask & ((entryStart[node] - entryStart[node + 1]) >> 31);
   }
-  return hasCategories;
+  return [leaves, back + 1];
+}
+
+/** Writes the leaves' values from `free` on, and gives the address after them. */
+function packLeaves(
+  arena: Arena,
+  tree: Tree,
+  root: Pointer,
+  leaves: Int32Array,
+  free: Pointer,
+  contribution: Contribution,
+): Pointer {
+  const { ints } = arena;
+  const { entryStart, entryKey } = tree;
+  const { classCount } = contribution;
+  // Pure leaves of one class have the same values, and sharing them keeps them in cache.
+  const pureLeaves: Pointer[] = [];
+  let at = free;
+  for (let i = 0; i < leaves.length; i++) {
+    const node = leaves[i];
+    const count = entryStart[node + 1] - entryStart[node];
+    const word = (root + NODE_BYTES * node + PackedNode.at.threshold) >>> 2;
+    const label = classCount > 0 && count === 1 ? entryKey[entryStart[node]] : -1;
+    const shared = label < 0 ? undefined : pureLeaves[label];
+    ints[word] = shared ?? at;
+    ints[word + 1] = QUIET_NAN;
+    if (shared !== undefined) continue;
+    if (label >= 0) pureLeaves[label] = at;
+    packLeaf(arena, tree, node, at, contribution);
+    at += LeafValue.size * count;
+  }
+  return at;
+}
+
+function packGroupings(arena: Arena, tree: Tree, root: Pointer, groupings: Int32Array, free: Pointer): void {
+  const { ints } = arena;
+  for (let i = groupings.length - 1, at = free; i >= 0; i--) {
+    const node = groupings[i];
+    const address = root + NODE_BYTES * node;
+    const lastPlace = lastPlaceOf(tree, node);
+    ints[(address + PackedNode.at.column) >>> 2] = tree.feature[node] | CATEGORICAL;
+    ints[(address + PackedNode.at.threshold) >>> 2] = at;
+    ints[(address + LAST_PLACE) >>> 2] = lastPlace;
+    if (lastPlace > 0) packSet(arena, tree, node, at, lastPlace);
+    else packRoutes(arena, tree, node, at);
+    at += lastPlace > 0 ? setBytes(lastPlace) : routesBytes(tree, node);
+  }
+}
+
+/** Tells whether the tree splits on categories. `others` has room for one more than its nodes. */
+function packTree(arena: Arena, tree: Tree, root: Pointer, contribution: Contribution, others: Int32Array): boolean {
+  const nodes = tree.feature.length;
+  const [leaves, firstGrouping] = packThresholds(arena, tree, root, others);
+  const free = packLeaves(arena, tree, root, others.subarray(0, leaves), root + NODE_BYTES * nodes, contribution);
+  if (firstGrouping > nodes) return false;
+  packGroupings(arena, tree, root, others.subarray(firstGrouping, nodes + 1), free);
+  return true;
 }
 
 /** The least depth by which that share has arrived. */
 function shallowDepth({ childStart, feature, samples }: Tree): number {
   let depth = 0;
-  for (let node = 0, levelEnd = 1, arrived = 0; node < feature.length; node++) {
-    if (node === levelEnd) [depth, levelEnd] = [depth + 1, childStart[node]];
-    if (feature[node] < 0) arrived += samples[node];
+  for (let node = 0, levelEnd = 1, arrived = 0; node < feature.length; depth++, levelEnd = childStart[node]) {
+    for (; node < levelEnd; node++) arrived += samples[node] & (feature[node] >> 31);
     if (arrived >= ARRIVED_SHARE * samples[0]) break;
   }
   return depth;
@@ -160,6 +205,7 @@ export function packForests(machine: Machine, forests: readonly Forest[]): Packe
   const treeBytes = all.map(packedBytes);
   const sizes = { roots: 4 * all.length, nodes: treeBytes.reduce((sum, bytes) => sum + bytes, 0) };
   return machine.settle(forests, sizes, ({ roots, nodes }) => {
+    const others = new Int32Array(1 + all.reduce((most, { feature }) => Math.max(most, feature.length), 0));
     let hasCategories = false;
     let root = nodes;
     let treeCount = 0;
@@ -167,7 +213,8 @@ export function packForests(machine: Machine, forests: readonly Forest[]): Packe
       const firstOutput = k * Math.max(classCount, 1);
       for (const [t, tree] of trees.entries()) {
         machine.arena.ints[roots / 4 + treeCount] = root;
-        if (packTree(machine.arena, tree, root, { weight: weights[t], classCount, firstOutput })) hasCategories = true;
+        if (packTree(machine.arena, tree, root, { weight: weights[t], classCount, firstOutput }, others))
+          hasCategories = true;
         root += treeBytes[treeCount++];
       }
     }
