@@ -22,7 +22,7 @@ export function orderCategories(s: Search, column: BinnedColumn, pairs: usize, s
     const hessian = <f64>s.hessianOf(own);
     const ratio = reinterpret<i32>(<f32>(<f64>i64x2.extract_lane(own, 0) / (hessian + s.smoothing)));
     At.setInt(keys, length, ((ratio ^ ((ratio >> 31) >>> 1)) & ~255) | entry);
-    length += <i32>(hessian * count >= least);
+    length += i32(hessian * count >= least);
   }
   s.ordered = length;
   const end = keys + ((<usize>length) << 2);

@@ -1,6 +1,6 @@
 export { orderCategories, sweepCategories } from './categories';
 export { divideHistogram, listTally } from './histogram';
-export { listRows, markThreshold, partitionByBin } from './partition';
+export { markThreshold, numberRows, partitionByBin } from './partition';
 export { addPatternValues, gatherPatterns, sumByPattern } from './patterns';
 export { addLeafValue, deriveRows, sumListed } from './scores';
 export { describeBinnedTree, describeSearch, searchHistogram } from './search';

@@ -1,7 +1,7 @@
 // The list of rows, in which each node has a range.
 
 /** Writes 0 to `count` − 1, and up to three more. */
-export function listRows(rows: usize, count: i32): void {
+export function numberRows(rows: usize, count: i32): void {
   let four = i32x4(0, 1, 2, 3);
   for (const end = rows + ((<usize>count) << 2); rows < end; rows += 16) {
     v128.store(rows, four);

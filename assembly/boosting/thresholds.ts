@@ -23,8 +23,8 @@ export function bestThreshold(s: Search, cuts: usize, size: i32, missingGoLeft: 
     low += <usize>(half & (((load<i32>(low + <usize>half - 12) & mask) - fewest) >> 31));
     high += <usize>(half & (((load<i32>(high + <usize>half - 12) & mask) - tooMany) >> 31));
   }
-  let first = <i32>((low - cuts) / ENTRY_BYTES) + <i32>((load<i32>(low, 8) & mask) < fewest);
-  let last = <i32>((high - cuts) / ENTRY_BYTES) - <i32>((load<i32>(high, 8) & mask) >= tooMany);
+  let first = <i32>((low - cuts) / ENTRY_BYTES) + i32((load<i32>(low, 8) & mask) < fewest);
+  let last = <i32>((high - cuts) / ENTRY_BYTES) - i32((load<i32>(high, 8) & mask) >= tooMany);
   while (first <= last && !s.allows(i64x2.add(Histogram.upTo(cuts, first), added))) first++;
   while (first < last && !s.allows(i64x2.add(Histogram.upTo(cuts, last), added))) last--;
   if (first > last) return 0;

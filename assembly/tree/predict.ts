@@ -145,7 +145,7 @@ class Walks {
     let pending: u64 = 0;
     for (let at = group; at < end; at += 16) {
       v128.store(at, v128.load(at), PREVIOUS);
-      pending |= (<u64>Walks.stepFour<T>(true, at)) << (<u64>((at - group) >> 2));
+      pending |= u64(Walks.stepFour<T>(true, at)) << u64((at - group) >> 2);
     }
     for (; pending !== 0; pending &= pending - 1) Walks.stepByCategory<T>(group + ((<usize>ctz(pending)) << 2));
   }

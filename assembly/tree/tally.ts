@@ -31,7 +31,7 @@ export class Tally {
     return v128.load(changetype<usize>(this));
   }
 
-  @inline set pair(pair: v128) {
+  set pair(pair: v128) {
     v128.store(changetype<usize>(this), pair);
   }
 }

@@ -64,7 +64,7 @@ class Growth implements NodeWork {
     this.pairs = machine.scratch(16 * Math.min(listed, BLOCK_ROWS));
     this.rows = machine.scratch(4 * listed + 16);
     this.spare = machine.scratch(4 * listed);
-    kernels.listRows(this.rows, listed);
+    kernels.numberRows(this.rows, listed);
     if (resident.patterns) {
       const sums = machine.zeros(16 * (listed + 1));
       const { gradientScale, hessianScale } = units;
