@@ -59,7 +59,7 @@ export function listTally(tally: usize, columns: usize, cols: i32, total: usize,
       const own = v128.load(first + offset);
       v128.store(first + offset, i64x2.splat(0));
       sums = i64x2.add(sums, own);
-      entry = Histogram.write(entry, sums, offset, (i32x4.extract_lane(own, 2) | <i32>(offset === missing)) !== 0);
+      entry = Histogram.write(entry, sums, offset, (i32x4.extract_lane(own, 2) | i32(offset === missing)) !== 0);
     }
     At.setInt(Histogram.ends(histogram, room), j, <i32>entry);
   }
