@@ -16,15 +16,21 @@ function drawRatios(rows) {
     style: 'font-size: 13px; background: white; color: #1b1f24',
     x: {
       type: 'log',
-      label: 'Times faster than the native peer',
-      ticks: [1, 3, 10, 30, 100],
+      label: 'Times faster than the fastest native peer',
+      ticks: [0.5, 1, 2, 5, 10, 20],
       tickFormat: (ratio) => `${ratio}×`,
       grid: true,
     },
     y: { label: null, domain: rows.map(({ work }) => work), tickSize: 0 },
     marks: [
-      Plot.barX(rows, { x1: 1, x2: 'ratio', y: 'work', fill: '#2b6cb0' }),
-      Plot.text(rows, { x: 'ratio', y: 'work', text: ({ ratio }) => `${ratio}×`, dx: 5, textAnchor: 'start' }),
+      Plot.barX(rows, { x1: 1, x2: 'ratio', y: 'work', fill: ({ ratio }) => (ratio < 1 ? '#c05621' : '#2b6cb0') }),
+      Plot.text(rows, {
+        x: ({ ratio }) => Math.max(ratio, 1),
+        y: 'work',
+        text: ({ ratio }) => `${ratio}×`,
+        dx: 5,
+        textAnchor: 'start',
+      }),
     ],
   });
   return new XMLSerializer().serializeToString(chart);
