@@ -27,9 +27,8 @@ export interface Track {
 export interface Layout {
   readonly tracks: readonly Track[];
   readonly sparse: readonly number[];
-  /** For each column: its commonest bin, and how many rows are in the others. */
+  /** Each column's commonest bin. */
   readonly commonest: readonly number[];
-  readonly uncommon: readonly number[];
 }
 
 export function codesOf({ codes, rows }: Bins, column: number): Uint8Array {
@@ -82,6 +81,7 @@ export function chooseLayout(bins: Bins): Layout {
   const { rows, sizes } = bins;
   const counts = new Int32Array(256);
   const commonest: number[] = [];
+  // For each column, how many rows are outside that bin.
   const uncommon: number[] = [];
   const singles = Array.from(sizes, (size, j): Track => {
     const codes = codesOf(bins, j);
@@ -104,7 +104,7 @@ export function chooseLayout(bins: Bins): Layout {
       singles.filter((_, j) => !isSparse(j)),
       rows,
     );
-    if (listCost + dense.length < tracks.length) return { tracks: dense, sparse, commonest, uncommon };
+    if (listCost + dense.length < tracks.length) return { tracks: dense, sparse, commonest };
   }
-  return { tracks, sparse: [], commonest, uncommon };
+  return { tracks, sparse: [], commonest };
 }
