@@ -13,6 +13,7 @@ export {
 export { fillBins } from './histogram';
 export { findPlaces, sumByMasks } from './masks';
 export { centreTwoClasses } from './measure';
+export { packedSize, packTree } from './pack';
 export { applyThreshold, partitionColumns, partitionInTwo } from './partition';
 export {
   addLeaves,

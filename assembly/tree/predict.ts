@@ -15,14 +15,14 @@ import { Category } from './place';
 
 /** One vector. stepFour picks its fields by lane. */
 @unmanaged
-class PackedNode {
+export class PackedNode {
   threshold!: f64;
   column!: u32;
   firstChild!: u32;
 }
 
 @unmanaged
-class LeafValue {
+export class LeafValue {
   value!: f64;
   output!: i32;
   /** How many of the leaf's values are left, this one included. */
@@ -31,24 +31,24 @@ class LeafValue {
 
 /** Followed by `count` of Route, by ascending code. */
 @unmanaged
-class Routes {
+export class Routes {
   count!: i32;
   unseenBranch!: u32;
   missingBranch!: u32;
 }
 
 @unmanaged
-class Route {
+export class Route {
   code!: i32;
   branch!: u32;
 }
 
-const NODE_BYTES: u32 = offsetof<PackedNode>();
+export const NODE_BYTES: u32 = offsetof<PackedNode>();
 const VALUE: usize = offsetof<LeafValue>('value');
 const OUTPUT: usize = offsetof<LeafValue>('output');
 const COUNT: usize = offsetof<LeafValue>('count');
-const LAST_PLACE: usize = offsetof<PackedNode>('threshold') + 4;
-const MISSING_RIGHT_BIT: i32 = 30;
+export const LAST_PLACE: usize = offsetof<PackedNode>('threshold') + 4;
+export const MISSING_RIGHT_BIT: i32 = 30;
 export const CATEGORICAL: u32 = 0x80000000;
 
 /** The most that a walk may meet. */
