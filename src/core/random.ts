@@ -12,6 +12,13 @@ export function drawBelow(key: number, index: number, bound: number): number {
   return Math.floor(((mix((key + Math.imul(index, GOLDEN)) | 0) >>> 0) * bound) / 2 ** 32);
 }
 
+/** Adds 1 to `counts` at each of the first `draws` draws of that stream, below `bound`. */
+export function countDraws(counts: Float64Array, key: number, draws: number, bound: number): void {
+  const step = GOLDEN | 0;
+  const scale = bound / 2 ** 32;
+  for (let i = 0, word = key | 0; i < draws; i++, word = (word + step) | 0) counts[((mix(word) >>> 0) * scale) | 0]++;
+}
+
 function rotate(word: number, bits: number): number {
   return (word << bits) | (word >>> (32 - bits));
 }

@@ -30,14 +30,18 @@ export interface Tree {
   readonly entryValue: Float64Array;
 }
 
-/** Where a missing cell goes: as missing cells did in training, or else with the most weight. */
-export function missingBranch({ missing, childStart, weight }: Tree, node: number): number {
-  if (missing[node] >= 0) return missing[node];
+/** The first branch with the most weight. */
+export function heaviestBranch({ childStart, weight }: Tree, node: number): number {
   let heaviest = childStart[node];
   for (let child = heaviest + 1; child < childStart[node + 1]; child++) {
     if (weight[child] > weight[heaviest]) heaviest = child;
   }
   return heaviest - childStart[node];
+}
+
+/** Where a missing cell goes: as missing cells did in training, or else with the most weight. */
+export function missingBranch(tree: Tree, node: number): number {
+  return tree.missing[node] >= 0 ? tree.missing[node] : heaviestBranch(tree, node);
 }
 
 /** Where a category goes that the split does not list. */

@@ -1,7 +1,7 @@
 // Which rows and columns each tree of a forest gets. Tree t draws from stream t + 1, and stream 0 parts the holdout.
 
 import { invalidData } from '../core/errors.js';
-import { drawBelow, Random } from '../core/random.js';
+import { countDraws, drawBelow, Random } from '../core/random.js';
 import { takeValues } from '../data/table.js';
 import { weightedRows } from '../data/weights.js';
 import { allFeatures, type Draw } from '../tree/grow.js';
@@ -29,12 +29,13 @@ function drawCount({ maxSamples, bootstrap }: Options, weights: Float64Array): n
   return Math.min(Math.max(count, 1), rows);
 }
 
-/** Adds `count` draws from `rows` to their weights. In a function of its own, which the engine optimises sooner. */
+/** Sets the weights of `rows`, which ascend, from 0 to how often each comes up in `count` draws. */
 function drawEvenly(weights: Float64Array, rows: Int32Array, count: number, key: number): void {
-  const isEveryRow = rows.length === weights.length;
-  for (let i = 0; i < count; i++) {
-    const drawn = drawBelow(key, i, rows.length) | 0;
-    weights[isEveryRow ? drawn : rows[drawn]]++;
+  countDraws(weights, key, count, rows.length);
+  // Counts move from their places in `rows` to the rows themselves, the last first.
+  for (let i = rows.length - 1; i >= 0 && rows[i] > i; i--) {
+    weights[rows[i]] = weights[i];
+    weights[i] = 0;
   }
 }
 

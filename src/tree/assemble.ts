@@ -3,7 +3,7 @@
 //
 // Leaves and splits come in no order that a processor can predict, so each kind is listed and gets loops of its own.
 
-import type { ColumnSet, GrownTree } from '../backend/tree.js';
+import type { GrownTree } from '../backend/tree.js';
 import type { Table } from '../data/table.js';
 import type { Tree } from '../ensemble/tree.js';
 import { averageLeaves, countLeaves, type LeafEntries } from './leaves.js';
@@ -55,29 +55,43 @@ function shapeTree(
 function sumChildren({ childStart, samples, weight }: Skeleton, splits: Int32Array): void {
   for (let i = 0; i < splits.length; i++) {
     const node = splits[i];
-    for (let child = childStart[node]; child < childStart[node + 1]; child++) {
-      samples[node] += samples[child];
-      weight[node] += weight[child];
+    const first = childStart[node];
+    let count = (samples[first] + samples[first + 1]) | 0;
+    let total = weight[first] + weight[first + 1];
+    for (let child = first + 2, end = childStart[node + 1]; child < end; child++) {
+      count = (count + samples[child]) | 0;
+      total += weight[child];
     }
+    samples[node] = count;
+    weight[node] = total;
   }
 }
 
-/** Gives the other splits, which are on categories. It reuses `splits` for them. */
+/** Moves the splits on categories to the front, without a branch, and gives their number. */
+function frontGroupings({ feature }: Skeleton, splits: Int32Array, categorical: Uint8Array): number {
+  let groupings = 0;
+  for (let i = 0; i < splits.length; i++) {
+    const node = splits[i];
+    splits[i] = splits[groupings];
+    splits[groupings] = node;
+    groupings += categorical[feature[node]];
+  }
+  return groupings;
+}
+
 function placeThresholds(
   { low, high }: GrownTree,
   { feature, threshold }: Skeleton,
   splits: Int32Array,
-  { table: { data, cols }, categorical }: ColumnSet,
-): Int32Array {
-  let groupings = 0;
+  { data, cols }: Table,
+): void {
   for (let i = 0; i < splits.length; i++) {
     const node = splits[i];
     const column = feature[node];
-    if (categorical[column]) splits[groupings++] = node;
-    else if (high[node] < 0) threshold[node] = Number.MAX_VALUE;
-    else threshold[node] = thresholdBetween(data[low[node] * cols + column], data[high[node] * cols + column]);
+    const above = high[node];
+    if (above < 0) threshold[node] = Number.MAX_VALUE;
+    else threshold[node] = thresholdBetween(data[low[node] * cols + column], data[above * cols + column]);
   }
-  return splits.subarray(0, groupings);
 }
 
 /** The heavier of two branches, or -1 if they are so close that pruning, which sums weights anew, could swap them. */
@@ -86,45 +100,48 @@ function heavierBranch({ childStart, weight }: Skeleton, node: number): number {
   return Math.abs(excess) > CLEAR_EXCESS * weight[node] ? Number(excess > 0) : -1;
 }
 
-/** Counts each split's entries, and gives the branch whose categories it leaves out, or -1. */
-function countRoutes(
+/** Counts each split's entries. Those that it lists move to the front of its range in `levels`. */
+function chooseRoutes(
   { branches, low, high, levels }: GrownTree,
   tree: Skeleton,
   groupings: Int32Array,
   entryCounts: Int32Array,
   listsLighterSide: boolean,
-): Int8Array {
-  const unlisted = new Int8Array(groupings.length);
+): void {
   for (let i = 0; i < groupings.length; i++) {
     const node = groupings[i];
     // With missing cells, a branch that lists nothing already means that it takes only those.
     const isShort = listsLighterSide && branches[node] === 2 && tree.missing[node] < 0;
-    const branch = isShort ? heavierBranch(tree, node) : -1;
-    let count = 0;
-    for (let at = low[node] + 1, end = high[node]; at < end; at += 2) count += Number(levels[at] !== branch);
-    unlisted[i] = branch;
-    entryCounts[node] = count;
+    const unlisted = isShort ? heavierBranch(tree, node) : -1;
+    const end = unlisted < 0 ? high[node] : dropBranch(levels, low[node], high[node], unlisted);
+    entryCounts[node] = (end - low[node]) >> 1;
   }
-  return unlisted;
+}
+
+/** Takes the categories of branch 0 or 1 out of a range of `levels`, and gives its new end. */
+function dropBranch(levels: Int32Array, start: number, end: number, dropped: number): number {
+  let kept = start;
+  for (let at = start; at < end; at = (at + 2) | 0) {
+    const branch = levels[(at + 1) | 0];
+    levels[kept] = levels[at];
+    levels[(kept + 1) | 0] = branch;
+    kept = (kept + ((branch ^ dropped) << 1)) | 0;
+  }
+  return kept;
 }
 
 function writeRoutes(
-  { low, high, levels }: GrownTree,
+  { low, levels }: GrownTree,
   { feature, entryStart, entryKey, entryValue }: Tree,
   groupings: Int32Array,
-  unlisted: Int8Array,
   { data, cols }: Table,
 ): void {
-  // An unlisted category is written too, and then written over: by the next entry, a later split, or a leaf.
   for (let i = groupings.length - 1; i >= 0; i--) {
     const node = groupings[i];
     const column = feature[node];
-    const skipped = unlisted[i];
-    for (let at = low[node], end = high[node], entry = entryStart[node]; at < end; at += 2) {
-      const branch = levels[at + 1];
+    for (let at = low[node], entry = entryStart[node], end = entryStart[node + 1]; entry < end; entry++, at += 2) {
       entryKey[entry] = data[levels[at] * cols + column];
-      entryValue[entry] = branch;
-      entry += Number(branch !== skipped);
+      entryValue[entry] = levels[at + 1];
     }
   }
 }
@@ -142,8 +159,13 @@ function writeLeaves(
   }
 }
 
+/** In a function of its own, which the engine optimises sooner. */
+function markLeaf(rows: Int32Array, start: number, end: number, leaf: number, leafOfRow: Int32Array): void {
+  for (let i = start; i < end; i++) leafOfRow[rows[i]] = leaf;
+}
+
 function markRows({ rows, low, high }: GrownTree, leaves: Int32Array, leafOfRow: Int32Array): void {
-  for (const node of leaves) for (let i = low[node], end = high[node]; i < end; i++) leafOfRow[rows[i]] = node;
+  for (const node of leaves) markLeaf(rows, low[node], high[node], node, leafOfRow);
 }
 
 /** Turns counts into running totals, and gives the last. */
@@ -156,6 +178,7 @@ function accumulate(counts: Int32Array): number {
   return total;
 }
 
+/** It overwrites `grown.levels`. */
 export function assembleTree(
   grown: GrownTree,
   set: TrainingSet,
@@ -182,12 +205,18 @@ export function assembleTree(
     : averageLeaves(grown, leaves, targets, weights, fields);
   if (options.leafOfRow) markRows(grown, leaves, options.leafOfRow);
   sumChildren(skeleton, splits);
-  const groupings = placeThresholds(grown, skeleton, splits, columns);
-  const unlisted = countRoutes(grown, skeleton, groupings, entryCounts, options.listsLighterSide);
+  const { table, categorical } = columns;
+  const groupings = splits.subarray(0, categorical.includes(1) ? frontGroupings(skeleton, splits, categorical) : 0);
+  placeThresholds(grown, skeleton, splits.subarray(groupings.length), table);
+  chooseRoutes(grown, skeleton, groupings, entryCounts, options.listsLighterSide);
 
   const entries = accumulate(entryCounts);
+  // The leaves' entries are then all that there are, and already in order.
+  if (groupings.length === 0 && leafEntries.values.length === entries) {
+    return { ...skeleton, entryKey: leafEntries.keys ?? new Int32Array(entries), entryValue: leafEntries.values };
+  }
   const tree = { ...skeleton, entryKey: new Int32Array(entries), entryValue: new Float64Array(entries) };
-  writeRoutes(grown, tree, groupings, unlisted, columns.table);
+  writeRoutes(grown, tree, groupings, table);
   writeLeaves(tree, leaves, leafEntries);
   return tree;
 }

@@ -1,9 +1,4 @@
-import type { Tree } from '../ensemble/tree.js';
-
-function heaviestBranch({ childStart, weight }: Tree, node: number): number {
-  const weights = weight.subarray(childStart[node], childStart[node + 1]);
-  return weights.reduce((heaviest, own, branch) => (own > weights[heaviest] ? branch : heaviest), 0);
-}
+import { heaviestBranch, type Tree } from '../ensemble/tree.js';
 
 /**
  * The tree with each category that a split did not meet sent with the most weight. Missing cells are often a few odd
