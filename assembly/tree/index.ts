@@ -22,7 +22,6 @@ export {
   dropFinished,
   findLeaves,
   mayHaveMissing,
-  voteLeaves,
 } from './predict';
 export { copyRanks, rankColumn, rankedBytes } from './rank';
 export { scanClasses, scanFewResiduals, scanResiduals, scanSignedWeights, scanUnitResiduals } from './scan';
@@ -30,3 +29,4 @@ export { searchColumn, searchNode, sortNode } from './search';
 export { listUncommon, sweepUncommon } from './sparse';
 export { addRun, fillPlane, sweepBlock, sweepTree } from './sweep';
 export { pairRows, tallyColumn } from './tally';
+export { keepOpenVotes, pickWinners, voteLeaves } from './vote';

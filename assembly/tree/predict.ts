@@ -44,9 +44,9 @@ export class Route {
 }
 
 export const NODE_BYTES: u32 = offsetof<PackedNode>();
-const VALUE: usize = offsetof<LeafValue>('value');
-const OUTPUT: usize = offsetof<LeafValue>('output');
-const COUNT: usize = offsetof<LeafValue>('count');
+export const VALUE: usize = offsetof<LeafValue>('value');
+export const OUTPUT: usize = offsetof<LeafValue>('output');
+export const COUNT: usize = offsetof<LeafValue>('count');
 export const LAST_PLACE: usize = offsetof<PackedNode>('threshold') + 4;
 export const MISSING_RIGHT_BIT: i32 = 30;
 export const CATEGORICAL: u32 = 0x80000000;
@@ -197,13 +197,23 @@ function runWalks(doubles: bool, terrain: Terrain, walks: usize, end: usize, dep
   }
 }
 
-/** Whether any of `bytes` of values, which are followed by 16 readable bytes, may be NaN. */
+/**
+ * Whether any of `bytes` of values, which are followed by 64 spare bytes, may be NaN. A sum is NaN if a term is, and
+ * otherwise only if it meets both infinities.
+ */
 export function mayHaveMissing(values: usize, bytes: usize, doubles: bool): bool {
   let found = i32x4.splat(0);
-  v128.store(values + bytes, found);
-  for (let at = values; at < values + bytes; at += 16) {
-    const v = v128.load(at);
-    found = v128.or(found, doubles ? f64x2.ne(v, v) : f32x4.ne(v, v));
+  At.clear(values + bytes, 64);
+  for (let at = values; at < values + bytes; at += 64) {
+    if (doubles) {
+      const sum = f64x2.add(v128.load(at), v128.load(at, 16));
+      const all = f64x2.add(sum, f64x2.add(v128.load(at, 32), v128.load(at, 48)));
+      found = v128.or(found, f64x2.ne(all, all));
+    } else {
+      const sum = f32x4.add(v128.load(at), v128.load(at, 16));
+      const all = f32x4.add(sum, f32x4.add(v128.load(at, 32), v128.load(at, 48)));
+      found = v128.or(found, f32x4.ne(all, all));
+    }
   }
   return v128.any_true(found);
 }
@@ -211,13 +221,14 @@ export function mayHaveMissing(values: usize, bytes: usize, doubles: bool): bool
 /**
  * Writes to `leaves` the address of the values that each of `rowCount` rows reaches in each of `treeCount` trees, tree
  * by tree. `roots` lists the trees' addresses, `depth` ≥ 1 is a number of steps that most walks need, and `walks` has
- * WALK_TABLE_BYTES.
+ * WALK_TABLE_BYTES. `chosen` lists the rows (i32), or is 0 for the first `rowCount`.
  */
 export function findLeaves(
   roots: usize,
   treeCount: i32,
   depth: i32,
   rows: usize,
+  chosen: usize,
   rowCount: i32,
   rowBytes: usize,
   doubles: bool,
@@ -227,9 +238,9 @@ export function findLeaves(
 ): void {
   let end = walks;
   for (let tree = 0; tree < treeCount; tree++) {
-    for (let i = 0, root = At.int(roots, tree), row = rows; i < rowCount; i++, row += rowBytes, end += 4) {
+    for (let i = 0, root = At.int(roots, tree); i < rowCount; i++, end += 4) {
       store<i32>(end, root);
-      store<usize>(end, row, ROWS);
+      store<usize>(end, rows + rowBytes * (chosen ? At.int(chosen, i) : i), ROWS);
       store<usize>(end, leaves + (end - walks), RESULTS);
     }
   }
@@ -237,8 +248,15 @@ export function findLeaves(
 }
 
 /** Adds what findLeaves found to `sums` (f64, `outputs` to a row), tree by tree. */
-export function addLeaves(leaves: usize, treeCount: i32, rowCount: i32, sums: usize, outputs: i32): void {
-  if (outputs === 1 && rowCount === 1) {
+export function addLeaves(
+  leaves: usize,
+  treeCount: i32,
+  chosen: usize,
+  rowCount: i32,
+  sums: usize,
+  outputs: i32,
+): void {
+  if (outputs === 1 && rowCount === 1 && !chosen) {
     // In a register, each addition need not wait for a store.
     let sum = load<f64>(sums);
     for (let tree = 0; tree < treeCount; tree++) sum += load<f64>(<usize>At.int(leaves, tree), VALUE);
@@ -246,56 +264,12 @@ export function addLeaves(leaves: usize, treeCount: i32, rowCount: i32, sums: us
     return;
   }
   for (let tree = 0; tree < treeCount; tree++) {
-    for (let i = 0, sum = sums; i < rowCount; i++, sum += (<usize>outputs) << 3, leaves += 4) {
+    for (let i = 0; i < rowCount; i++, leaves += 4) {
+      const sum = sums + ((<usize>outputs) << 3) * (chosen ? At.int(chosen, i) : i);
       let pair = load<usize>(leaves);
       for (let count = load<i32>(pair, COUNT); count > 0; count--, pair += offsetof<LeafValue>()) {
         At.addDouble(sum, load<i32>(pair, OUTPUT), load<f64>(pair, VALUE));
       }
     }
-  }
-}
-
-/**
- * Writes to `winners` (i32) each row's first class with the largest sum / `totalWeight`, from what findLeaves found in
- * all the trees. `sums` has an f64 zero for each class, and is left so. Only the classes in a row's leaves are touched.
- */
-export function voteLeaves(
-  leaves: usize,
-  treeCount: i32,
-  rowCount: i32,
-  totalWeight: f64,
-  sums: usize,
-  winners: usize,
-): void {
-  const treeBytes = (<usize>rowCount) << 2;
-  const end = leaves + <usize>treeCount * treeBytes;
-  for (let i = 0; i < rowCount; i++, leaves += 4) {
-    for (let leaf = leaves; leaf < end; leaf += treeBytes) {
-      for (
-        let pair = load<usize>(leaf), count = load<i32>(pair, COUNT);
-        count > 0;
-        count--, pair += offsetof<LeafValue>()
-      ) {
-        At.addDouble(sums, load<i32>(pair, OUTPUT), load<f64>(pair, VALUE));
-      }
-    }
-    let winner = 0;
-    let most: f64 = 0;
-    for (let leaf = leaves; leaf < end; leaf += treeBytes) {
-      for (
-        let pair = load<usize>(leaf), count = load<i32>(pair, COUNT);
-        count > 0;
-        count--, pair += offsetof<LeafValue>()
-      ) {
-        const code = load<i32>(pair, OUTPUT);
-        const mean = At.double(sums, code) / totalWeight;
-        At.setDouble(sums, code, 0);
-        if (mean > most || (mean === most && code < winner)) {
-          winner = code;
-          most = mean;
-        }
-      }
-    }
-    At.setInt(winners, i, winner);
   }
 }

@@ -22,6 +22,9 @@ export const SINGLE_CATEGORY_SHARE = 1 / 16;
 /** A bootstrap's counts make (Σ w)² / Σ w² about 0.79 of its rows. Only weights more uneven than that raise the penalty. */
 export const BOOTSTRAP_ALLOWANCE = 4 / 3;
 
+/** Up to this many classes, a vote sums every class. Past it, only the classes in a row's leaves. */
+export const FEW_CLASSES = 32;
+
 export type Criterion = 'gini' | 'entropy' | 'gain_ratio' | 'squared_error';
 
 /** Training columns. A backend may keep what it derives from them under the object's identity, until released. */
@@ -90,8 +93,8 @@ export interface TreeBackend extends Caching {
    */
   sumLeaves(forests: readonly Forest[], table: Table): Float64Array;
   /**
-   * For a list of one forest, each row's first class with the largest such sum / `totalWeight`. A class outside its
-   * leaves costs a row nothing.
+   * For a list of one forest, each row's first class with the largest such sum / `totalWeight`. Past FEW_CLASSES, a
+   * class outside its leaves costs a row nothing.
    */
   voteLeaves(forests: readonly Forest[], table: Table, totalWeight: number): Int32Array;
 }

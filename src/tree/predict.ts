@@ -1,14 +1,14 @@
 // Values, probabilities and labels from any ensemble of trees.
 
 import { treeBackend } from '../backend/select.js';
-import type { TreeBackend } from '../backend/tree.js';
+import { FEW_CLASSES, type TreeBackend } from '../backend/tree.js';
 import type { Input } from '../core/input.js';
 import type { EstimatorOptions, Label } from '../core/types.js';
 import type { Levels } from '../data/levels.js';
 import { asMatrix, type Matrix } from '../data/matrix.js';
 import { ANY_CELLS, readTable } from '../data/read.js';
 import { mapRows } from '../data/read-blocks.js';
-import { sliceRows, type Table } from '../data/table.js';
+import type { Table } from '../data/table.js';
 import { type Forest, forestOf, type TreeEnsemble } from '../ensemble/ensemble.js';
 import { argmax } from '../numeric/dense.js';
 import { likelierClasses, likeliestClasses, logisticPairs, softmaxRows } from '../numeric/links.js';
@@ -17,10 +17,8 @@ import { withWinners } from './walk.js';
 
 type BackendName = EstimatorOptions['backend'];
 
-/** Probabilities held at a time when only labels are wanted. */
-const VALUES_PER_BLOCK = 2 ** 20;
-/** Up to this many classes, labels come from every class's probability. Past it, only from the classes in the leaves. */
-const FEW_CLASSES = 32;
+/** Below this many rows, setting up a vote among a few classes takes longer than finding their probabilities. */
+const FEW_ROWS = 32;
 
 /** For a forest of one tree, that tree with each leaf's likeliest class as its value. */
 const winnersOfTree = new WeakMap<Forest, readonly Forest[]>();
@@ -85,15 +83,12 @@ function voteAmongMany(ensemble: TreeEnsemble, backend: TreeBackend, table: Tabl
   return backend.sumLeaves(winners, table);
 }
 
-/** The same from every class's probability, a block of rows at a time. */
 function voteAmongFew(ensemble: TreeEnsemble, backend: TreeBackend, table: Table): Int32Array {
+  if (table.rows >= FEW_ROWS) return backend.voteLeaves(ensemble.forests, table, ensemble.totalWeight);
   const { size } = ensemble.classes as Levels;
-  const blockRows = Math.ceil(VALUES_PER_BLOCK / size);
+  const means = rawScores(ensemble, backend, table);
   const codes = new Int32Array(table.rows);
-  for (let first = 0; first < table.rows; first += blockRows) {
-    const means = rawScores(ensemble, backend, sliceRows(table, first, first + blockRows));
-    for (let at = 0, row = first; at < means.length; at += size) codes[row++] = argmax(means, at, size);
-  }
+  for (let row = 0; row < table.rows; row++) codes[row] = argmax(means, row * size, size);
   return codes;
 }
 

@@ -27,7 +27,8 @@ import { search, syncIndex } from './neighbors/search.js';
 import { release, withMachine } from './runtime.js';
 import { columnRanks } from './tree/columns.js';
 import { growTree } from './tree/grow.js';
-import { sumLeaves, voteLeaves } from './tree/predict.js';
+import { sumLeaves } from './tree/predict.js';
+import { voteLeaves } from './tree/vote.js';
 
 export const NEIGHBORS: Family = { binary: neighborsBinary };
 export const LINEAR: Family = { binary: linearBinary };

@@ -1,6 +1,11 @@
-import type { Table } from '../../../data/table.js';
+import { sliceRows, type Table } from '../../../data/table.js';
 import { type Forest, sumsPerRow } from '../../../ensemble/ensemble.js';
 import { childFor, leafDivisor, type Tree } from '../../../ensemble/tree.js';
+import { argmax } from '../../../numeric/dense.js';
+import { FEW_CLASSES } from '../../tree.js';
+
+/** Rows whose sums are held at a time in a vote. */
+const ROWS_PER_VOTE = 2 ** 15;
 
 function leafFor(tree: Tree, table: Table, row: number): number {
   let node = 0;
@@ -26,7 +31,7 @@ export function sumLeaves(forests: readonly Forest[], table: Table): Float64Arra
   return sums;
 }
 
-export function voteLeaves(forests: readonly Forest[], table: Table, totalWeight: number): Int32Array {
+function voteAmongMany(forests: readonly Forest[], table: Table, totalWeight: number): Int32Array {
   const [{ trees, weights, classCount }] = forests;
   const sums = new Float64Array(classCount);
   return new Int32Array(table.rows).map((_, row) => {
@@ -48,4 +53,16 @@ export function voteLeaves(forests: readonly Forest[], table: Table, totalWeight
     for (const code of voted) sums[code] = 0;
     return winner;
   });
+}
+
+export function voteLeaves(forests: readonly Forest[], table: Table, totalWeight: number): Int32Array {
+  const [{ classCount }] = forests;
+  if (classCount > FEW_CLASSES) return voteAmongMany(forests, table, totalWeight);
+  const codes = new Int32Array(table.rows);
+  for (let first = 0; first < table.rows; first += ROWS_PER_VOTE) {
+    const means = sumLeaves(forests, sliceRows(table, first, first + ROWS_PER_VOTE));
+    for (let i = 0; i < means.length; i++) means[i] /= totalWeight;
+    for (let at = 0, row = first; at < means.length; at += classCount) codes[row++] = argmax(means, at, classCount);
+  }
+  return codes;
 }

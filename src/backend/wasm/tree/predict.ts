@@ -8,11 +8,11 @@ import { engineFor, sumSmallTrees } from './small-trees.js';
 
 /** Rows stream through a window that stays in the second-level cache while every tree reads it. */
 const WINDOW_BYTES = 2 ** 18;
-/** Leaves held at a time for a vote, which needs those of every tree. */
-const LEAVES_PER_VOTE = 2 ** 18;
+/** From this many sums on, a call into the engine clears or copies them sooner than a loop does. */
+const BULK_SUMS = 64;
 
 /** Walks a table down a forest, a window of rows at a time. */
-class Walker {
+export class Walker {
   readonly windowRows: number;
   readonly treesPerCall: number;
   private readonly machine: Machine;
@@ -32,7 +32,7 @@ class Walker {
     this.rowBytes = table.cols * table.data.BYTES_PER_ELEMENT;
     this.windowRows = Math.min(mostRows, MAX_WALKS, Math.ceil(WINDOW_BYTES / (this.rowBytes + outputBytes)));
     this.treesPerCall = Math.floor(MAX_WALKS / this.windowRows);
-    this.window = machine.scratch(this.windowRows * this.rowBytes + 16);
+    this.window = machine.scratch(this.windowRows * this.rowBytes + 64);
     this.walks = machine.scratch(WALK_TABLE_BYTES);
   }
 
@@ -53,9 +53,9 @@ class Walker {
     return count;
   }
 
-  /** Writes to `leaves` where the window's rows end in `trees` trees from `first` on. */
-  walk(first: number, trees: number, leaves: Pointer): void {
-    const { packed, window, count, rowBytes, terrain, walks } = this;
+  /** Writes to `leaves` where the window's rows end in `trees` trees from `first` on: all, or `count` that are listed. */
+  walk(first: number, trees: number, leaves: Pointer, chosen: Pointer = 0, count = this.count): void {
+    const { packed, window, rowBytes, terrain, walks } = this;
     const doubles = this.table.data instanceof Float64Array;
     const roots = packed.roots + 4 * first;
     this.machine.kernels.findLeaves(
@@ -63,6 +63,7 @@ class Walker {
       trees,
       packed.depth,
       window,
+      chosen,
       count,
       rowBytes,
       doubles,
@@ -88,39 +89,16 @@ export function sumLeaves(machine: Machine, forests: readonly Forest[], table: T
     const count = walker.load(first);
     const sumsAt = sums / 8;
     const memory = arena.doubles;
-    for (let i = 0; i < count * outputs; i++) memory[sumsAt + i] = 0;
+    const size = count * outputs;
+    if (size >= BULK_SUMS) memory.fill(0, sumsAt, sumsAt + size);
+    else for (let i = 0; i < size; i++) memory[sumsAt + i] = 0;
     for (let tree = 0; tree < walker.packed.treeCount; tree += treesPerCall) {
       const trees = Math.min(treesPerCall, walker.packed.treeCount - tree);
       walker.walk(tree, trees, leaves);
-      kernels.addLeaves(leaves, trees, count, sums, outputs);
+      kernels.addLeaves(leaves, trees, 0, count, sums, outputs);
     }
-    for (let i = 0; i < count * outputs; i++) result[first * outputs + i] = memory[sumsAt + i];
-  }
-  return result;
-}
-
-export function voteLeaves(
-  machine: Machine,
-  forests: readonly Forest[],
-  table: Table,
-  totalWeight: number,
-): Int32Array {
-  const { arena, kernels } = machine;
-  const treeCount = forests[0].trees.length;
-  const walker = new Walker(machine, forests, table, 4, Math.min(table.rows, Math.ceil(LEAVES_PER_VOTE / treeCount)));
-  const { windowRows, treesPerCall } = walker;
-  const leaves = machine.scratch(4 * windowRows * treeCount);
-  const sums = machine.zeros(8 * forests[0].classCount);
-  const winners = machine.scratch(4 * windowRows);
-
-  const result = new Int32Array(table.rows);
-  for (let first = 0; first < table.rows; first += windowRows) {
-    const count = walker.load(first);
-    for (let tree = 0; tree < treeCount; tree += treesPerCall) {
-      walker.walk(tree, Math.min(treesPerCall, treeCount - tree), leaves + 4 * tree * count);
-    }
-    kernels.voteLeaves(leaves, treeCount, count, totalWeight, sums, winners);
-    result.set(arena.ints.subarray(winners / 4, winners / 4 + count), first);
+    if (size >= BULK_SUMS) result.set(memory.subarray(sumsAt, sumsAt + size), first * outputs);
+    else for (let i = 0; i < size; i++) result[first * outputs + i] = memory[sumsAt + i];
   }
   return result;
 }
