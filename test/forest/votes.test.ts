@@ -1,6 +1,7 @@
 import { expect, it } from 'vitest';
 import { Random } from '../../src/core/random.js';
 import { RandomForestClassifier } from '../../src/index.js';
+import { BACKENDS } from '../support/helpers.js';
 
 /** Rows whose class follows the first column but for noise, so that some votes are clear and others are close. */
 function noisyRows(count, classes, seed) {
@@ -19,19 +20,22 @@ const CASES = [
   ['small trees', 3, { nEstimators: 12, maxDepth: 4 }],
 ];
 
-it.each(CASES)('gives the first class with the largest probability, with %s', (_, classes, options) => {
-  const { X, y } = noisyRows(1500, classes, 1);
-  const queries = noisyRows(25_000, classes, 2).X;
-  for (let row = 7; row < 3000; row += 11) queries[row][0] = Number.NaN;
-  const forest = new RandomForestClassifier({ ...options, backend: 'wasm' }).fit(X, y);
-  for (const count of [1, 32, 300, 2049, queries.length]) {
-    const rows = queries.slice(0, count);
-    const labels = forest.predict(rows);
-    const { data } = forest.predictProba(rows);
-    const expected = rows.map((_, row) => {
-      const shares = data.subarray(row * classes, (row + 1) * classes);
-      return shares.indexOf(Math.max(...shares));
-    });
-    expect(labels).toEqual(expected);
-  }
-});
+it.each(CASES.flatMap((one) => BACKENDS.map((backend) => [backend, ...one])))(
+  'gives the first class with the largest probability, on %s with %s',
+  (backend, _, classes, options) => {
+    const { X, y } = noisyRows(1500, classes, 1);
+    const queries = noisyRows(33_000, classes, 2).X;
+    for (let row = 7; row < 3000; row += 11) queries[row][0] = Number.NaN;
+    const forest = new RandomForestClassifier({ ...options, backend }).fit(X, y);
+    for (const count of [1, 32, 300, 2049, queries.length]) {
+      const rows = queries.slice(0, count);
+      const labels = forest.predict(rows);
+      const { data } = forest.predictProba(rows);
+      const expected = rows.map((_, row) => {
+        const shares = data.subarray(row * classes, (row + 1) * classes);
+        return shares.indexOf(Math.max(...shares));
+      });
+      expect(labels).toEqual(expected);
+    }
+  },
+);

@@ -1,7 +1,6 @@
 import { sliceRows, type Table } from '../../../data/table.js';
 import { type Forest, sumsPerRow } from '../../../ensemble/ensemble.js';
 import { childFor, leafDivisor, type Tree } from '../../../ensemble/tree.js';
-import { argmax } from '../../../numeric/dense.js';
 import { FEW_CLASSES } from '../../tree.js';
 
 /** Rows whose sums are held at a time in a vote. */
@@ -60,9 +59,12 @@ export function voteLeaves(forests: readonly Forest[], table: Table, totalWeight
   if (classCount > FEW_CLASSES) return voteAmongMany(forests, table, totalWeight);
   const codes = new Int32Array(table.rows);
   for (let first = 0; first < table.rows; first += ROWS_PER_VOTE) {
-    const means = sumLeaves(forests, sliceRows(table, first, first + ROWS_PER_VOTE));
-    for (let i = 0; i < means.length; i++) means[i] /= totalWeight;
-    for (let at = 0, row = first; at < means.length; at += classCount) codes[row++] = argmax(means, at, classCount);
+    const sums = sumLeaves(forests, sliceRows(table, first, first + ROWS_PER_VOTE));
+    for (let at = 0, row = first; at < sums.length; at += classCount, row++) {
+      for (let code = 1; code < classCount; code++) {
+        if (sums[at + code] / totalWeight > sums[at + codes[row]] / totalWeight) codes[row] = code;
+      }
+    }
   }
   return codes;
 }
