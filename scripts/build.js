@@ -18,6 +18,10 @@ const oneSharedChunk = {
     })),
 };
 
+function escaped(character) {
+  return `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`;
+}
+
 const worker = await build({
   ...common,
   entryPoints: ['src/parallel/worker.ts'],
@@ -36,6 +40,14 @@ const library = await build({
   external: ['node:*'],
   define: { LANEWISE_VERSION: JSON.stringify(JSON.parse(readFileSync('package.json', 'utf8')).version) },
 });
+// esbuild leaves comments as they are, and one character beyond ASCII makes Node decode a file slowly: 2 ms at import.
+for (const path of Object.keys(library.metafile.outputs)) {
+  const text = readFileSync(path, 'utf8');
+  writeFileSync(
+    path,
+    text.replace(/^ *(\/\/|\/?\*).*/gm, (comment) => comment.replace(/[\u0080-\uffff]/g, escaped)),
+  );
+}
 copyFileSync('build/lanewise.wasm', 'dist/lanewise.wasm');
 // Next gives a compiled module only for a path that ends in ?module, and an exports map does not pass a query on.
 writeFileSync('dist/wasm-module.js', "export { default } from './lanewise.wasm?module';\n");

@@ -34,6 +34,12 @@ it('loads a search of any model by its class, and a pipeline of models that the 
   expect(runFresh(script)).toEqual(['DecisionTreeRegressor', 1]);
 });
 
+it('ships the main entry point as ASCII, which is quickest to decode', () => {
+  const chunks = readFileSync(`${ROOT}/dist/index.js`, 'utf8').match(/chunk-\w+\.js/g);
+  expect(chunks).toHaveLength(1);
+  expect(readFileSync(`${ROOT}/dist/${chunks[0]}`).findIndex((byte) => byte > 127)).toBe(-1);
+});
+
 it('needs no script and no other package to be installed', () => {
   const { scripts, dependencies } = JSON.parse(readFileSync(`${ROOT}/package.json`, 'utf8'));
   expect(Object.keys(scripts).filter((name) => name.endsWith('install'))).toEqual([]);
