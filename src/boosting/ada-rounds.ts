@@ -48,7 +48,7 @@ function drawCounts(weights: Float64Array, draws: number, random: Random): Float
   return counts;
 }
 
-/** Gives their share of the weight. */
+/** Gives their weight. */
 function markMisses(
   guesses: Int32Array,
   leaves: Int32Array,
@@ -57,15 +57,17 @@ function markMisses(
   misses: Uint8Array,
 ): number {
   let wrong = 0;
-  let total = 0;
   for (let row = 0; row < leaves.length; row++) {
     // Without a branch, which would be mispredicted as often as the learner is wrong.
     const miss = (0 - (guesses[leaves[row]] ^ targets[row])) >>> 31;
     misses[row] = miss;
     wrong += weights[row] * miss;
-    total += weights[row];
   }
-  return wrong / total;
+  return wrong;
+}
+
+function scaleByMiss(weights: Float64Array, misses: Uint8Array, factors: Float64Array): void {
+  for (let row = 0; row < weights.length; row++) weights[row] *= factors[misses[row]];
 }
 
 export class AdaBooster {
@@ -143,7 +145,8 @@ export class AdaBooster {
     }
     const votes = this.isReal ? this.confidences(tree, leaves) : summarize(tree).prediction;
     const guesses = new Int32Array(this.isReal ? votes.map((confidence) => Number(confidence > 0)) : votes);
-    return { tree, votes, leaves, error: markMisses(guesses, leaves, set.targets as Int32Array, weights, this.misses) };
+    const wrong = markMisses(guesses, leaves, set.targets as Int32Array, weights, this.misses);
+    return { tree, votes, leaves, error: wrong / sum(weights) };
   }
 
   /** Half the log ratio of the classes' weights, each with the weight of an average row added. It uses all rows. */
@@ -164,8 +167,7 @@ export class AdaBooster {
     const { weights, misses } = this;
     const { targets } = this.set;
     if (!this.isReal) {
-      const factors = Float64Array.of(Math.exp(-weight), 1);
-      for (let row = 0; row < weights.length; row++) weights[row] *= factors[misses[row]];
+      scaleByMiss(weights, misses, Float64Array.of(Math.exp(-weight), 1));
       return;
     }
     const exponent = (row: number): number => weight * votes[leaves[row]] * (1 - 2 * targets[row]);

@@ -3,6 +3,7 @@
 import type { TreeBackend } from '../backend/tree.js';
 import type { Random } from '../core/random.js';
 import type { Tree } from '../ensemble/tree.js';
+import { sum } from '../numeric/dense.js';
 import { assembleTree } from './assemble.js';
 import { pruneByConfidence } from './confidence-pruning.js';
 import { pruneByCostComplexity } from './cost-complexity.js';
@@ -26,17 +27,14 @@ export interface Draw {
 const MANY_CATEGORIES = 32;
 const WHOLE_TOTAL = 2 ** 51;
 
-/**
- * Weights as whole numbers, whose sums are exact in any order. Counts stay as they are. Other weights are rounded to
- * 2^-50 of their total, which is about what adding them up would lose, but never to 0.
- */
-export function wholeWeights(weights: Float64Array): { weights: Float64Array; total: number } {
-  let total = 0;
-  for (let row = 0; row < weights.length; row++) total += weights[row];
-  let firstPart = 0;
-  while (firstPart < weights.length && Math.floor(weights[firstPart]) === weights[firstPart]) firstPart++;
-  if (firstPart === weights.length && total <= WHOLE_TOTAL) return { weights, total };
-  const whole = new Float64Array(weights.length);
+// One loop to a function: an engine that optimises a loop while it runs must start again at whatever follows it.
+function areWhole(weights: Float64Array): boolean {
+  for (let row = 0; row < weights.length; row++) if (Math.floor(weights[row]) !== weights[row]) return false;
+  return true;
+}
+
+/** Gives the total of `whole`. */
+function roundShares(weights: Float64Array, total: number, whole: Float64Array): number {
   const half = WHOLE_TOTAL / 2;
   let wholeTotal = 0;
   for (let row = 0; row < whole.length; row++) {
@@ -44,7 +42,18 @@ export function wholeWeights(weights: Float64Array): { weights: Float64Array; to
     whole[row] = rounded > 0 ? rounded : Math.sign(weights[row]);
     wholeTotal += whole[row];
   }
-  return { weights: whole, total: wholeTotal };
+  return wholeTotal;
+}
+
+/**
+ * Weights as whole numbers, whose sums are exact in any order. Counts stay as they are. Other weights are rounded to
+ * 2^-50 of their total, which is about what adding them up would lose, but never to 0.
+ */
+export function wholeWeights(weights: Float64Array): { weights: Float64Array; total: number } {
+  const total = sum(weights);
+  if (total <= WHOLE_TOTAL && areWhole(weights)) return { weights, total };
+  const whole = new Float64Array(weights.length);
+  return { weights: whole, total: roundShares(weights, total, whole) };
 }
 
 function rowCount(countOrShare: number, rows: number): number {

@@ -3,6 +3,9 @@
 import type { GrownTree } from '../backend/tree.js';
 import type { Tree } from '../ensemble/tree.js';
 
+/** Engines optimise a function sooner if it returns often, which matters to the first fit of a few large leaves. */
+const ROWS_PER_CALL = 512;
+
 /** Where each leaf's own numbers go. `entryCounts[i]` receives the number of node i's entries. */
 export type LeafFields = Pick<Tree, 'samples' | 'weight' | 'variance'> & { readonly entryCounts: Int32Array };
 
@@ -48,6 +51,26 @@ export function averageLeaves(
 }
 
 /** With two classes the sums stay in registers, and nothing branches on a label. */
+function addTwoClasses(
+  rows: Int32Array,
+  start: number,
+  end: number,
+  labels: ArrayLike<number>,
+  weights: Float64Array,
+  sums: Float64Array,
+): void {
+  let first = sums[0];
+  let second = sums[1];
+  for (let i = start; i < end; i++) {
+    const row = rows[i];
+    const inSecond = weights[row] * labels[row];
+    first += weights[row] - inSecond;
+    second += inSecond;
+  }
+  sums[0] = first;
+  sums[1] = second;
+}
+
 function countTwoClasses(
   { rows, low, high }: GrownTree,
   leaves: Int32Array,
@@ -57,17 +80,17 @@ function countTwoClasses(
 ): LeafEntries {
   const keys = new Int32Array(2 * leaves.length);
   const values = new Float64Array(keys.length);
+  const sums = new Float64Array(2);
   for (let leaf = 0, count = 0; leaf < leaves.length; leaf++) {
     const node = leaves[leaf];
     const start = count;
-    let first = 0;
-    let second = 0;
-    for (let i = low[node], end = high[node]; i < end; i++) {
-      const row = rows[i];
-      const inSecond = weights[row] * labels[row];
-      first += weights[row] - inSecond;
-      second += inSecond;
+    sums[0] = 0;
+    sums[1] = 0;
+    for (let from = low[node], end = high[node]; from < end; from += ROWS_PER_CALL) {
+      addTwoClasses(rows, from, Math.min(end, from + ROWS_PER_CALL), labels, weights, sums);
     }
+    const first = sums[0];
+    const second = sums[1];
     keys[count] = 0;
     values[count] = first;
     count += Number(first > 0);
