@@ -5,4 +5,5 @@ export { addLineProducts, packColumns, packRows } from './rough';
 export { addRoughProduct, addRoughRows, addRoughScores } from './rough-product';
 export { addPanelGradient, roundRows, scorePanel } from './rounded-rows';
 export { addSample, describeSamples, dotSample, runEpoch, warmRows } from './sgd';
+export { applyUpdate } from './updates';
 export { addMoments, extendRows, fillWindow } from './window';

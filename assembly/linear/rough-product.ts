@@ -1,7 +1,7 @@
-// out += A·Aᵀ·vector, where the rows of A are lines in panels, as rough.ts lays them out. The panels are read twice, the
-// second time from the cache. The vector, and Aᵀ·vector, are rounded to 16 bits as well.
+// combined += Aᵀ·vector, and then out += A·combined, where the rows of A are lines in panels, as rough.ts lays them out.
+// The panels are read twice, the second time from the cache. Both vectors are rounded to 16 bits as well.
 //
-// Memory is the limit, so both readings also touch what comes next, at `ahead`, each at half its own pace. That keeps it
+// Both readings also touch what comes next, at `ahead`, each at half its own pace. That keeps memory
 // busy throughout. What the kernels return only keeps those reads alive.
 //
 // Rows go 16 at a time, and those that make up the number have units of 0.
@@ -61,11 +61,13 @@ export function addRoughRows(
   const c = Step.factors(units, vector, 2, scale);
   const d = Step.factors(units, vector, 3, scale);
   const share = f32x4.splat(<f32>(size / whole / LINE_LENGTH));
+  const block = Ahead.block(ahead);
+  let turn = Ahead.firstTurn(ahead);
   // V8 moves all of the above into a loop that might not run, so this one tests at its end.
   let step = panels;
   let seen = 0;
   do {
-    seen ^= Ahead.touch(ahead);
+    seen ^= load<i32>(block + turn);
     let first = Step.acrossRows(v128.load(step), a);
     first = Step.addRows(first, v128.load(step, LINE_PANEL_BYTES), b);
     first = Step.addRows(first, v128.load(step, 2 * LINE_PANEL_BYTES), c);
@@ -76,7 +78,7 @@ export function addRoughRows(
     second = Step.addRows(second, v128.load(step, 2 * LINE_PANEL_BYTES + 16), c);
     second = Step.addRows(second, v128.load(step, 3 * LINE_PANEL_BYTES + 16), d);
     v128.store(sums, f32x4.add(v128.load(sums, 16), f32x4.mul(f32x4.convert_i32x4_s(second), share)), 16);
-    ahead += 64;
+    turn = Ahead.nextTurn(turn);
     step += 32;
     sums += 32;
   } while (step < panels + bytes);
@@ -97,10 +99,12 @@ export function addRoughScores(
   let b = a;
   let c = a;
   let d = a;
+  const block = Ahead.block(ahead);
+  let turn = Ahead.firstTurn(ahead);
   let seen = 0;
   let step = panels;
   do {
-    seen ^= Ahead.touch(ahead);
+    seen ^= load<i32>(block + turn);
     const first = v128.load32_splat(line);
     a = Rough.addDot(a, first, v128.load(step));
     b = Rough.addDot(b, first, v128.load(step, LINE_PANEL_BYTES));
@@ -111,7 +115,7 @@ export function addRoughScores(
     b = Rough.addDot(b, second, v128.load(step, LINE_PANEL_BYTES + 16));
     c = Rough.addDot(c, second, v128.load(step, 2 * LINE_PANEL_BYTES + 16));
     d = Rough.addDot(d, second, v128.load(step, 3 * LINE_PANEL_BYTES + 16));
-    ahead += 64;
+    turn = Ahead.nextTurn(turn);
     step += 32;
     line += 8;
   } while (step < panels + bytes);
@@ -130,6 +134,7 @@ export function addRoughProduct(
   values: i32,
   units: usize,
   vector: usize,
+  combined: usize,
   work: usize,
   out: usize,
 ): void {
@@ -143,16 +148,16 @@ export function addRoughProduct(
   }
   let squares: f64 = 0;
   for (let j = 0; j < values; j++) {
-    const sum = <f64>(load<f32>(work + (j << 3)) + load<f32>(work + (j << 3), 4));
-    At.setDouble(work, j, sum);
+    const sum = At.double(combined, j) + whole * <f64>(load<f32>(work + (j << 3)) + load<f32>(work + (j << 3), 4));
+    At.setDouble(combined, j, sum);
     squares += sum * sum;
   }
   if (squares === 0) return;
   const scale = LINE_LENGTH / sqrt(squares);
   const line = work + ((<usize>LINE_VALUES) << 3);
-  for (let j = 0; j < values; j++) store<i16>(line + (j << 1), <i32>nearest(At.double(work, j) * scale));
+  for (let j = 0; j < values; j++) store<i16>(line + (j << 1), <i32>nearest(At.double(combined, j) * scale));
   for (let at: usize = 0, panel = panels; at < (<usize>rows) << 3; at += 128, panel += 4 * LINE_PANEL_BYTES) {
-    addRoughScores(panel, bytes, units + at, line, whole / scale, out + at, ahead);
+    addRoughScores(panel, bytes, units + at, line, 1 / scale, out + at, ahead);
     ahead += 2 * LINE_PANEL_BYTES;
   }
 }

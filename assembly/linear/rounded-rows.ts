@@ -1,33 +1,63 @@
-// The two halves of a gradient pass, as in products.ts, on rows that are kept as float32 to halve the traffic from memory.
-// Sums are float64. Rows lie in panels of 4: each step of a panel holds 2 values of the first row, 2 of the second, and so
-// on, so that a pass reads memory in order. `stride` is a multiple of 4, and scores are 4 values apart.
+// The two halves of a gradient pass, as in products.ts, on rows that are rounded to 21 bits. Such a value is the high
+// half of its float64, which halves the traffic from memory, and one shuffle makes two of them whole again. Converting
+// float32 instead competes with the arithmetic. Sums are float64.
+//
+// Rows lie in panels of PANEL_ROWS. Each step of a panel holds 4 values of the first row, 4 of the second, and so on, so
+// that a pass reads memory in order. `stride` is a multiple of 4, and the outputs' scores are PANEL_ROWS values apart.
+//
+// So that memory is busy throughout, each half touches its share of what comes next, up to a panel and twice
+// TOUCHED_BYTES ahead. What the kernels return only keeps those reads alive.
 
 import { Lanes } from '../core/lanes';
 import { At } from '../core/memory';
 import { Ahead, TOUCHED_BYTES } from './ahead';
 
-class Panel {
-  @inline static times(factor: v128, pair: v128): v128 {
-    return f64x2.mul(factor, f64x2.promote_low_f32x4(pair));
+export const PANEL_ROWS: usize = 8;
+/** 2³² + 1, with which Veltkamp's splitting leaves 21 bits. */
+const SPLITTER: f64 = 4294967297;
+
+class Four {
+  @inline static low(cells: v128): v128 {
+    return v128.shuffle<u32>(i32x4.splat(0), cells, 0, 4, 1, 5);
   }
 
-  /** p·x + q·y, for two pairs of float32 values. */
-  @inline static combine(p: v128, x: v128, q: v128, y: v128): v128 {
-    return f64x2.add(Panel.times(p, x), Panel.times(q, y));
+  @inline static high(cells: v128): v128 {
+    return v128.shuffle<u32>(i32x4.splat(0), cells, 2, 6, 3, 7);
   }
 
-  @inline static rounded(first: usize, second: usize): v128 {
-    const low = f32x4.demote_f64x2_zero(v128.load(first));
-    return v128.shuffle<u64>(low, f32x4.demote_f64x2_zero(v128.load(second)), 0, 2);
+  @inline static addDot(sum: v128, cells: v128, low: v128, high: v128): v128 {
+    return f64x2.add(sum, Lanes.addProduct(f64x2.mul(Four.low(cells), low), Four.high(cells), high));
+  }
+
+  /** Adds a, b, c and d times the 4 rows at `step` to the 4 values at `out`. */
+  @inline static addRows(out: usize, step: usize, a: v128, b: v128, c: v128, d: v128): void {
+    const p = v128.load(step);
+    const q = v128.load(step, 16);
+    const r = v128.load(step, 32);
+    const s = v128.load(step, 48);
+    const low = Lanes.addProduct(Lanes.addProduct(f64x2.mul(a, Four.low(p)), b, Four.low(q)), c, Four.low(r));
+    const high = Lanes.addProduct(Lanes.addProduct(f64x2.mul(a, Four.high(p)), b, Four.high(q)), c, Four.high(r));
+    At.addFour(out, Lanes.addProduct(low, d, Four.low(s)), Lanes.addProduct(high, d, Four.high(s)));
+  }
+
+  @inline static round(pair: v128): v128 {
+    const lifted = f64x2.mul(pair, f64x2.splat(SPLITTER));
+    return f64x2.sub(lifted, f64x2.sub(lifted, pair));
+  }
+
+  @inline static pack(at: usize): v128 {
+    return v128.shuffle<u32>(Four.round(v128.load(at)), Four.round(v128.load(at, 16)), 1, 3, 5, 7);
   }
 }
 
-/** Makes a panel of the first 4 rows of a window. */
-export function roundRows(window: usize, stride: usize, panel: usize): void {
+/** Puts the first 4 rows of a window in a panel. `step` is where the first of them starts. */
+export function roundRows(window: usize, stride: usize, step: usize): void {
   const rowBytes = stride << 3;
-  for (let x = window; x < window + rowBytes; x += 16, panel += 32) {
-    v128.store(panel, Panel.rounded(x, x + rowBytes));
-    v128.store(panel, Panel.rounded(x + 2 * rowBytes, x + 3 * rowBytes), 16);
+  for (let x = window; x < window + rowBytes; x += 32, step += 16 * PANEL_ROWS) {
+    v128.store(step, Four.pack(x));
+    v128.store(step, Four.pack(x + rowBytes), 16);
+    v128.store(step, Four.pack(x + 2 * rowBytes), 32);
+    v128.store(step, Four.pack(x + 3 * rowBytes), 48);
   }
 }
 
@@ -38,53 +68,65 @@ export function scorePanel(
   intercepts: usize,
   outputs: i32,
   scores: usize,
-): void {
-  const end = panel + (stride << 4);
-  for (let k = 0; k < outputs; k++, scores += 32) {
+): i32 {
+  const end = panel + 4 * PANEL_ROWS * stride;
+  let seen = 0;
+  for (let k = 0; k < outputs; k++, scores += 8 * PANEL_ROWS) {
     let a = f64x2.splat(0);
     let b = a;
     let c = a;
     let d = a;
-    let step = panel;
-    do {
-      const low = v128.load(coef);
-      const high = v128.load(coef, 16);
-      a = f64x2.add(a, Panel.combine(low, v128.load64_zero(step), high, v128.load64_zero(step, 32)));
-      b = f64x2.add(b, Panel.combine(low, v128.load64_zero(step, 8), high, v128.load64_zero(step, 40)));
-      c = f64x2.add(c, Panel.combine(low, v128.load64_zero(step, 16), high, v128.load64_zero(step, 48)));
-      d = f64x2.add(d, Panel.combine(low, v128.load64_zero(step, 24), high, v128.load64_zero(step, 56)));
-      step += 64;
-      coef += 32;
-    } while (step < end);
-    const intercept = f64x2.splat(At.double(intercepts, k));
-    v128.store(scores, f64x2.add(Lanes.sumEach(a, b), intercept));
-    v128.store(scores, f64x2.add(Lanes.sumEach(c, d), intercept), 16);
-  }
-}
-
-/** The residuals of the padding rows must be 0. It reads ahead, by up to a panel and twice TOUCHED_BYTES. */
-export function addPanelGradient(panel: usize, stride: usize, residuals: usize, outputs: i32, gradient: usize): i32 {
-  const end = panel + (stride << 4);
-  let seen = 0;
-  for (let k = 0; k < outputs; k++, residuals += 32) {
-    const a = v128.load64_splat(residuals);
-    const b = v128.load64_splat(residuals, 8);
-    const c = v128.load64_splat(residuals, 16);
-    const d = v128.load64_splat(residuals, 24);
+    let e = a;
+    let f = a;
+    let g = a;
+    let h = a;
     let ahead = end + TOUCHED_BYTES;
     let step = panel;
     do {
       seen ^= Ahead.touch(ahead);
-      const low = f64x2.add(
-        Panel.combine(a, v128.load64_zero(step), b, v128.load64_zero(step, 8)),
-        Panel.combine(c, v128.load64_zero(step, 16), d, v128.load64_zero(step, 24)),
-      );
-      const high = f64x2.add(
-        Panel.combine(a, v128.load64_zero(step, 32), b, v128.load64_zero(step, 40)),
-        Panel.combine(c, v128.load64_zero(step, 48), d, v128.load64_zero(step, 56)),
-      );
-      At.addFour(gradient, low, high);
-      step += 64;
+      const low = v128.load(coef);
+      const high = v128.load(coef, 16);
+      a = Four.addDot(a, v128.load(step), low, high);
+      b = Four.addDot(b, v128.load(step, 16), low, high);
+      c = Four.addDot(c, v128.load(step, 32), low, high);
+      d = Four.addDot(d, v128.load(step, 48), low, high);
+      e = Four.addDot(e, v128.load(step, 64), low, high);
+      f = Four.addDot(f, v128.load(step, 80), low, high);
+      g = Four.addDot(g, v128.load(step, 96), low, high);
+      h = Four.addDot(h, v128.load(step, 112), low, high);
+      step += 16 * PANEL_ROWS;
+      coef += 32;
+      ahead += 64;
+    } while (step < end);
+    const intercept = f64x2.splat(At.double(intercepts, k));
+    v128.store(scores, f64x2.add(Lanes.sumEach(a, b), intercept));
+    v128.store(scores, f64x2.add(Lanes.sumEach(c, d), intercept), 16);
+    v128.store(scores, f64x2.add(Lanes.sumEach(e, f), intercept), 32);
+    v128.store(scores, f64x2.add(Lanes.sumEach(g, h), intercept), 48);
+  }
+  return seen;
+}
+
+/** Rows that make up the last panel must be zeros, with finite residuals. */
+export function addPanelGradient(panel: usize, stride: usize, residuals: usize, outputs: i32, gradient: usize): i32 {
+  const end = panel + 4 * PANEL_ROWS * stride;
+  let seen = 0;
+  for (let k = 0; k < outputs; k++, residuals += 8 * PANEL_ROWS) {
+    const a = v128.load64_splat(residuals);
+    const b = v128.load64_splat(residuals, 8);
+    const c = v128.load64_splat(residuals, 16);
+    const d = v128.load64_splat(residuals, 24);
+    const e = v128.load64_splat(residuals, 32);
+    const f = v128.load64_splat(residuals, 40);
+    const g = v128.load64_splat(residuals, 48);
+    const h = v128.load64_splat(residuals, 56);
+    let ahead = end + TOUCHED_BYTES + 2 * PANEL_ROWS * stride;
+    let step = panel;
+    do {
+      seen ^= Ahead.touch(ahead);
+      Four.addRows(gradient, step, a, b, c, d);
+      Four.addRows(gradient, step + 64, e, f, g, h);
+      step += 16 * PANEL_ROWS;
       gradient += 32;
       ahead += 64;
     } while (step < end);

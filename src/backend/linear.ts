@@ -22,6 +22,27 @@ export interface WeightedRows<Rows extends Design = Design> {
 
 export type ShiftedRows = Pick<WeightedRows<Table>, 'design' | 'origin'>;
 
+/** Σ w·(x − origin) and Σ w·(x − origin)², for each column. */
+export interface ColumnMoments {
+  readonly sums: Float64Array;
+  readonly squares: Float64Array;
+}
+
+/** Two products with the matrix A that has a row x − origin for each row: A times one vector, and Aᵀ times another. */
+export interface RowProducts {
+  readonly scores: Float64Array;
+  readonly combined: Float64Array;
+}
+
+/** Adds m·`along` to a vector v, where the multiple m is offset − probe·v / divisor. */
+export interface RankOneUpdate {
+  readonly probe: Float64Array;
+  readonly along: Float64Array;
+  readonly divisor: number;
+  /** Default 0. */
+  readonly offset?: number;
+}
+
 /** The losses that WebAssembly has. Only `sgdEpoch` takes `'hinge'`, and only the other operations `'softmax'`. */
 export type LossKernel = 'squared' | 'logistic' | 'softmax' | 'hinge';
 
@@ -60,18 +81,17 @@ export interface Derivatives {
 }
 
 export interface LinearBackend extends Caching {
-  /** Row-major; the origin defaults to 0. `planes` must not change afterwards: a backend may keep a copy until released. */
-  linearScores(design: Design, planes: Hyperplanes, origin?: Float64Array): Float64Array;
+  /** Row-major, about an origin of 0. `planes` must not change afterwards: a backend may keep a copy until released. */
+  linearScores(design: Design, planes: Hyperplanes): Float64Array;
   /** The weighted sum of the rows' losses, and its gradient. */
   lossGradient(rows: WeightedRows, loss: RowLoss, planes: Hyperplanes): Hyperplanes & { loss: number };
-  /** The same with each x − origin rounded to float32. A backend may keep `rows` under its identity, until released. */
+  /** The same with each x − origin rounded to 21 bits. A backend may keep `rows` under its identity, until released. */
   roughGradient(rows: WeightedRows<Table>, loss: RowLoss, planes: Hyperplanes): Hyperplanes & { loss: number };
   /** Gives the weighted sum of the rows' losses, and fills `derivatives` in the same pass. */
   evaluateLoss(rows: ScoredRows, loss: RowLoss, derivatives: Derivatives): number;
-  /** Σ w·(x − origin) and Σ w·(x − origin)², for each column. */
-  columnMoments(rows: WeightedRows<Table>): { sums: Float64Array; squares: Float64Array };
-  /** Σ factor·(x − origin), over the rows. */
-  combineRows(design: Table, factors: Float64Array, origin: Float64Array): Float64Array;
+  columnMoments(rows: WeightedRows<Table>): ColumnMoments;
+  /** A·coef and Aᵀ·factors, in one pass. */
+  rowProducts(rows: ShiftedRows, coef: Float64Array, factors: Float64Array): RowProducts;
   /** AᵀA, where A has a row √w·(x − origin, 1, target) for each row. Square matrices are row-major. */
   gram(rows: WeightedRows): Float64Array;
   /**
@@ -80,16 +100,20 @@ export interface LinearBackend extends Caching {
    */
   roughGram(rows: WeightedRows<Table>): Float64Array;
   /**
-   * The upper triangle of A·Aᵀ, where A has a row x − origin for each row, which may have moved likewise. A backend may
-   * keep `rows` under its identity, until released.
+   * As `columnMoments`, with each row's ‖x − origin‖². In the same pass a backend may round `rows` for the next two
+   * operations, and keep them under their identity until released.
    */
-  roughRowGram(rows: ShiftedRows): Float64Array;
-  /** That whole matrix times a vector, as roughly. */
-  roughRowProduct(rows: ShiftedRows, vector: Float64Array): Float64Array;
+  measureRows(rows: WeightedRows<Table>): ColumnMoments & { rowSquares: Float64Array };
+  /** The upper triangle of A·Aᵀ, where A has a row x − origin for each row, which may have moved likewise. */
+  roughRowGram(rows: WeightedRows<Table>): Float64Array;
+  /** As roughly, `combined` = start + Aᵀ·factors, and `scores` = A·combined. The start defaults to 0. */
+  roughRowProducts(rows: WeightedRows<Table>, factors: Float64Array, start?: Float64Array): RowProducts;
   /** The upper triangle R of A's QR factorisation, which has RᵀR = AᵀA without the loss of forming that. */
   triangularize(rows: WeightedRows<Table>): Float64Array;
   /** The upper triangle R with RᵀR = `matrix`; nothing if a squared pivot is not above `leastPivot` × its diagonal. */
   cholesky(matrix: Float64Array, size: number, leastPivot: number): Float64Array | undefined;
+  /** Applies the updates to `vector` in turn, and gives their multiples. */
+  applyUpdates(vector: Float64Array, updates: readonly RankOneUpdate[]): number[];
   /**
    * Updates `plane` (coefficients, then the intercept) by one epoch of SGD, and gives the weighted sum of the losses met.
    * A backend may keep the design under its identity, until released.

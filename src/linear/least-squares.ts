@@ -6,13 +6,7 @@ import { checkTableSize } from '../data/limits.js';
 import { denseRows, isSparse } from '../data/sparse-matrix.js';
 import type { Table } from '../data/table.js';
 import { squaredError } from '../loss/squared-error.js';
-import {
-  type CentredRows,
-  centreRows,
-  largestCentredCell,
-  type Observations,
-  weightedMean,
-} from '../numeric/centring.js';
+import { type CentredRows, centreRows, type Observations, weightedMean } from '../numeric/centring.js';
 import { addScaled, argmax, dot, range, scatter, solveFactored, solveUpper, submatrix } from '../numeric/dense.js';
 import { preciseResiduals } from '../numeric/precise-residuals.js';
 import { checkFactorable, type Reduced, reduceByCholesky, reduceByQr } from '../numeric/rank.js';
@@ -162,8 +156,7 @@ export function solveLeastSquares(
   }
   checkSide(design.rows, "Use solver: 'gd'.");
   checkTableSize('X', design.rows, design.cols, 8);
-  if (!isLarge) return solveWide(backend, dense(), fitIntercept, alpha);
-  const rows = centreRows(backend, dense(), fitIntercept);
-  vouch(largestCentredCell(rows));
-  return solveByRows(backend, rows, alpha) ?? solveWide(backend, rows, fitIntercept, alpha);
+  const rows = dense();
+  const quick = isLarge ? solveByRows(backend, rows, fitIntercept, alpha, vouch) : undefined;
+  return quick ?? solveWide(backend, rows, fitIntercept, alpha);
 }

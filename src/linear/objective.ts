@@ -87,7 +87,7 @@ export class Objective {
     };
   }
 
-  /** Given the problem's rows as `roughRows`, it rounds them to float32. */
+  /** Given the problem's rows as `roughRows`, it rounds them to 21 bits. */
   evaluate(point: Float64Array, roughRows?: WeightedRows<Table>): LossAndGradient {
     const { width, units, origin } = this;
     const { rows, loss, outputs, penalty } = this.problem;

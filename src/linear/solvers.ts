@@ -134,9 +134,9 @@ function targetScale({ rows, loss }: Problem): { mean: number; deviation: number
   return { mean, deviation: Math.sqrt(weightedMean(squares, rows.weights)) || Math.abs(mean) };
 }
 
-/** The cells of a wide table that is first descended in float32: from 1 MiB, which a cache holds, to a copy of 64 MiB. */
+/** The cells of a wide table that is first descended on a rounded copy: from 1 MiB, which a cache holds, to a copy of 64 MiB. */
 const ROUGH_CELLS = { least: 2 ** 17, most: 2 ** 24 };
-/** About the error that rounding to float32 leaves in the gradient. */
+/** About the error that this rounding leaves in the gradient. */
 const ROUGH_TOL = 1e-7;
 
 /** A wide table takes dozens of steps, each as slow as memory, so they read a rounded copy until that is solved. */
@@ -145,14 +145,14 @@ function descend(objective: Objective, descent: Descent, { solver, tol }: Solver
   const { design } = objective.problem.rows;
   const cells = design.rows * design.cols;
   if (!objective.isWide || isSparse(design) || cells < ROUGH_CELLS.least || cells > ROUGH_CELLS.most)
-    return minimize(descent, method);
+    return minimize(objective.backend, descent, method);
   const rows = { ...objective.problem.rows, design };
   const rough: Goal = {
     evaluate: (point) => objective.evaluate(point, rows),
     isConverged: (at) => objective.isFlat(at, Math.max(tol, ROUGH_TOL), deviation),
   };
   try {
-    return minimize({ ...descent, rough }, method);
+    return minimize(objective.backend, { ...descent, rough }, method);
   } finally {
     objective.backend.release(rows);
   }

@@ -3,10 +3,16 @@
 import type { LinearBackend } from '../backend/linear.js';
 import type { Vouch } from '../data/encoding.js';
 import { isSparse } from '../data/sparse-matrix.js';
-import { type Table, takeRows, takeValues } from '../data/table.js';
 import { squaredError } from '../loss/squared-error.js';
-import { centreRows, gradientAbout, type Observations, weightedMean, withoutOffsets } from '../numeric/centring.js';
-import { addScaled, argmax, dot, largestCell, range, solveFactored, submatrix } from '../numeric/dense.js';
+import {
+  centreRows,
+  fewRows,
+  gradientAbout,
+  type Observations,
+  weightedMean,
+  withoutOffsets,
+} from '../numeric/centring.js';
+import { addScaled, dot, largestCell, range, solveFactored, submatrix } from '../numeric/dense.js';
 import { preciseRemainder } from '../numeric/precise-residuals.js';
 import { INPUT_NOISE } from '../numeric/rank.js';
 import {
@@ -22,14 +28,11 @@ import {
 /** Below this many columns, the 16-bit product saves less time than one more pass over the rows takes. */
 const ROUGH_COLUMNS = 24;
 const CENTRE_SAMPLE = 256;
-
-/** The heaviest row and others that are evenly spaced. Their mean is near enough to serve as an origin. */
-function fewRows({ design, weights, targets }: Observations<Table>): Observations<Table> {
-  const count = Math.min(design.rows, CENTRE_SAMPLE);
-  const rows = new Int32Array(count).map((_, i) => (i * design.rows) / count);
-  rows[0] = argmax(weights, 0, weights.length);
-  return { design: takeRows(design, rows), weights: takeValues(weights, rows), targets: takeValues(targets, rows) };
-}
+/**
+ * An exact Gram matrix needs no refinement if its least eigenvalue, and the share of the targets' squares that the fit
+ * leaves, are both above this. Sums of residuals would then be rounded nearly as much as it was.
+ */
+const FINAL_SHARE = 0.1;
 
 /** Targets less the sample's mean, unless that is small beside their spread. */
 function centredTargets({ targets }: Observations, sample: Observations): { mean: number; targets: Float64Array } {
@@ -53,7 +56,9 @@ export function solveByColumns(
   const { design, offsets } = withoutOffsets(given, fitIntercept);
   const { cols } = design;
   const zeros = new Float64Array(cols);
-  const sample = isSparse(design) ? undefined : centreRows(backend, fewRows({ ...given, design }), fitIntercept);
+  const sample = isSparse(design)
+    ? undefined
+    : centreRows(backend, fewRows({ ...given, design }, CENTRE_SAMPLE), fitIntercept);
   const { origin, spread } = sample ?? { origin: zeros, spread: zeros };
   const { mean: meanTarget, targets } = fitIntercept ? centredTargets(given, sample ?? given) : { mean: 0, ...given };
   const rows = { design, weights, targets, origin, spread };
@@ -79,11 +84,16 @@ export function solveByColumns(
   // A column that varies only by the rounding of its offset counts as aliased.
   if (centre.some((mean, j) => eigenvalue * diagonal[j] <= totalWeight * (INPUT_NOISE * mean) ** 2)) return undefined;
 
-  const point = solveFactored(R, submatrix(gram, cols + 2, unknowns, [cols + 1]));
+  const right = submatrix(gram, cols + 2, unknowns, [cols + 1]);
+  const targetSquares = gram[gram.length - 1];
+  const point = solveFactored(R, right);
   const coef = point.subarray(0, cols);
+  if (!isRough && eigenvalue > FINAL_SHARE && dot(point, right) < (1 - FINAL_SHARE) * targetSquares)
+    return { coef: coef.slice(), intercept: preciseRemainder([meanTarget, point[cols] ?? 0], centre, coef) };
+
   const squares = (values: Float64Array): number =>
     values.reduce((total, value, j) => total + value * value * diagonal[j], 0);
-  const beyondScores = 8 * Math.sqrt(gram[gram.length - 1] / totalWeight);
+  const beyondScores = 8 * Math.sqrt(targetSquares / totalWeight);
   let intercept = 0;
   const isSettled = settles(() => {
     // Bits of the intercept that the scores cannot hold would be rounded the same way in every row.

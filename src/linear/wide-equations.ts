@@ -1,10 +1,17 @@
 // The normal equations in the rows. With A the centred rows times √w, coef is Aᵀ·a, where (A·Aᵀ + alpha·I)·a = √w·y.
 
-import type { LinearBackend } from '../backend/linear.js';
+import type { LinearBackend, RowProducts } from '../backend/linear.js';
+import type { Vouch } from '../data/encoding.js';
 import type { Table } from '../data/table.js';
-import { type CentredRows, type Observations, passOrigin, weightedMean } from '../numeric/centring.js';
+import {
+  type CentredRows,
+  largestCentredCell,
+  type Observations,
+  passOrigin,
+  weightedMean,
+} from '../numeric/centring.js';
 import { conjugateGradients } from '../numeric/conjugate-gradients.js';
-import { addScaled, dot, range, solveFactored, submatrix, sum } from '../numeric/dense.js';
+import { addScaled, dot, multiplyEach, range, solveFactored, submatrix, sum } from '../numeric/dense.js';
 import { INPUT_NOISE } from '../numeric/rank.js';
 import {
   factorise,
@@ -14,6 +21,8 @@ import {
   type Solution,
   settles,
 } from './normal-equations.js';
+import { rowPreconditioning } from './row-preconditioner.js';
+import { WideRows } from './wide-rows.js';
 
 /** With room for fewer steps than this, conjugate gradients rarely finish. */
 const LEAST_STEPS = 24;
@@ -21,6 +30,7 @@ const LEAST_STEPS = 24;
 interface Equations {
   readonly backend: LinearBackend;
   readonly rows: CentredRows<Table>;
+  readonly wide: WideRows;
   readonly alpha: number;
   /** Of the weights. */
   readonly roots: Float64Array;
@@ -52,21 +62,20 @@ function isAboveNoise({ origin, weights }: CentredRows, diagonal: Float64Array, 
 }
 
 /** Takes as many steps as would pay for a rough Gram matrix and its factor, by their measured nanoseconds. */
-function iterativeInverse({ backend, rows, alpha, roots, constant }: Equations): Inverse | undefined {
+function iterativeInverse({ backend, wide, rows, alpha, roots, constant }: Equations): Inverse | undefined {
   const { rows: n, cols } = rows.design;
   const maxSteps = (0.025 * n * cols + 0.035 * n * n + 30 * n) / (0.27 * cols + 300);
   const square = sum(rows.spread);
   const diagonal = rows.weights.map((weight) => (weight > 0 ? weight * square + alpha : 1));
   if (maxSteps < LEAST_STEPS || !isAboveNoise(rows, diagonal, REFINABLE_EIGENVALUE)) return undefined;
-  const factors = new Float64Array(n);
   const multiply = (vector: Float64Array): Float64Array => {
-    for (let i = 0; i < n; i++) factors[i] = vector[i] * roots[i];
+    const factors = multiplyEach(vector, roots);
     const shift = constant * sum(factors);
-    const product = backend.roughRowProduct(rows, factors);
+    const product = wide.roughProducts(factors).scores;
     for (let i = 0; i < n; i++) product[i] = roots[i] * (product[i] + shift) + alpha * vector[i];
     return product;
   };
-  return conjugateGradients(multiply, diagonal, maxSteps);
+  return conjugateGradients(backend, multiply, rowPreconditioning(backend, wide, alpha), maxSteps);
 }
 
 /** `products` is the upper triangle of A·Aᵀ without the weights, and is overwritten. */
@@ -87,11 +96,52 @@ function exactProducts({ backend, rows: { design, origin, weights } }: Equations
   return submatrix(gram, design.rows + 2, range(design.rows), range(design.rows));
 }
 
-function solveWith({ backend, rows, alpha, roots, constant }: Equations, inverse?: Inverse): Solution | undefined {
+/** The backend's `rowProducts` about the mean, which the pass itself subtracts only if it must. */
+function exactRowProducts({ backend, rows }: Equations, coef: Float64Array, factors: Float64Array): RowProducts {
+  const origin = passOrigin(rows);
+  const rest = addScaled(rows.origin.slice(), -1, origin);
+  const { scores, combined } = backend.rowProducts({ design: rows.design, origin }, coef, factors);
+  const offset = dot(rest, coef);
+  return { scores: scores.map((score) => score - offset), combined: addScaled(combined, -sum(factors), rest) };
+}
+
+/** How refinement keeps `coef` in step with the rows' factors. */
+interface Tracking {
+  /** Aᵀ times a change of the factors. */
+  combine(change: Float64Array): Float64Array;
+  /** A·coef, perhaps after making `coef` a better Aᵀ·factors. */
+  score(coef: Float64Array, factors: Float64Array): Float64Array;
+}
+
+/** Two passes a round. */
+function exactTracking(equations: Equations): Tracking {
+  return {
+    combine: (change) => exactRowProducts(equations, new Float64Array(equations.rows.design.cols), change).combined,
+    score: (coef, factors) => exactRowProducts(equations, coef, factors).scores,
+  };
+}
+
+/** One pass a round: it scores a rough `coef` and finds the exact one, whose small gap can be scored roughly. */
+function roughTracking(equations: Equations): Tracking {
+  const { wide } = equations;
+  return {
+    combine: (change) => wide.roughProducts(change).combined,
+    score(coef, factors) {
+      const { scores, combined } = exactRowProducts(equations, coef, factors);
+      const gap = addScaled(combined.slice(), -1, coef);
+      coef.set(combined);
+      return addScaled(scores, 1, wide.roughProducts(new Float64Array(factors.length), gap).scores);
+    },
+  };
+}
+
+function solveWith(
+  { rows, alpha, roots, constant }: Equations,
+  tracking: Tracking,
+  inverse?: Inverse,
+): Solution | undefined {
   if (!inverse) return undefined;
   const { design, weights, targets, origin, fitIntercept } = rows;
-  const subtracted = passOrigin(rows);
-  const rest = addScaled(origin.slice(), -1, subtracted);
   const meanTarget = fitIntercept ? weightedMean(targets, weights) : 0;
   const [dual, coef] = [new Float64Array(design.rows), new Float64Array(design.cols)];
   let shift = 0;
@@ -100,34 +150,39 @@ function solveWith({ backend, rows, alpha, roots, constant }: Equations, inverse
     const residuals = roots.map((root, i) => root * (targets[i] - meanTarget - shift - scores[i]) - alpha * dual[i]);
     const correction = inverse(residuals);
     if (!correction) return Number.NaN;
-    const factors = correction.map((value, i) => value * roots[i]);
+    const factors = multiplyEach(correction, roots);
     addScaled(dual, 1, correction);
-    addScaled(coef, 1, addScaled(backend.combineRows(design, factors, subtracted), -sum(factors), rest));
+    addScaled(coef, 1, tracking.combine(factors));
     shift += constant * sum(factors);
     return dot(residuals, correction);
   };
   const whole = step(new Float64Array(design.rows));
   if (!Number.isFinite(whole)) return undefined;
-  const isSettled = settles(() => {
-    const planes = { coef, intercept: Float64Array.of(-dot(rest, coef)) };
-    const scores = backend.linearScores(design, planes, subtracted);
-    backend.release(planes);
-    return ratio(step(scores), whole);
-  });
+  const isSettled = settles(() => ratio(step(tracking.score(coef, multiplyEach(dual, roots))), whole));
   return isSettled ? { coef, intercept: meanTarget + shift - dot(origin, coef) } : undefined;
 }
 
 /** Tries three ways, each slower than the last and fit for a worse condition. */
-export function solveByRows(backend: LinearBackend, rows: CentredRows<Table>, alpha: number): Solution | undefined {
-  const constant = rows.fitIntercept ? sum(rows.spread) / rows.design.rows : 0;
-  const equations = { backend, rows, alpha, constant, roots: rows.weights.map(Math.sqrt) };
+export function solveByRows(
+  backend: LinearBackend,
+  given: Observations<Table>,
+  fitIntercept: boolean,
+  alpha: number,
+  vouch: Vouch,
+): Solution | undefined {
+  const wide = new WideRows(backend, given, fitIntercept);
   try {
+    const rows = wide.centred;
+    vouch(largestCentredCell(rows));
+    const constant = fitIntercept ? sum(rows.spread) / rows.design.rows : 0;
+    const equations = { backend, rows, wide, alpha, constant, roots: rows.weights.map(Math.sqrt) };
+    const [rough, exact] = [roughTracking(equations), exactTracking(equations)];
     return (
-      solveWith(equations, iterativeInverse(equations)) ??
-      solveWith(equations, factoredInverse(equations, backend.roughRowGram(rows), ROUGH_EIGENVALUE)) ??
-      solveWith(equations, factoredInverse(equations, exactProducts(equations), REFINABLE_EIGENVALUE))
+      solveWith(equations, rough, iterativeInverse(equations)) ??
+      solveWith(equations, rough, factoredInverse(equations, wide.roughGram(), ROUGH_EIGENVALUE)) ??
+      solveWith(equations, exact, factoredInverse(equations, exactProducts(equations), REFINABLE_EIGENVALUE))
     );
   } finally {
-    backend.release(rows);
+    wide.release();
   }
 }

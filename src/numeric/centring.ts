@@ -1,5 +1,6 @@
-import type { Hyperplanes, LinearBackend, RowLoss, WeightedRows } from '../backend/linear.js';
+import type { ColumnMoments, Hyperplanes, LinearBackend, RowLoss, WeightedRows } from '../backend/linear.js';
 import { type Design, isSparse, type SparseRows } from '../data/sparse-matrix.js';
+import { type Table, takeRows, takeValues } from '../data/table.js';
 import { addScaled, argmax, dot, largestCell, sum } from './dense.js';
 
 /** Rows with weights and targets, as a model is given them. */
@@ -52,6 +53,22 @@ export function weightedMean(values: Float64Array, weights: Float64Array): numbe
   return origin + total / sum(weights);
 }
 
+/** Moves the origin to the mean, from the moments about it. */
+export function centreByMoments<Rows extends Design>(
+  { design, weights, targets, origin }: WeightedRows<Rows>,
+  { sums, squares }: ColumnMoments,
+  fitIntercept: boolean,
+): CentredRows<Rows> {
+  const totalWeight = sum(weights);
+  const [mean, spread] = [origin.slice(), new Float64Array(origin.length)];
+  for (let j = 0; j < origin.length; j++) {
+    const shift = fitIntercept ? sums[j] / totalWeight : 0;
+    mean[j] += shift;
+    spread[j] = Math.max(squares[j] / totalWeight - shift * shift, 0);
+  }
+  return { design, weights, targets, origin: mean, fitIntercept, totalWeight, spread };
+}
+
 export function centreRows<Rows extends Design>(
   backend: LinearBackend,
   rows: Observations<Rows>,
@@ -59,18 +76,27 @@ export function centreRows<Rows extends Design>(
 ): CentredRows<Rows> {
   const { weights, targets } = rows;
   const design: Design = rows.design;
-  const totalWeight = sum(weights);
-  const origin = new Float64Array(design.cols);
-  const common = { design: rows.design, weights, targets, origin, fitIntercept, totalWeight };
-  if (isSparse(design)) return { ...common, ...sparseMoments(design, weights, fitIntercept) };
+  const common = { design: rows.design, weights, targets };
+  if (isSparse(design))
+    return { ...common, fitIntercept, totalWeight: sum(weights), ...sparseMoments(design, weights, fitIntercept) };
 
   // Sums are taken from the heaviest row, so that an offset costs no precision and a constant column has no spread.
+  const origin = new Float64Array(design.cols);
   const heaviest = argmax(weights, 0, weights.length);
   if (fitIntercept) origin.set(design.data.subarray(heaviest * design.cols, (heaviest + 1) * design.cols));
-  const { sums, squares } = backend.columnMoments({ design, origin, weights, targets });
-  const shift = sums.map((total) => (fitIntercept ? total / totalWeight : 0));
-  for (let j = 0; j < origin.length; j++) origin[j] += shift[j];
-  return { ...common, spread: squares.map((square, j) => Math.max(square / totalWeight - shift[j] ** 2, 0)) };
+  return centreByMoments(
+    { ...common, origin },
+    backend.columnMoments({ design, origin, weights, targets }),
+    fitIntercept,
+  );
+}
+
+/** The heaviest row and others that are evenly spaced, up to `most`. Their mean is near enough to serve as an origin. */
+export function fewRows({ design, weights, targets }: Observations<Table>, most: number): Observations<Table> {
+  const count = Math.min(design.rows, most);
+  const rows = new Int32Array(count).map((_, i) => (i * design.rows) / count);
+  rows[0] = argmax(weights, 0, weights.length);
+  return { design: takeRows(design, rows), weights: takeValues(weights, rows), targets: takeValues(targets, rows) };
 }
 
 /**

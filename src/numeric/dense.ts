@@ -36,6 +36,12 @@ export function addScaled(to: Float64Array, factor: number, from: Float64Array):
   return to;
 }
 
+export function multiplyEach(a: Float64Array, b: Float64Array): Float64Array {
+  const products = new Float64Array(a.length);
+  for (let i = 0; i < a.length; i++) products[i] = a[i] * b[i];
+  return products;
+}
+
 /** The x with R·x = b. Four sums, so that each subtraction need not wait for the one before. */
 export function solveUpper(R: Float64Array, b: Float64Array): Float64Array {
   const size = b.length;

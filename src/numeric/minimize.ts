@@ -1,6 +1,7 @@
 // One descent loop for convex functions. With a memory it is L-BFGS; with the Hessian as its preconditioner, Newton's
 // method; with neither, gradient descent whose step follows the last curvature seen (Barzilai and Borwein).
 
+import type { LinearBackend } from '../backend/linear.js';
 import { LanewiseError } from '../core/errors.js';
 import { addScaled, dot } from './dense.js';
 
@@ -44,17 +45,26 @@ interface CurvaturePair {
 }
 
 /** Nocedal's two loops. */
-function applyInverse(gradient: Float64Array, pairs: readonly CurvaturePair[], base: Preconditioner): Float64Array {
+function applyInverse(
+  backend: LinearBackend,
+  gradient: Float64Array,
+  pairs: readonly CurvaturePair[],
+  base: Preconditioner,
+): Float64Array {
+  if (pairs.length === 0) return base(gradient);
   const rest = gradient.slice();
-  const shares = pairs.map(() => 0);
-  for (let i = pairs.length - 1; i >= 0; i--) {
-    shares[i] = dot(pairs[i].step, rest) / pairs[i].curvature;
-    addScaled(rest, -shares[i], pairs[i].change);
-  }
+  const backwards = pairs.map(({ step, change, curvature }) => ({ probe: step, along: change, divisor: curvature }));
+  const multiples = backend.applyUpdates(rest, backwards.reverse()).reverse();
   const direction = base(rest);
-  for (const [i, { step, change, curvature }] of pairs.entries()) {
-    addScaled(direction, shares[i] - dot(change, direction) / curvature, step);
-  }
+  backend.applyUpdates(
+    direction,
+    pairs.map(({ step, change, curvature }, i) => ({
+      probe: change,
+      along: step,
+      divisor: curvature,
+      offset: -multiples[i],
+    })),
+  );
   return direction;
 }
 
@@ -82,7 +92,7 @@ function searchLine(
   return undefined;
 }
 
-export function minimize(descent: Descent, { memory, precondition }: Method): Minimum {
+export function minimize(backend: LinearBackend, descent: Descent, { memory, precondition }: Method): Minimum {
   let point = descent.start;
   let converged = false;
   let iteration = 0;
@@ -94,7 +104,7 @@ export function minimize(descent: Descent, { memory, precondition }: Method): Mi
     while (iteration < descent.maxIter && !goal.isConverged(at)) {
       const fresh = precondition?.(point, iteration);
       if (fresh) [base, scale, pairs] = [fresh, 1, []];
-      const direction = applyInverse(at.gradient, pairs, (vector) =>
+      const direction = applyInverse(backend, at.gradient, pairs, (vector) =>
         addScaled(new Float64Array(vector.length), scale, base(vector)),
       );
       const next = searchLine(goal, point, at, direction);

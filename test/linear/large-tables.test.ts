@@ -242,13 +242,22 @@ describe.each(BACKENDS)('on %s', (backend) => {
   });
 });
 
+const runningSums = (row) => {
+  const sums = [row[0]];
+  for (const x of row.slice(1)) sums.push(x + Math.round(1000 * sums.at(-1)) / 1024);
+  return sums;
+};
+
 it.each([
-  ['independent columns by iteration', 1, 0, false],
-  ['independent columns by iteration', 0, 0, false],
-  ['a falling spectrum by a factor', 1, 1, true],
-])('Ridge solves a wide table of %s, with alpha %d', (_, alpha, fall, isFactored) => {
+  ['independent columns by iteration', 1, false, (row) => row],
+  ['independent columns by iteration', 0, false, (row) => row],
+  ['columns of falling sizes by iteration', 1, false, (row) => row.map((x, j) => x / 2 ** Math.floor(Math.log2(j + 1)))],
+  ['rows of many sizes by iteration', 1, false, (row, i) => row.map((x) => 3 + x / 2 ** (i % 4))],
+  ['columns with a common factor by iteration', 1, false, (row) => row.map((x, j) => x + (j % 3) * row[0])],
+  ['a falling spectrum by a factor', 1, true, runningSums],
+])('Ridge solves a wide table of %s, with alpha %d', (_, alpha, isFactored, change) => {
   const drawn = draw(403, 4301, 17);
-  drawn.X = drawn.X.map((row) => row.map((x, j) => (16 * x) / 2 ** Math.floor(fall * Math.log2(j + 1))));
+  drawn.X = drawn.X.map((row, i) => change(row, i).map((x) => 16 * x));
   const { coef, y } = plant(drawn, alpha, 3);
   for (const backend of BACKENDS) {
     const spy = vi.spyOn(linearBackend(backend), 'cholesky');

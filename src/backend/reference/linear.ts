@@ -1,7 +1,15 @@
 // The linear operations by their formulas, a row at a time.
 
 import type { Design } from '../../data/sparse-matrix.js';
-import type { Epoch, Hyperplanes, LinearBackend, WeightedRows } from '../linear.js';
+import type {
+  ColumnMoments,
+  Epoch,
+  Hyperplanes,
+  LinearBackend,
+  RowProducts,
+  ShiftedRows,
+  WeightedRows,
+} from '../linear.js';
 import { forEachCell } from './cells.js';
 
 function scoresOf(design: Design, row: number, { coef, intercept }: Hyperplanes, origin?: Float64Array): Float64Array {
@@ -33,6 +41,40 @@ function gram(rows: WeightedRows): Float64Array {
   return products;
 }
 
+function columnMoments({ design, origin, weights }: WeightedRows): ColumnMoments {
+  const [sums, squares] = [0, 1].map(() => new Float64Array(design.cols));
+  for (let row = 0; row < design.rows; row++) {
+    forEachCell(design, row, origin, (j, x) => {
+      sums[j] += weights[row] * x;
+      squares[j] += weights[row] * x * x;
+    });
+  }
+  return { sums, squares };
+}
+
+function scoreRows({ design: { data, rows, cols }, origin }: ShiftedRows, coef: Float64Array): Float64Array {
+  const scores = new Float64Array(rows);
+  for (let i = 0; i < rows; i++) for (let j = 0; j < cols; j++) scores[i] += coef[j] * (data[i * cols + j] - origin[j]);
+  return scores;
+}
+
+function combineRows(
+  { design: { data, rows, cols }, origin }: ShiftedRows,
+  factors: Float64Array,
+  start?: Float64Array,
+): Float64Array {
+  const combined = start?.slice() ?? new Float64Array(cols);
+  for (let i = 0; i < rows; i++)
+    for (let j = 0; j < cols; j++) combined[j] += factors[i] * (data[i * cols + j] - origin[j]);
+  return combined;
+}
+
+/** Veltkamp's splitting. */
+function to21Bits(value: number): number {
+  const lifted = value * (2 ** 32 + 1);
+  return lifted - (lifted - value);
+}
+
 function sgdEpoch(design: Design, epoch: Epoch, plane: Float64Array): number {
   const { order, batchSize, targets, weights } = epoch;
   const planes = { coef: plane.subarray(0, design.cols), intercept: plane.subarray(design.cols) };
@@ -57,10 +99,10 @@ function sgdEpoch(design: Design, epoch: Epoch, plane: Float64Array): number {
 }
 
 export const referenceLinear: LinearBackend = {
-  linearScores(design, planes, origin) {
+  linearScores(design, planes) {
     const scores = new Float64Array(design.rows * planes.intercept.length);
     for (let row = 0; row < design.rows; row++)
-      scores.set(scoresOf(design, row, planes, origin), row * planes.intercept.length);
+      scores.set(scoresOf(design, row, planes), row * planes.intercept.length);
     return scores;
   },
 
@@ -81,9 +123,9 @@ export const referenceLinear: LinearBackend = {
   },
 
   roughGradient({ design: { data, rows, cols }, origin, weights, targets }, loss, planes) {
-    const rounded = new Float32Array(rows * cols);
+    const rounded = new Float64Array(rows * cols);
     for (let i = 0; i < rows; i++)
-      for (let j = 0; j < cols; j++) rounded[i * cols + j] = data[i * cols + j] - origin[j];
+      for (let j = 0; j < cols; j++) rounded[i * cols + j] = to21Bits(data[i * cols + j] - origin[j]);
     const design = { data: rounded, rows, cols };
     return referenceLinear.lossGradient({ design, origin: new Float64Array(cols), weights, targets }, loss, planes);
   },
@@ -103,29 +145,25 @@ export const referenceLinear: LinearBackend = {
     return total;
   },
 
-  columnMoments({ design, origin, weights }) {
-    const [sums, squares] = [0, 1].map(() => new Float64Array(design.cols));
-    for (let row = 0; row < design.rows; row++) {
-      forEachCell(design, row, origin, (j, x) => {
-        sums[j] += weights[row] * x;
-        squares[j] += weights[row] * x * x;
-      });
-    }
-    return { sums, squares };
-  },
+  columnMoments,
 
-  combineRows(design, factors, origin) {
-    const total = new Float64Array(design.cols);
-    for (let row = 0; row < design.rows; row++) {
-      forEachCell(design, row, origin, (j, x) => {
-        total[j] += factors[row] * x;
-      });
-    }
-    return total;
-  },
+  rowProducts: (rows, coef, factors): RowProducts => ({
+    scores: scoreRows(rows, coef),
+    combined: combineRows(rows, factors),
+  }),
 
   gram,
   roughGram: gram,
+
+  measureRows(rows) {
+    const rowSquares = new Float64Array(rows.design.rows);
+    for (let row = 0; row < rowSquares.length; row++) {
+      forEachCell(rows.design, row, rows.origin, (_, x) => {
+        rowSquares[row] += x * x;
+      });
+    }
+    return { ...columnMoments(rows), rowSquares };
+  },
 
   roughRowGram({ design: { data, rows, cols }, origin }) {
     const products = new Float64Array(rows * rows);
@@ -139,13 +177,9 @@ export const referenceLinear: LinearBackend = {
     return products;
   },
 
-  roughRowProduct({ design: { data, rows, cols }, origin }, vector) {
-    const [combined, product] = [new Float64Array(cols), new Float64Array(rows)];
-    for (let i = 0; i < rows; i++)
-      for (let j = 0; j < cols; j++) combined[j] += vector[i] * (data[i * cols + j] - origin[j]);
-    for (let i = 0; i < rows; i++)
-      for (let j = 0; j < cols; j++) product[i] += combined[j] * (data[i * cols + j] - origin[j]);
-    return product;
+  roughRowProducts(rows, factors, start) {
+    const combined = combineRows(rows, factors, start);
+    return { combined, scores: scoreRows(rows, combined) };
   },
 
   /** By Givens rotations. */
@@ -179,6 +213,16 @@ export const referenceLinear: LinearBackend = {
       }
     }
     return R;
+  },
+
+  applyUpdates(vector, updates) {
+    return updates.map(({ probe, along, divisor, offset = 0 }) => {
+      let product = 0;
+      for (let i = 0; i < vector.length; i++) product += probe[i] * vector[i];
+      const multiple = offset - product / divisor;
+      for (let i = 0; i < vector.length; i++) vector[i] += multiple * along[i];
+      return multiple;
+    });
   },
 
   sgdEpoch,

@@ -14,14 +14,15 @@ import type { Family } from './instance.js';
 import { cholesky, gram, triangularize } from './linear/factor.js';
 import {
   columnMoments,
-  combineRows,
   evaluateLoss,
   linearScores,
   lossGradient,
   roughGradient,
+  rowProducts,
 } from './linear/passes.js';
-import { roughGram, roughRowGram, roughRowProduct } from './linear/rough.js';
+import { measureRows, roughGram, roughRowGram, roughRowProducts } from './linear/rough.js';
 import { sgdEpoch } from './linear/sgd.js';
+import { applyUpdates } from './linear/updates.js';
 import type { Machine } from './machine.js';
 import { search, syncIndex } from './neighbors/search.js';
 import { release, withMachine } from './runtime.js';
@@ -67,13 +68,15 @@ export const wasmLinear: LinearBackend = {
   roughGradient: operation(LINEAR, roughGradient),
   evaluateLoss: operation(LINEAR, evaluateLoss),
   columnMoments: operation(LINEAR, columnMoments),
-  combineRows: operation(LINEAR, combineRows),
+  rowProducts: operation(LINEAR, rowProducts),
   gram: operation(LINEAR, gram),
   roughGram: operation(LINEAR, roughGram),
+  measureRows: operation(LINEAR, measureRows),
   roughRowGram: operation(LINEAR, roughRowGram),
-  roughRowProduct: operation(LINEAR, roughRowProduct),
+  roughRowProducts: operation(LINEAR, roughRowProducts),
   triangularize: operation(LINEAR, triangularize),
   cholesky: operation(LINEAR, cholesky),
+  applyUpdates: operation(LINEAR, applyUpdates),
   sgdEpoch: operation(LINEAR, sgdEpoch),
   release,
 };

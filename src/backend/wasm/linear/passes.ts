@@ -2,7 +2,16 @@
 
 import type { Design } from '../../../data/sparse-matrix.js';
 import { resized, type Table } from '../../../data/table.js';
-import type { Derivatives, Hyperplanes, RowLoss, ScoredRows, WeightedRows } from '../../linear.js';
+import type {
+  ColumnMoments,
+  Derivatives,
+  Hyperplanes,
+  RowLoss,
+  RowProducts,
+  ScoredRows,
+  ShiftedRows,
+  WeightedRows,
+} from '../../linear.js';
 import type { Pointer } from '../kernels.js';
 import type { Machine } from '../machine.js';
 import { lossCode } from './losses.js';
@@ -44,15 +53,10 @@ function placePlanes(machine: Machine, planes: Hyperplanes, cols: number): Plane
   return machine.residents.get<Planes>(planes) ?? machine.settle(planes, sizesOf(planes, cols), build);
 }
 
-export function linearScores(
-  machine: Machine,
-  design: Design,
-  planes: Hyperplanes,
-  origin?: Float64Array,
-): Float64Array {
+export function linearScores(machine: Machine, design: Design, planes: Hyperplanes): Float64Array {
   const outputs = planes.intercept.length;
   const { coef, intercept } = placePlanes(machine, planes, design.cols);
-  const window = openWindow(machine, design, origin);
+  const window = openWindow(machine, design);
   const scores = machine.scratch(8 * window.span * outputs);
   const result = new Float64Array(design.rows * outputs);
   const { doubles } = machine.arena;
@@ -66,17 +70,21 @@ export function linearScores(
   return result;
 }
 
-export function combineRows(
+export function rowProducts(
   machine: Machine,
-  design: Table,
+  { design, origin }: ShiftedRows,
+  coef: Float64Array,
   factors: Float64Array,
-  origin: Float64Array,
-): Float64Array {
-  const total = machine.zeros(8 * paddedWidth(design.cols));
+): RowProducts {
+  const planes = scratchPlanes(machine, { coef, intercept: new Float64Array(1) }, design.cols);
+  const [scores, combined] = [design.rows, design.cols].map((count) => machine.zeros(8 * paddedWidth(count)));
   const window = openWindow(machine, design, origin);
-  const load = rowValues(machine, window, resized(factors, paddedWidth(design.rows)));
-  slide(window, design.rows, (first, count) => window.addGradient(load(first, paddedWidth(count)), 1, total));
-  return machine.readDoubles(total, design.cols);
+  const padded = machine.upload(resized(factors, paddedWidth(design.rows)));
+  slide(window, design.rows, (first) => {
+    window.score(planes.coef, planes.intercept, 1, scores + 8 * first);
+    window.addGradient(padded + 8 * first, 1, combined);
+  });
+  return { scores: machine.readDoubles(scores, design.rows), combined: machine.readDoubles(combined, design.cols) };
 }
 
 function gradientThrough(
@@ -180,17 +188,20 @@ export function evaluateLoss(
   return total;
 }
 
+/** `visit` sees each window of centred rows as well. */
 export function columnMoments(
   machine: Machine,
   rows: WeightedRows<Table>,
-): { sums: Float64Array; squares: Float64Array } {
+  visit?: (window: DenseWindow, first: number, count: number) => void,
+): ColumnMoments {
   const { design } = rows;
   const window = new DenseWindow(machine, design, rows.origin);
   const weights = rowValues(machine, window, rows.weights);
   const totals = [0, 1].map(() => machine.zeros(8 * window.stride));
   slide(window, design.rows, (first, count) => {
     machine.kernels.addMoments(window.address, count, window.stride, weights(first, count), totals[0], totals[1]);
+    visit?.(window, first, count);
   });
-  const [sums, squares] = totals.map((address) => unpad(machine, address, 1, design.cols, window.stride));
+  const [sums, squares] = totals.map((address) => machine.readDoubles(address, design.cols));
   return { sums, squares };
 }

@@ -1,12 +1,13 @@
 // Gram matrices, and products with them, from 16-bit integers.
 
 import { TOUCHED_BYTES } from '../../../../build/layout/linear/ahead.js';
-import { LINE_PANEL_BYTES, LINE_VALUES } from '../../../../build/layout/linear/rough.js';
+import { LINE_LENGTH, LINE_PANEL_BYTES, LINE_VALUES } from '../../../../build/layout/linear/rough.js';
 import { PRODUCT_WORK_BYTES } from '../../../../build/layout/linear/rough-product.js';
 import type { Table } from '../../../data/table.js';
-import type { ShiftedRows, WeightedRows } from '../../linear.js';
+import type { ColumnMoments, RowProducts, WeightedRows } from '../../linear.js';
 import type { Pointer } from '../kernels.js';
 import type { Machine } from '../machine.js';
+import { columnMoments } from './passes.js';
 import { DenseWindow, paddedWidth, rowValues, slide, upperTriangle } from './windows.js';
 
 /** Packed lines of `values` values. */
@@ -52,52 +53,86 @@ function heightOf({ rows }: Table): number {
   return 16 * Math.ceil(pitchOf(rows) / 16);
 }
 
-/** The rows as lines, for each run of columns. */
-function packedRows(machine: Machine, rows: ShiftedRows): Lines[] {
-  const { design, origin } = rows;
-  const [height, runs] = [heightOf(design), Math.ceil(design.cols / LINE_VALUES)];
+interface PackedRows {
+  /** The rows as lines, for each run of columns. */
+  readonly runs: Lines[];
+  readonly moments: ColumnMoments;
+}
+
+function packedRows(machine: Machine, rows: WeightedRows<Table>): PackedRows {
+  const { design } = rows;
+  const [height, runCount] = [heightOf(design), Math.ceil(design.cols / LINE_VALUES)];
   const [panelBytes, unitBytes] = [(height / 4) * LINE_PANEL_BYTES, 8 * height];
-  const pack = (at: Record<'panels' | 'units', Pointer>): Lines[] => {
-    const window = new DenseWindow(machine, design, origin);
-    const packed = Array.from({ length: runs }, (_, run) => ({
+  const pack = (at: Record<'panels' | 'units', Pointer>): PackedRows => {
+    const runs = Array.from({ length: runCount }, (_, run) => ({
       panels: at.panels + run * panelBytes,
       units: at.units + run * unitBytes,
-      values: Math.min(LINE_VALUES, window.stride - run * LINE_VALUES),
+      values: Math.min(LINE_VALUES, paddedWidth(design.cols) - run * LINE_VALUES),
     }));
-    machine.arena.bytes.fill(0, at.units, at.units + runs * unitBytes);
-    slide(window, design.rows, (first, count) => {
+    machine.arena.bytes.fill(0, at.units, at.units + runCount * unitBytes);
+    const moments = columnMoments(machine, rows, (window, first, count) => {
       for (let row = 0; row < count; row += 4) {
-        for (let run = 0; run < runs; run++) {
-          const { panels, units, values } = packed[run];
+        for (let run = 0; run < runCount; run++) {
+          const { panels, units, values } = runs[run];
           const cells = window.address + 8 * (row * window.stride + run * LINE_VALUES);
           const panel = panels + ((first + row) / 4) * LINE_PANEL_BYTES;
           machine.kernels.packRows(cells, window.stride, values, panel, units + 8 * (first + row));
         }
       }
     });
-    return packed;
+    return { runs, moments };
   };
   const sizes = {
-    panels: (runs + 0.5) * panelBytes + 4 * LINE_PANEL_BYTES + TOUCHED_BYTES + 4,
-    units: runs * unitBytes,
+    panels: (runCount + 0.5) * panelBytes + 4 * LINE_PANEL_BYTES + TOUCHED_BYTES + 4,
+    units: runCount * unitBytes,
   };
-  return machine.residents.get<Lines[]>(rows) ?? machine.settle(rows, sizes, pack);
+  return machine.residents.get<PackedRows>(rows) ?? machine.settle(rows, sizes, pack);
 }
 
-export function roughRowGram(machine: Machine, rows: ShiftedRows): Float64Array {
-  const packed = packedRows(machine, rows);
+export function measureRows(machine: Machine, rows: WeightedRows<Table>): ColumnMoments & { rowSquares: Float64Array } {
+  const { runs, moments } = packedRows(machine, rows);
+  const rowSquares = new Float64Array(rows.design.rows);
+  const { doubles } = machine.arena;
+  for (const { units } of runs) {
+    for (let i = 0; i < rowSquares.length; i++) {
+      const length = LINE_LENGTH * doubles[units / 8 + i];
+      rowSquares[i] += length * length;
+    }
+  }
+  return { ...moments, rowSquares };
+}
+
+export function roughRowGram(machine: Machine, rows: WeightedRows<Table>): Float64Array {
+  const { runs } = packedRows(machine, rows);
   const pitch = pitchOf(rows.design.rows);
   const sums = machine.zeros(8 * pitch * pitch);
-  for (const lines of packed) addProducts(machine, lines, pitch, sums);
+  for (const lines of runs) addProducts(machine, lines, pitch, sums);
   return upperTriangle(machine, sums, rows.design.rows, pitch);
 }
 
-export function roughRowProduct(machine: Machine, rows: ShiftedRows, vector: Float64Array): Float64Array {
-  const packed = packedRows(machine, rows);
-  const height = heightOf(rows.design);
-  const [given, out, work] = [8 * height, 8 * height, PRODUCT_WORK_BYTES].map((bytes) => machine.zeros(bytes));
-  machine.write(given, vector);
-  for (const { panels, units, values } of packed)
-    machine.kernels.addRoughProduct(panels, height, values, units, given, work, out);
-  return machine.readDoubles(out, vector.length);
+export function roughRowProducts(
+  machine: Machine,
+  rows: WeightedRows<Table>,
+  factors: Float64Array,
+  start?: Float64Array,
+): RowProducts {
+  const { design } = rows;
+  const { runs } = packedRows(machine, rows);
+  const height = heightOf(design);
+  const [given, scores, combined] = [height, height, paddedWidth(design.cols)].map((count) => machine.zeros(8 * count));
+  const work = machine.scratch(PRODUCT_WORK_BYTES);
+  machine.write(given, factors);
+  if (start) machine.write(combined, start);
+  for (const [run, { panels, units, values }] of runs.entries())
+    machine.kernels.addRoughProduct(
+      panels,
+      height,
+      values,
+      units,
+      given,
+      combined + 8 * run * LINE_VALUES,
+      work,
+      scores,
+    );
+  return { scores: machine.readDoubles(scores, design.rows), combined: machine.readDoubles(combined, design.cols) };
 }

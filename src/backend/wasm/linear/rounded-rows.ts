@@ -1,6 +1,7 @@
-// A resident float32 copy of rows that dozens of gradient passes will read.
+// A resident, rounded copy of rows that dozens of gradient passes will read.
 
 import { TOUCHED_BYTES } from '../../../../build/layout/linear/ahead.js';
+import { PANEL_ROWS } from '../../../../build/layout/linear/rounded-rows.js';
 import type { ShiftedRows } from '../../linear.js';
 import type { Pointer } from '../kernels.js';
 import type { Machine } from '../machine.js';
@@ -9,21 +10,26 @@ import { DenseWindow, paddedWidth, type RowWindow, slide } from './windows.js';
 function roundedPanels(machine: Machine, rows: ShiftedRows): Pointer {
   const { design, origin } = rows;
   const stride = paddedWidth(design.cols);
+  const panelBytes = 4 * PANEL_ROWS * stride;
+  const panelCount = Math.ceil(design.rows / PANEL_ROWS);
   const round = ({ panels }: Record<'panels', Pointer>): Pointer => {
     const window = new DenseWindow(machine, design, origin);
+    machine.arena.bytes.fill(0, panels + (panelCount - 1) * panelBytes, panels + panelCount * panelBytes);
     slide(window, design.rows, (first, count) => {
-      for (let row = 0; row < count; row += 4)
-        machine.kernels.roundRows(window.address + 8 * row * stride, stride, panels + 4 * (first + row) * stride);
+      for (let row = first; row < first + count; row += 4) {
+        const step = panels + Math.floor(row / PANEL_ROWS) * panelBytes + 16 * (row % PANEL_ROWS);
+        machine.kernels.roundRows(window.address + 8 * (row - first) * stride, stride, step);
+      }
     });
     return panels;
   };
   // With room for what the kernels read ahead.
-  const panels = 4 * stride * (paddedWidth(design.rows) + 4) + 2 * TOUCHED_BYTES + 4;
+  const panels = (panelCount + 1) * panelBytes + 2 * TOUCHED_BYTES + 4;
   return machine.residents.get<Pointer>(rows) ?? machine.settle(rows, { panels }, round);
 }
 
 export class RoundedWindow implements RowWindow {
-  readonly span = 4;
+  readonly span = PANEL_ROWS;
   private readonly machine: Machine;
   private readonly start: Pointer;
   private readonly stride: number;
