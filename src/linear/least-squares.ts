@@ -5,9 +5,20 @@ import type { Vouch } from '../data/encoding.js';
 import { checkTableSize } from '../data/limits.js';
 import { denseRows, isSparse } from '../data/sparse-matrix.js';
 import type { Table } from '../data/table.js';
+import { weightedRows } from '../data/weights.js';
 import { squaredError } from '../loss/squared-error.js';
 import { type CentredRows, centreRows, type Observations, weightedMean } from '../numeric/centring.js';
-import { addScaled, argmax, dot, range, scatter, solveFactored, solveUpper, submatrix } from '../numeric/dense.js';
+import {
+  addScaled,
+  argmax,
+  dot,
+  range,
+  scatter,
+  solveFactored,
+  solveTransposed,
+  solveUpper,
+  submatrix,
+} from '../numeric/dense.js';
 import { preciseResiduals } from '../numeric/precise-residuals.js';
 import { checkFactorable, type Reduced, reduceByCholesky, reduceByQr } from '../numeric/rank.js';
 import type { Solution } from './normal-equations.js';
@@ -25,6 +36,8 @@ const SMALL_TABLE = 100_000;
 const MAX_REFINEMENTS = 6;
 /** A correction this small, relative to the fit, leaves an error far smaller still. */
 const SETTLED = 1e-10;
+/** A round that shrinks a gap by less than this factor only stirs its rounding. */
+const LEAST_GAIN = 4;
 
 function checkSide(size: number, remedy = "Use fewer columns, or solver: 'gd'."): void {
   checkFactorable(size, 'Exact least squares', remedy);
@@ -106,17 +119,57 @@ function shorten(backend: LinearBackend, { coef, reduced }: BasicSolution): Floa
   return preciseResiduals(projection.rows, projection.coef, 0).residuals;
 }
 
+/** Of the rows with weight, the nearest to their plain mean. An outlier as the origin would make all the others alike. */
+function centralRow({ data, cols }: Table, weights: Float64Array): Float64Array {
+  const weighted = weightedRows(weights);
+  const mean = new Float64Array(cols);
+  for (const i of weighted) for (let j = 0; j < cols; j++) mean[j] += data[i * cols + j] / weighted.length;
+  const nearness = new Float64Array(weighted.length);
+  for (const [k, i] of weighted.entries()) {
+    for (let j = 0; j < cols; j++) nearness[k] -= Math.abs(data[i * cols + j] - mean[j]);
+  }
+  const row = weighted[argmax(nearness, 0, weighted.length)];
+  return Float64Array.from(data.subarray(row * cols, (row + 1) * cols));
+}
+
+/** Q·c, where Q·R is the kept columns of `basis`. Going by R⁻¹ magnifies rounding, so it is refined until basisᵀ·Q·c is Rᵀ·c. */
+function timesQ(
+  backend: LinearBackend,
+  basis: CentredRows<Table>,
+  { kept, R }: Reduced,
+  c: Float64Array,
+): Float64Array {
+  const { rows, cols } = basis.design;
+  const roughly = (values: Float64Array): Float64Array =>
+    backend.rowProducts(basis, scatter(solveUpper(R, values), kept, cols), new Float64Array(rows)).scores;
+  const wanted = new Float64Array(c.length);
+  for (let k = 0; k < c.length; k++) addScaled(wanted.subarray(k), c[k], R.subarray(k * (c.length + 1)));
+  const gapOf = (product: Float64Array): Float64Array => {
+    const { combined } = backend.rowProducts(basis, new Float64Array(cols), product);
+    return wanted.map((value, i) => value - combined[kept[i]]);
+  };
+  let product = roughly(c);
+  let gap = gapOf(product);
+  for (let round = 0; round < MAX_REFINEMENTS; round++) {
+    const next = addScaled(roughly(solveTransposed(R, gap)), 1, product);
+    const nextGap = gapOf(next);
+    if (!(dot(nextGap, nextGap) < LEAST_GAIN ** -2 * dot(gap, gap))) break;
+    [product, gap] = [next, nextGap];
+  }
+  return product;
+}
+
 /**
  * With more columns than rows, the answer lies in the span of the rows A (less one of them, if there is an intercept).
  * With Aᵀ = Q·R it is Q·c, for the c that solves the small problem in Rᵀ; and Q is (the independent rows)ᵀ·R⁻¹.
  */
 function solveWide(backend: LinearBackend, given: Observations<Table>, fitIntercept: boolean, alpha: number): Solution {
   const { design, weights } = given;
-  const [n, d] = [design.rows, design.cols];
-  const origin = new Float64Array(d);
-  if (fitIntercept) origin.set(design.data.subarray(d * argmax(weights, 0, n)).subarray(0, d));
+  const n = design.rows;
+  const origin = fitIntercept ? centralRow(design, weights) : new Float64Array(design.cols);
   const basis = centreRows(backend, transposed(design, origin, weights), false);
-  const { kept, aliased, R, aliasedPart } = reduceByQr(backend, basis, 0);
+  const reduced = reduceByQr(backend, basis, 0);
+  const { kept, aliased, R, aliasedPart } = reduced;
 
   const rank = kept.length;
   const data = new Float64Array(n * rank);
@@ -125,8 +178,7 @@ function solveWide(backend: LinearBackend, given: Observations<Table>, fitInterc
     for (const [i, row] of aliased.entries()) data[row * rank + k] = aliasedPart[k * aliased.length + i];
   }
   const small = solveBasic(backend, { ...given, design: { data, rows: n, cols: rank } }, fitIntercept, alpha);
-  const planes = { coef: scatter(solveUpper(R, small.coef), kept, n), intercept: new Float64Array(1) };
-  const coef = backend.linearScores(basis.design, planes);
+  const coef = timesQ(backend, basis, reduced, small.coef);
   return { coef, intercept: small.intercept - dot(origin, coef) };
 }
 

@@ -17,8 +17,8 @@ export const ROUGH_EIGENVALUE = 1e-5;
 /** The least eigenvalue at which an exact Gram matrix and plain residuals lose no digit that QR would keep. */
 export const EXACT_EIGENVALUE = 1e-6;
 /**
- * The least at which refinement still converges. It is enough for wide tables, whose equations have no residual to
- * magnify, and for a category's levels, which only the penalty tells from the intercept, at about alpha / rows.
+ * The least at which refinement still converges. It is enough for wide tables, whose equations seldom have a residual
+ * to magnify, and for a category's levels, which only the penalty tells from the intercept, at about alpha / rows.
  */
 export const REFINABLE_EIGENVALUE = 1e-10;
 

@@ -26,6 +26,11 @@ import { WideRows } from './wide-rows.js';
 
 /** With room for fewer steps than this, conjugate gradients rarely finish. */
 const LEAST_STEPS = 24;
+/**
+ * How much longer than `coef` the terms that add up to it may be. Their rounding lies outside the span of the rows, where
+ * refinement cannot see it. Rows that nearly repeat, with other targets and a small alpha, have such terms.
+ */
+const MOST_CANCELLATION = 1e5;
 
 interface Equations {
   readonly backend: LinearBackend;
@@ -159,7 +164,9 @@ function solveWith(
   const whole = step(new Float64Array(design.rows));
   if (!Number.isFinite(whole)) return undefined;
   const isSettled = settles(() => ratio(step(tracking.score(coef, multiplyEach(dual, roots))), whole));
-  return isSettled ? { coef, intercept: meanTarget + shift - dot(origin, coef) } : undefined;
+  const terms = multiplyEach(dual, roots);
+  const isClean = dot(terms, terms) * sum(rows.spread) <= MOST_CANCELLATION ** 2 * dot(coef, coef);
+  return isSettled && isClean ? { coef, intercept: meanTarget + shift - dot(origin, coef) } : undefined;
 }
 
 /** Tries three ways, each slower than the last and fit for a worse condition. */

@@ -251,7 +251,12 @@ const runningSums = (row) => {
 it.each([
   ['independent columns by iteration', 1, false, (row) => row],
   ['independent columns by iteration', 0, false, (row) => row],
-  ['columns of falling sizes by iteration', 1, false, (row) => row.map((x, j) => x / 2 ** Math.floor(Math.log2(j + 1)))],
+  [
+    'columns of falling sizes by iteration',
+    1,
+    false,
+    (row) => row.map((x, j) => x / 2 ** Math.floor(Math.log2(j + 1))),
+  ],
   ['rows of many sizes by iteration', 1, false, (row, i) => row.map((x) => 3 + x / 2 ** (i % 4))],
   ['columns with a common factor by iteration', 1, false, (row) => row.map((x, j) => x + (j % 3) * row[0])],
   ['a falling spectrum by a factor', 1, true, runningSums],
