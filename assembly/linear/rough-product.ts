@@ -1,5 +1,6 @@
-// combined += Aᵀ·vector, and then out += A·combined, where the rows of A are lines in panels, as rough.ts lays them out.
-// The panels are read twice, the second time from the cache. Both vectors are rounded to 16 bits as well.
+// combined += Aᵀ·vector, and then, unless `out` is 0, out += A·combined. The rows of A are lines in panels, as rough.ts
+// lays them out. The panels are read twice, the second time from the cache.
+// Both vectors are rounded to 16 bits as well.
 //
 // Both readings also touch what comes next, at `ahead`, each at half its own pace. That keeps memory
 // busy throughout. What the kernels return only keeps those reads alive.
@@ -127,6 +128,15 @@ export function addRoughScores(
   return seen;
 }
 
+function roundLine(values: usize, bytes: usize, scale: v128, line: usize): void {
+  let at: usize = 0;
+  do {
+    const rounded = Rough.round(values + at, scale, scale);
+    v128.store64_lane(line + (at >> 2), i16x8.narrow_i32x4_s(rounded, rounded), 0);
+    at += 32;
+  } while (at < bytes);
+}
+
 /** `rows` is a multiple of 16, `values` one of 4, and `rows` / 8 + 4 more panels and TOUCHED_BYTES can be read after the last. */
 export function addRoughProduct(
   panels: usize,
@@ -146,16 +156,18 @@ export function addRoughProduct(
     addRoughRows(panel, bytes, units + at, vector + at, whole, work, ahead);
     ahead += 2 * LINE_PANEL_BYTES;
   }
-  let squares: f64 = 0;
-  for (let j = 0; j < values; j++) {
-    const sum = At.double(combined, j) + whole * <f64>(load<f32>(work + (j << 3)) + load<f32>(work + (j << 3), 4));
-    At.setDouble(combined, j, sum);
-    squares += sum * sum;
+  let squares = f64x2.splat(0);
+  for (let at: usize = 0; at < bytes; at += 16) {
+    const parts = v128.load(work + at);
+    const pair = f32x4.add(v128.shuffle<u32>(parts, parts, 0, 2, 0, 2), v128.shuffle<u32>(parts, parts, 1, 3, 1, 3));
+    const sums = Lanes.addProduct(v128.load(combined + at), f64x2.splat(whole), f64x2.promote_low_f32x4(pair));
+    v128.store(combined + at, sums);
+    squares = Lanes.addProduct(squares, sums, sums);
   }
-  if (squares === 0) return;
-  const scale = LINE_LENGTH / sqrt(squares);
+  if (out === 0 || Lanes.sumF64(squares) === 0) return;
+  const scale = LINE_LENGTH / sqrt(Lanes.sumF64(squares));
   const line = work + ((<usize>LINE_VALUES) << 3);
-  for (let j = 0; j < values; j++) store<i16>(line + (j << 1), <i32>nearest(At.double(combined, j) * scale));
+  roundLine(combined, bytes, f64x2.splat(scale), line);
   for (let at: usize = 0, panel = panels; at < (<usize>rows) << 3; at += 128, panel += 4 * LINE_PANEL_BYTES) {
     addRoughScores(panel, bytes, units + at, line, 1 / scale, out + at, ahead);
     ahead += 2 * LINE_PANEL_BYTES;

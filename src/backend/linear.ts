@@ -100,14 +100,16 @@ export interface LinearBackend extends Caching {
    */
   roughGram(rows: WeightedRows<Table>): Float64Array;
   /**
-   * As `columnMoments`, with each row's ‖x − origin‖². In the same pass a backend may round `rows` for the next two
+   * As `columnMoments`, with each row's ‖x − origin‖². In the same pass a backend may round `rows` for the next three
    * operations, and keep them under their identity until released.
    */
   measureRows(rows: WeightedRows<Table>): ColumnMoments & { rowSquares: Float64Array };
   /** The upper triangle of A·Aᵀ, where A has a row x − origin for each row, which may have moved likewise. */
   roughRowGram(rows: WeightedRows<Table>): Float64Array;
-  /** As roughly, `combined` = start + Aᵀ·factors, and `scores` = A·combined. The start defaults to 0. */
-  roughRowProducts(rows: WeightedRows<Table>, factors: Float64Array, start?: Float64Array): RowProducts;
+  /** Aᵀ·factors, as roughly. */
+  roughCombination(rows: WeightedRows<Table>, factors: Float64Array): Float64Array;
+  /** A·(coef + Aᵀ·factors), as roughly. `coef` defaults to 0. */
+  roughScores(rows: WeightedRows<Table>, factors: Float64Array, coef?: Float64Array): Float64Array;
   /** The upper triangle R of A's QR factorisation, which has RᵀR = AᵀA without the loss of forming that. */
   triangularize(rows: WeightedRows<Table>): Float64Array;
   /** The upper triangle R with RᵀR = `matrix`; nothing if a squared pivot is not above `leastPivot` × its diagonal. */

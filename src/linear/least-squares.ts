@@ -38,6 +38,8 @@ const MAX_REFINEMENTS = 6;
 const SETTLED = 1e-10;
 /** A round that shrinks a gap by less than this factor only stirs its rounding. */
 const LEAST_GAIN = 4;
+/** A relative gap that is as small as rounding leaves it. */
+const CLOSED_GAP = 4e-15;
 
 function checkSide(size: number, remedy = "Use fewer columns, or solver: 'gd'."): void {
   checkFactorable(size, 'Exact least squares', remedy);
@@ -150,7 +152,8 @@ function timesQ(
   };
   let product = roughly(c);
   let gap = gapOf(product);
-  for (let round = 0; round < MAX_REFINEMENTS; round++) {
+  const closed = CLOSED_GAP ** 2 * dot(wanted, wanted);
+  for (let round = 0; round < MAX_REFINEMENTS && dot(gap, gap) > closed; round++) {
     const next = addScaled(roughly(solveTransposed(R, gap)), 1, product);
     const nextGap = gapOf(next);
     if (!(dot(nextGap, nextGap) < LEAST_GAIN ** -2 * dot(gap, gap))) break;

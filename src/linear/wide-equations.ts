@@ -76,7 +76,7 @@ function iterativeInverse({ backend, wide, rows, alpha, roots, constant }: Equat
   const multiply = (vector: Float64Array): Float64Array => {
     const factors = multiplyEach(vector, roots);
     const shift = constant * sum(factors);
-    const product = wide.roughProducts(factors).scores;
+    const product = wide.roughScores(factors);
     for (let i = 0; i < n; i++) product[i] = roots[i] * (product[i] + shift) + alpha * vector[i];
     return product;
   };
@@ -130,12 +130,12 @@ function exactTracking(equations: Equations): Tracking {
 function roughTracking(equations: Equations): Tracking {
   const { wide } = equations;
   return {
-    combine: (change) => wide.roughProducts(change).combined,
+    combine: (change) => wide.roughCombination(change),
     score(coef, factors) {
       const { scores, combined } = exactRowProducts(equations, coef, factors);
       const gap = addScaled(combined.slice(), -1, coef);
       coef.set(combined);
-      return addScaled(scores, 1, wide.roughProducts(new Float64Array(factors.length), gap).scores);
+      return addScaled(scores, 1, wide.roughScores(new Float64Array(factors.length), gap));
     },
   };
 }

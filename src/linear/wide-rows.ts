@@ -1,6 +1,6 @@
 // The rows of a wide table, as the matrix A that has each less their mean, and rough products with it.
 
-import type { LinearBackend, RowProducts, WeightedRows } from '../backend/linear.js';
+import type { LinearBackend, WeightedRows } from '../backend/linear.js';
 import type { Table } from '../data/table.js';
 import { type CentredRows, centreByMoments, centreRows, fewRows, type Observations } from '../numeric/centring.js';
 import { addScaled, dot, sum } from '../numeric/dense.js';
@@ -32,19 +32,28 @@ export class WideRows {
     this.backend.release(this.rounded);
   }
 
-  /** As the backend's `roughRowProducts`. */
-  roughProducts(factors: Float64Array, start?: Float64Array): RowProducts {
-    const balanced = addScaled(factors.slice(), -sum(factors), this.shares);
-    const { scores, combined } = this.backend.roughRowProducts(this.rounded, balanced, start);
+  /** The factors that combine the rounded rows as these combine the centred ones. */
+  private balanced(factors: Float64Array): Float64Array {
+    return addScaled(factors.slice(), -sum(factors), this.shares);
+  }
+
+  /** As the backend's `roughCombination`. */
+  roughCombination(factors: Float64Array): Float64Array {
+    return this.backend.roughCombination(this.rounded, this.balanced(factors));
+  }
+
+  /** As the backend's `roughScores`. */
+  roughScores(factors: Float64Array, coef?: Float64Array): Float64Array {
+    const scores = this.backend.roughScores(this.rounded, this.balanced(factors), coef);
     const mean = dot(scores, this.shares);
     for (let i = 0; i < scores.length; i++) scores[i] -= mean;
-    return { scores, combined };
+    return scores;
   }
 
   /** The diagonal of A·Aᵀ, as roughly. */
   roughDiagonal(): Float64Array {
     const shift = addScaled(this.centred.origin.slice(), -1, this.rounded.origin);
-    const { scores } = this.roughProducts(new Float64Array(this.shares.length), shift);
+    const scores = this.roughScores(new Float64Array(this.shares.length), shift);
     const square = dot(shift, shift);
     return this.rowSquares.map((whole, i) => whole - 2 * scores[i] - square);
   }

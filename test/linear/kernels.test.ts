@@ -170,3 +170,38 @@ it('has linear operations that agree between the backends, at saturated scores t
   });
   fc.assert(property, { seed: 2, numRuns: 120, unbiased: true });
 });
+
+it.each([
+  [1, 1],
+  [13, 7],
+  [37, 531],
+])('has products with the rows of %i × %i, and vector updates, that agree between the backends', (rows, cols) => {
+  const { given, draw } = makeProblem({ rows, cols, form: 'float64', loss: 'softmax', seed: rows });
+  const shifted = { ...given, origin: draw(cols) };
+  const [coef, factors] = [draw(cols), draw(rows)];
+  const planes = { coef: draw(3 * cols, 0.1), intercept: draw(3) };
+  const updates = [0, 1, -2].map((offset) => ({ probe: draw(cols), along: draw(cols), divisor: cols, offset }));
+  const [wasm, reference] = BACKENDS.map(linearBackend).map((backend) => {
+    const vector = coef.slice();
+    const gradient = backend.roughGradient({ ...shifted }, multinomialLogLoss, planes);
+    return {
+      exact: [
+        ...Object.values(backend.rowProducts(shifted, coef, factors)),
+        ...Object.values(backend.measureRows(shifted)),
+        [gradient.loss, ...gradient.coef, ...gradient.intercept],
+        backend.applyUpdates(vector, updates),
+        vector,
+      ],
+      rough: [
+        backend.roughCombination(shifted, factors),
+        backend.roughScores(shifted, factors),
+        backend.roughScores(shifted, new Float64Array(rows), coef),
+      ],
+    };
+  });
+  for (const [i, values] of wasm.exact.entries()) expectClose(values, reference.exact[i], 1e-11);
+  for (const [i, values] of reference.rough.entries()) {
+    const errors = values.map((value, at) => value - wasm.rough[i][at]);
+    expect(Math.hypot(...errors) / Math.hypot(...values)).toBeLessThan(1e-3);
+  }
+});

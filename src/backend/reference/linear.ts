@@ -177,10 +177,8 @@ export const referenceLinear: LinearBackend = {
     return products;
   },
 
-  roughRowProducts(rows, factors, start) {
-    const combined = combineRows(rows, factors, start);
-    return { combined, scores: scoreRows(rows, combined) };
-  },
+  roughCombination: combineRows,
+  roughScores: (rows, factors, coef): Float64Array => scoreRows(rows, combineRows(rows, factors, coef)),
 
   /** By Givens rotations. */
   triangularize(rows) {

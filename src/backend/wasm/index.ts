@@ -20,7 +20,7 @@ import {
   roughGradient,
   rowProducts,
 } from './linear/passes.js';
-import { measureRows, roughGram, roughRowGram, roughRowProducts } from './linear/rough.js';
+import { measureRows, roughCombination, roughGram, roughRowGram, roughScores } from './linear/rough.js';
 import { sgdEpoch } from './linear/sgd.js';
 import { applyUpdates } from './linear/updates.js';
 import type { Machine } from './machine.js';
@@ -73,7 +73,8 @@ export const wasmLinear: LinearBackend = {
   roughGram: operation(LINEAR, roughGram),
   measureRows: operation(LINEAR, measureRows),
   roughRowGram: operation(LINEAR, roughRowGram),
-  roughRowProducts: operation(LINEAR, roughRowProducts),
+  roughCombination: operation(LINEAR, roughCombination),
+  roughScores: operation(LINEAR, roughScores),
   triangularize: operation(LINEAR, triangularize),
   cholesky: operation(LINEAR, cholesky),
   applyUpdates: operation(LINEAR, applyUpdates),

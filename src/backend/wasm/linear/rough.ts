@@ -4,7 +4,7 @@ import { TOUCHED_BYTES } from '../../../../build/layout/linear/ahead.js';
 import { LINE_LENGTH, LINE_PANEL_BYTES, LINE_VALUES } from '../../../../build/layout/linear/rough.js';
 import { PRODUCT_WORK_BYTES } from '../../../../build/layout/linear/rough-product.js';
 import type { Table } from '../../../data/table.js';
-import type { ColumnMoments, RowProducts, WeightedRows } from '../../linear.js';
+import type { ColumnMoments, WeightedRows } from '../../linear.js';
 import type { Pointer } from '../kernels.js';
 import type { Machine } from '../machine.js';
 import { columnMoments } from './passes.js';
@@ -110,29 +110,37 @@ export function roughRowGram(machine: Machine, rows: WeightedRows<Table>): Float
   return upperTriangle(machine, sums, rows.design.rows, pitch);
 }
 
-export function roughRowProducts(
+/** Gives coef + Aᵀ·factors and, if they are wanted, the rows' products with that. */
+function multiplyRows(
   machine: Machine,
   rows: WeightedRows<Table>,
   factors: Float64Array,
-  start?: Float64Array,
-): RowProducts {
-  const { design } = rows;
+  coef: Float64Array | undefined,
+  wantsScores: boolean,
+): Record<'combined' | 'scores', Pointer> {
   const { runs } = packedRows(machine, rows);
-  const height = heightOf(design);
-  const [given, scores, combined] = [height, height, paddedWidth(design.cols)].map((count) => machine.zeros(8 * count));
+  const height = heightOf(rows.design);
+  const [given, combined] = [height, paddedWidth(rows.design.cols)].map((count) => machine.zeros(8 * count));
+  const scores = wantsScores ? machine.zeros(8 * height) : 0;
   const work = machine.scratch(PRODUCT_WORK_BYTES);
   machine.write(given, factors);
-  if (start) machine.write(combined, start);
-  for (const [run, { panels, units, values }] of runs.entries())
-    machine.kernels.addRoughProduct(
-      panels,
-      height,
-      values,
-      units,
-      given,
-      combined + 8 * run * LINE_VALUES,
-      work,
-      scores,
-    );
-  return { scores: machine.readDoubles(scores, design.rows), combined: machine.readDoubles(combined, design.cols) };
+  if (coef) machine.write(combined, coef);
+  for (const [run, { panels, units, values }] of runs.entries()) {
+    const part = combined + 8 * run * LINE_VALUES;
+    machine.kernels.addRoughProduct(panels, height, values, units, given, part, work, scores);
+  }
+  return { combined, scores };
+}
+
+export function roughCombination(machine: Machine, rows: WeightedRows<Table>, factors: Float64Array): Float64Array {
+  return machine.readDoubles(multiplyRows(machine, rows, factors, undefined, false).combined, rows.design.cols);
+}
+
+export function roughScores(
+  machine: Machine,
+  rows: WeightedRows<Table>,
+  factors: Float64Array,
+  coef?: Float64Array,
+): Float64Array {
+  return machine.readDoubles(multiplyRows(machine, rows, factors, coef, true).scores, rows.design.rows);
 }
