@@ -6,10 +6,7 @@
 import { At } from '../core/memory';
 import { Grower } from './grower';
 
-/**
- * Finding the ceiling takes the square of the rows, and in a larger node a column seldom reaches it. So few pairs also
- * end before `spare`, which may have been used since they were written.
- */
+/** Finding the ceiling takes the square of the rows, and in a larger node a column seldom reaches it. */
 const MOST_ROWS: i32 = 10;
 
 function bestCutOfTargets(g: Grower): f64 {
@@ -42,8 +39,8 @@ function bestCutOfTargets(g: Grower): f64 {
   return weight * f64x2.extract_lane(f64x2.pmax(best, v128.shuffle<u64>(best, best, 1, 0)), 0);
 }
 
-/** For the node that has just been measured, before any column is searched. */
+/** For a node in a block that has just been measured, before any column is searched. */
 export function gainCeiling(g: Grower): f64 {
   const pays = g.size > 2 && g.size <= min(MOST_ROWS, g.maxFeatures + 1);
-  return pays && g.slots === 1 && !g.multiway ? bestCutOfTargets(g) : g.impurity;
+  return pays && g.slots === 1 ? bestCutOfTargets(g) : g.impurity;
 }

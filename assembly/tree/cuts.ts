@@ -6,14 +6,14 @@
 import { At } from '../core/memory';
 import { Column } from './column';
 import { considerLeft, Gain } from './gain';
-import { chargeGrouping, chooseLevel, orderLevels, SINGLE_CATEGORY_SHARE, settleGrouping } from './grouping';
+import { Charge, chargeGrouping, chooseLevel, orderLevels, SINGLE_CATEGORY_SHARE, settleGrouping } from './grouping';
 import { Grower, TALLY_BYTES } from './grower';
 import { Tally } from './tally';
 
 /** Among this few cuts so many are the best so far that dividing for each costs less than branching on a bound. */
 const MOST_DIVIDED_CUTS: usize = 12;
 
-class Cut {
+export class Cut {
   /** Whether `gain` says all about a cut. */
   @inline static isPlain(g: Grower): bool {
     return g.minLeaf <= 1 && !Gain.usesEntropy(g);
@@ -36,13 +36,24 @@ class Cut {
     return sum * sum > hurdle * leftWeight * (weight - leftWeight);
   }
 
+  /** Whether a split of categories might clear `bar`, given squaresOfEach. */
+  @inline static mayClear(g: Grower, bar: f64, squares: f64): bool {
+    return squares > (bar - 0.5 * g.margin) * g.scanScale * g.weight && g.impurity + 0.5 * g.margin > bar;
+  }
+
+  /** The same for a grouping of `count` categories, with its penalty. */
+  @inline static mayGroup(g: Grower, count: i32, squares: f64): bool {
+    if (g.categoryPenalty === 0) return Cut.mayClear(g, g.bar, squares);
+    return count > 2 && Cut.mayClear(g, Charge.bar(g, count), squares);
+  }
+
   @inline static propose(g: Grower, left: v128, leftRows: i32): bool {
     if (g.minLeaf > 1 && min(leftRows, g.size - leftRows) < g.minLeaf) return false;
     const amount = f64x2.extract_lane(left, 0);
     const leftWeight = f64x2.extract_lane(left, 1);
     if (Gain.usesEntropy(g)) {
-      At.setDouble(g.left, g.minority, amount);
-      At.setDouble(g.left, 1 - g.minority, leftWeight - amount);
+      At.setDouble(g.left, 1, amount);
+      At.setDouble(g.left, 0, leftWeight - amount);
       return considerLeft(g, leftWeight);
     }
     const sum = amount - g.share * leftWeight;
@@ -152,15 +163,11 @@ function squaresOfEach(g: Grower, count: i32): f64 {
   return squares;
 }
 
-function mayClearBar(g: Grower, squares: f64): bool {
-  return g.impurity + 0.5 * g.margin > g.bar && squares > Cut.hurdle(g) * g.weight;
-}
-
 /** Orders the categories by their mean, or their share of the heavier class, and tries each cut of that order. */
 function tryOrdering(g: Grower, count: i32): bool {
   // Of two classes that weigh the same, the first counts as the heavier.
-  const isTied = At.double(g.totals, 0) === At.double(g.totals, 1);
-  const bySum = g.slots === 1 || (isTied && At.int(g.classOfSlot, g.minority) < At.int(g.classOfSlot, 1 - g.minority));
+  const excess = At.double(g.totals, 1) - At.double(g.totals, 0);
+  const bySum = g.slots === 1 || excess > 0 || (excess === 0 && At.int(g.classOfSlot, 1) < At.int(g.classOfSlot, 0));
   for (let i = 0; i < count; i++) {
     const tally = Tally.at(g, i);
     At.setDouble(g.levelKeys, i, (bySum ? tally.sum : tally.weight - tally.sum) / tally.weight);
@@ -186,13 +193,17 @@ function tryOrdering(g: Grower, count: i32): bool {
   return true;
 }
 
+/** Tries the groupings of `count` tallies, with their penalty. */
+export function groupInOrder(g: Grower, count: i32): bool {
+  if (g.categoryPenalty === 0) return tryOrdering(g, count);
+  chargeGrouping(g, count);
+  return settleGrouping(g, tryOrdering(g, count));
+}
+
 /** As splitCategories, for two or more tallies and two branches. */
 export function groupTallies(g: Grower, count: i32): bool {
   const squares = squaresOfEach(g, count);
-  if (!mayClearBar(g, squares)) return false;
-  if (g.categoryPenalty === 0) return tryOrdering(g, count);
-  const improved = trySingles(g, count);
-  if (count === 2) return improved;
-  chargeGrouping(g, count);
-  return settleGrouping(g, mayClearBar(g, squares) && tryOrdering(g, count)) || improved;
+  if (!Cut.mayClear(g, g.bar, squares)) return false;
+  const improved = g.categoryPenalty > 0 && trySingles(g, count);
+  return (Cut.mayGroup(g, count, squares) && groupInOrder(g, count)) || improved;
 }

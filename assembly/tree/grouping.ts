@@ -3,6 +3,7 @@
 
 import { popHeap, pushHeap } from '../core/heap';
 import { At } from '../core/memory';
+import { countBelow, takePlace } from './below';
 import { Column } from './column';
 import { Gain } from './gain';
 import { Grower, TreeNode } from './grower';
@@ -12,7 +13,7 @@ export const SINGLE_CATEGORY_SHARE: f64 = 1.0 / 16;
 export const BOOTSTRAP_ALLOWANCE: f64 = 4.0 / 3;
 
 /** Up to here, comparing every two keys without a branch is quicker than a heap. */
-const MOST_COMPARED_LEVELS: i32 = 128;
+const MOST_COMPARED_LEVELS: i32 = 256;
 
 /** Lists in `g.levelOrder` the indices of the first `count` of `g.levelKeys`, by key and then by index. */
 export function orderLevels(g: Grower, count: i32): void {
@@ -22,15 +23,24 @@ export function orderLevels(g: Grower, count: i32): void {
     for (let i = 0; i < count; i++) At.setInt(g.levelOrder, i, popHeap(g.levelHeap, count - i));
     return;
   }
-  const ties = g.cursors;
-  At.clear(ties, (<usize>count) << 2);
-  At.setDouble(keys, count, Infinity);
-  for (let i = 0, end = keys + ((<usize>count) << 3); i < count; i++) {
-    const key = f64x2.splat(At.double(keys, i));
-    let lesser = i64x2.splat(0);
-    for (let at = keys; at < end; at += 16) lesser = i64x2.sub(lesser, f64x2.lt(v128.load(at), key));
-    const position = i32x4.extract_lane(lesser, 0) + i32x4.extract_lane(lesser, 2);
-    At.setInt(g.levelOrder, position + At.bump(ties, position, 1), i);
+  // Keys are put in order by 15 bits of their range, and insertion settles those that agree so far.
+  const rough = g.counters;
+  const below = rough + 2 * <usize>MOST_COMPARED_LEVELS;
+  const ties = below + 2 * <usize>MOST_COMPARED_LEVELS;
+  const order = g.levelOrder;
+  let reach = f64x2.splat(f64.MIN_NORMAL_VALUE * 0x8000);
+  for (let i = 0; i < count; i++) reach = f64x2.pmax(reach, f64x2.abs(v128.load64_splat(keys + ((<usize>i) << 3))));
+  const scale = 0x3fff / f64x2.extract_lane(reach, 0);
+  // Adding 1.5 × 2^52 leaves a whole number in the low bits.
+  for (let i = 0; i < count; i++)
+    store<u16>(rough + 2 * <usize>i, reinterpret<i64>(At.double(keys, i) * scale + 6755399441055744));
+  countBelow(rough, count, below, ties);
+  for (let i = 0; i < count; i++) {
+    const first = <usize>load<u16>(below + 2 * <usize>i);
+    let place = takePlace(ties, first);
+    for (; place > first && At.double(keys, At.int(order, <i32>place - 1)) > At.double(keys, i); place--)
+      At.setInt(order, <i32>place, At.int(order, <i32>place - 1));
+    At.setInt(order, <i32>place, i);
   }
 }
 
@@ -52,12 +62,23 @@ function effectiveRows(g: Grower): f64 {
   return min(<f64>g.size, (BOOTSTRAP_ALLOWANCE * g.weight * g.weight) / g.weightSquares);
 }
 
+export function priceLevels(g: Grower): void {
+  g.chargePerLevel = (g.categoryPenalty * perfectGain(g)) / (effectiveRows(g) - 1);
+}
+
+export class Charge {
+  /** What a grouping of `count` categories must gain before its penalty, which is left in `g.charge`. */
+  @inline static bar(g: Grower, count: i32): f64 {
+    if (g.chargePerLevel < 0) priceLevels(g);
+    g.charge = g.chargePerLevel * (count - 1);
+    return max(g.bar, g.margin) + g.charge;
+  }
+}
+
 /** Raises the bar by the penalty for grouping `count` categories, until `settleGrouping`. */
 export function chargeGrouping(g: Grower, count: i32): void {
-  if (g.chargePerLevel < 0) g.chargePerLevel = (g.categoryPenalty * perfectGain(g)) / (effectiveRows(g) - 1);
-  g.charge = g.chargePerLevel * (count - 1);
   g.unchargedBar = g.bar;
-  g.bar = max(g.bar, g.margin) + g.charge;
+  g.bar = Charge.bar(g, count);
 }
 
 /** Gives `improved`. */

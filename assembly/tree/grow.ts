@@ -3,9 +3,11 @@
 
 import { popHeap, pushHeap } from '../core/heap';
 import { At } from '../core/memory';
+import { growBlock, planBlocks } from './block-grow';
+import { countChildren } from './counts';
 import { applyGrouping } from './grouping';
 import { Grower, LOGGED_PER_ROW, TreeNode } from './grower';
-import { measureNode } from './measure';
+import { canSplit, prepareTwoClasses } from './measure';
 import { applyThreshold, fillPackings, partitionColumns, partitionRows } from './partition';
 import { searchNode } from './search';
 
@@ -36,15 +38,12 @@ export function listRows(g: Grower): i32 {
   return used;
 }
 
-function canSplit(g: Grower, node: TreeNode): bool {
-  const size = node.end - node.start;
-  return (
-    node.depth < g.maxDepth && size >= g.minSplit && size >> 1 >= g.minLeaf && measureNode(g, node.start, node.end)
-  );
-}
-
 function enqueueSplit(g: Grower, index: i32, constant: u64): void {
   g.constant = constant;
+  if (g.size <= g.blockRows && g.slots <= 2) {
+    growBlock(g, g.node(index));
+    return;
+  }
   const feature = searchNode(g);
   if (feature < 0 || g.gain + g.margin < g.minGain) return;
   const node = g.node(index);
@@ -63,6 +62,7 @@ export function splitNode(g: Grower, node: TreeNode): void {
   node.firstChild = g.nodeCount;
   g.nodeCount += node.branches;
   partitionRows(g, node);
+  if (g.hasCounts) countChildren(g, node);
   // Often every child is a leaf, and then the columns can stay as they are.
   let columnsReady = false;
   // The first child goes on the stack last, so that the lists are read forwards.
@@ -92,15 +92,17 @@ export function startTree(g: Grower): void {
   g.queued = 0;
   g.logged = 0;
   g.drained = 0;
-  g.minority = 0;
+  g.hasCounts = false;
+  planBlocks(g);
+  if (g.classCount === 2) prepareTwoClasses(g, root);
   if (!canSplit(g, root)) return;
   g.gainUnit = g.margin;
   enqueueSplit(g, 0, 0);
 }
 
 /**
- * Splits nodes until none is queued or the log is nearly full; a split logs at most one category for each row. Gives the
- * number of i32 in the log, which the caller must take before it calls again.
+ * Splits nodes until none is queued or the log is nearly full; a split logs at most one category for each row, and
+ * there is room to spare for two blocks'. Gives the number of i32 in the log, which the caller must take before it calls again.
  */
 export function growNodes(g: Grower): i32 {
   for (const most = 2 * LOGGED_PER_ROW * <i64>g.node(0).end; g.queued > 0 && g.logged <= most; ) {

@@ -25,12 +25,22 @@ export const GROWER_BYTES: usize = 512;
 export const NODE_INTS: i32 = 12;
 export const LEVEL_BYTES: usize = 32;
 export const TALLY_BYTES: usize = 32;
+/** See counts.ts. */
+export const CODE_TABLE_BYTES: usize = 16 * 256;
 
 // See batch.ts. Lanes are not a multiple of 4 KiB apart, which would make the processor take loads for recent stores.
 export const BATCH_COLUMNS: i32 = 4;
 export const LANE_MARKS: usize = 16 * 256;
 export const LANE_BYTES: usize = LANE_MARKS + 1024;
 export const LANE_TALLY_BYTES: usize = TALLY_BYTES * 256 + 1024;
+
+// See block.ts. Its rows and its columns are bits of a u64.
+export const BLOCK_ROWS: i32 = 64;
+export const BLOCK_COLUMNS: i32 = 64;
+export const BLOCK_COLUMN_BYTES: usize = 80;
+export const BLOCK_WORK_BYTES: usize = 3072;
+/** The categories of a subtree in which each split parts one row from the rest. */
+const BLOCK_LOGGED: i32 = (BLOCK_ROWS * (BLOCK_ROWS + 1)) / 2;
 
 @unmanaged
 export class TreeNode {
@@ -86,6 +96,10 @@ export class Grower {
   branchOf!: usize;
   /** f64 for each row: its weight × (its target − its node's mean), or for two weighted classes ± its weight. */
   residuals!: usize;
+  /** See counts.ts. They are written only if they fit. */
+  codes!: usize;
+  nodeCounts!: usize;
+  hasCounts!: bool;
   /** i32 for each row: its class's index among those of its node. */
   slotOfRow!: usize;
   entries!: usize;
@@ -126,6 +140,10 @@ export class Grower {
   tallies!: usize;
   /** Whether every column is searched by its tallies, for regression and two classes. */
   talliesAll!: bool;
+  /** See block.ts. Nodes of up to `blockRows` rows are grown there, and `presorted` has a bit for each such column. */
+  block!: usize;
+  blockRows!: i32;
+  presorted!: u64;
   nodes!: usize;
   nodeCount!: i32;
   leaves!: i32;
@@ -149,8 +167,7 @@ export class Grower {
   /** The node's own term in every gain; see gain.ts. */
   parentTerm!: f64;
   margin!: f64;
-  /** With two classes, the lighter one's slot and its share of the weight. For regression the share is 0. */
-  minority!: i32;
+  /** With two classes, slot 1's share of the weight. For regression it is 0. */
   share!: f64;
   /** With one sum S of residuals, S² / (scanScale·L·R) is the gain or its bound; see scan.ts. */
   scanScale!: f64;
@@ -163,6 +180,8 @@ export class Grower {
   chargePerLevel!: f64;
   /** A bit for each of the first 64 columns that was found to have one value here or in an ancestor. */
   constant!: u64;
+  /** In a block, a bit for each column that has been put in order here or in an ancestor. */
+  ordered!: u64;
 
   // Its best split so far.
   gain!: f64;
@@ -184,6 +203,9 @@ export class Grower {
   /** For a grouping, the rank and the branch of each category in the node, as two i32, by ascending rank. */
   chosen!: usize;
   chosenCount!: i32;
+  /** In a block, the node's places in the column's order, and those that go right. */
+  places!: u64;
+  rightPlaces!: u64;
   /** While groupings are tried, their penalty and the bar without it. */
   charge!: f64;
   unchargedBar!: f64;
@@ -287,9 +309,12 @@ export function layOutGrower(g: Grower, used: i32, base: usize): f64 {
   g.rows = take(used, 4);
   g.branchOf = take(g.tableRows, 2);
   g.residuals = take(g.tableRows, 8);
+  g.codes = take(g.classCount === 2 ? g.tableRows + <i32>CODE_TABLE_BYTES : 0, 1);
+  g.nodeCounts = take(g.classCount === 2 ? used : 0, 8);
   g.slotOfRow = g.classCount === 2 ? g.targets : take(g.tableRows, 4);
   g.entries = take(used, 4);
-  g.records = take(used, 8);
+  // The pairs of a block may lie here, and must outlast a partition, which uses `spare`.
+  g.records = take(max(used, 2 * BLOCK_ROWS), 8);
   g.spare = take(used, 8);
   g.counters = take(1, SORT_COUNTER_BYTES);
   g.cursors = take(levels + 2, 4);
@@ -308,7 +333,7 @@ export function layOutGrower(g: Grower, used: i32, base: usize): f64 {
   g.levelKeys = take(levels, 8);
   g.levelOrder = take(levels, 4);
   g.chosen = take(levels, 8);
-  g.log = take(levels ? (LOGGED_PER_ROW + 1) * <i64>used : 0, 8);
+  g.log = take(levels ? (LOGGED_PER_ROW + 1) * <i64>used + 2 * BLOCK_LOGGED : 0, 8);
   g.rowPairs = counted ? take(used, 16) : g.records;
   // These four start as zeros, and `loneTallies` marks their end.
   g.pairBins = take(counted, 16);
@@ -318,6 +343,7 @@ export function layOutGrower(g: Grower, used: i32, base: usize): f64 {
   g.loneTallies = take(max(levels, counted), TALLY_BYTES);
   g.laneTallies = take(counted ? BATCH_COLUMNS : 0, LANE_TALLY_BYTES);
   g.batch = take(2 * BATCH_COLUMNS + 1, 4);
+  g.block = take(1, BLOCK_WORK_BYTES + <usize>BLOCK_COLUMNS * BLOCK_COLUMN_BYTES);
   g.nodes = take(2 * used, <usize>NODE_INTS * 4);
   g.queue = take(used >> 1, HEAP_ITEM_BYTES);
   return <f64>(laidOut - base);

@@ -1,8 +1,11 @@
 export { countingPass, radixSort } from '../core/sort';
 export { tallyBatch } from './batch';
+export { orderNode } from './block';
+export { groupPlaces } from './block-search';
 export { splitCategories } from './categories';
-export { cutTallies, groupTallies } from './cuts';
+export { cutTallies, groupInOrder, groupTallies } from './cuts';
 export { fillEntropyTable } from './gain';
+export { priceLevels } from './grouping';
 export { growNodes, keepUsedRows, listNodes, listRows, splitNode, startTree } from './grow';
 export {
   describeFeatures,
@@ -24,7 +27,7 @@ export {
   mayHaveMissing,
 } from './predict';
 export { copyRanks, rankColumn, rankedBytes } from './rank';
-export { scanClasses, scanFewResiduals, scanResiduals, scanSignedWeights, scanUnitResiduals } from './scan';
+export { scanClasses, scanCodes, scanResiduals, scanSignedWeights, scanUnitResiduals } from './scan';
 export { searchColumn, searchNode, sortNode } from './search';
 export { listUncommon, sweepUncommon } from './sparse';
 export { addRun, fillPlane, sweepBlock, sweepTree } from './sweep';

@@ -1,8 +1,13 @@
 // Sums a node's targets, and prepares what the scans read for each of its rows.
 
 import { At } from '../core/memory';
+import { countNode, unpackCounts, writeCodes } from './counts';
 import { Gain, LOG2_E } from './gain';
-import { Criterion, Grower, SPLIT_MARGIN } from './grower';
+import { Criterion, Grower, SPLIT_MARGIN, TreeNode } from './grower';
+import { Tally } from './tally';
+
+/** As in src/backend/reference/tree/node-targets.ts. */
+const ORIGIN_WEIGHT_RATIO: f64 = 0x100000;
 
 function firstHeaviest(weights: usize, rows: usize, end: usize): u32 {
   let heaviest: u32 = 0;
@@ -16,12 +21,17 @@ function firstHeaviest(weights: usize, rows: usize, end: usize): u32 {
   return heaviest;
 }
 
-/** Sums are taken from the heaviest row's target, so that neither a common offset nor that row swamps the others. */
-function measureValues(g: Grower, rows: usize, end: usize): bool {
+/**
+ * Sums are taken from the target of the row at `first`, so that a common offset does not swamp them. Gives false if the
+ * node is pure.
+ */
+function measureValues(g: Grower, rows: usize, end: usize, first: u32): bool {
   const targets = g.targets;
-  const weights = g.weights;
-  const residuals: usize = g.talliesAll ? 0 : g.residuals;
-  const origin = load<f64>(targets + (g.unitWeights ? load<u32>(rows) : firstHeaviest(weights, rows, end)));
+  // Equal weights are all read from one row, which spares a cache miss for each.
+  const weights = g.weights + (g.unitWeights ? load<usize>(rows) : 0);
+  const weightBits: u32 = g.unitWeights ? 0 : u32.MAX_VALUE;
+  const residuals: usize = g.talliesAll || g.size <= g.blockRows ? 0 : g.residuals;
+  const origin = load<f64>(targets + first);
   let weight: f64 = 0;
   let weightSquares: f64 = 0;
   let sum: f64 = 0;
@@ -29,7 +39,7 @@ function measureValues(g: Grower, rows: usize, end: usize): bool {
   let pair = g.rowPairs;
   do {
     const entry = load<u32>(at);
-    const own = load<f64>(weights + entry);
+    const own = load<f64>(weights + (entry & weightBits));
     const offset = load<f64>(targets + entry) - origin;
     store<f64>(pair, offset);
     store<f64>(pair, own, 8);
@@ -39,6 +49,10 @@ function measureValues(g: Grower, rows: usize, end: usize): bool {
     pair += 16;
     at += 4;
   } while (at < end);
+  if (weight > ORIGIN_WEIGHT_RATIO * load<f64>(g.weights + first)) {
+    const heaviest = firstHeaviest(g.weights, rows, end);
+    if (heaviest !== first) return measureValues(g, rows, end, heaviest);
+  }
   const mean = sum / weight;
   let squares: f64 = 0;
   at = rows;
@@ -46,7 +60,7 @@ function measureValues(g: Grower, rows: usize, end: usize): bool {
   do {
     const deviation = load<f64>(pair) - mean;
     const residual = load<f64>(pair, 8) * deviation;
-    store<f64>(pair, residual);
+    v128.store(pair, Gain.pair(residual, load<f64>(pair, 8)));
     if (residuals) store<f64>(residuals + load<u32>(at), residual);
     squares += residual * deviation;
     pair += 16;
@@ -90,65 +104,62 @@ function countClasses(g: Grower, rows: usize, end: usize): i32 {
   return slots;
 }
 
-/**
- * With only two classes in all, a class is its own slot, and the sums stay in registers. The rows' pairs are written on
- * the way, in the hope that the lighter class is that of the last node.
- */
-function countTwoClasses(g: Grower, rows: usize, end: usize): i32 {
-  const weights = g.weights;
-  const targets = g.targets;
-  const guess = g.minority;
-  const pairs: usize = g.rowPairs === g.records ? 0 : g.rowPairs;
-  const guesses = i32x4.splat(guess);
-  // Not a constant, which V8 would build anew for each row.
-  const weightLane = i64x2.replace_lane(i64x2.splat(i64(guess >> 1)), 1, -1);
-  let sums = f64x2.splat(0);
-  let squares = sums;
-  let at = rows;
-  do {
-    const entry = load<u32>(at);
-    const isGuess = i32x4.eq(v128.load32_splat(targets + (entry >> 1)), guesses);
-    const pair = v128.and(v128.load64_splat(weights + entry), v128.or(isGuess, weightLane));
-    if (pairs) v128.store(pairs + ((at - rows) << 2), pair);
-    sums = f64x2.add(sums, pair);
-    squares = f64x2.add(squares, f64x2.mul(pair, pair));
-    at += 4;
-  } while (at < end);
-  At.setDouble(g.totals, guess, f64x2.extract_lane(sums, 0));
-  At.setDouble(g.totals, 1 - guess, f64x2.extract_lane(sums, 1) - f64x2.extract_lane(sums, 0));
-  g.weightSquares = f64x2.extract_lane(squares, 1);
-  g.isPaired = pairs !== 0 && guess === i32(At.double(g.totals, 1) < At.double(g.totals, 0));
+/** With only two classes in all, a class is its own slot, and weighted rows are centred once for the whole tree. */
+export function prepareTwoClasses(g: Grower, root: TreeNode): void {
   At.setInt(g.classOfSlot, 0, 0);
   At.setInt(g.classOfSlot, 1, 1);
-  return 2;
+  g.hasCounts = !g.multiway && writeCodes(g, root.end);
+  g.start = 0;
+  g.size = root.end;
+  if (g.hasCounts) countNode(g, root);
+  else if (!g.unitWeights && !g.talliesAll) centreTwoClasses(g);
 }
 
-function findMinority(g: Grower): void {
-  const minority = i32(At.double(g.totals, 1) < At.double(g.totals, 0));
-  const share = At.double(g.totals, minority) / g.weight;
-  g.minority = minority;
+/** For weights that are not counts. The rows' pairs are written on the way, or if none is wanted all to one place. */
+function sumTwoClasses(g: Grower, rows: usize, end: usize): void {
+  const weights = g.weights;
+  const targets = g.targets;
+  g.isPaired = g.rowPairs !== g.records;
+  const step: usize = g.isPaired ? 16 : 0;
+  let sums = f64x2.splat(0);
+  let squares = sums;
+  for (let at = rows, to = g.rowPairs; at < end; at += 4, to += step) {
+    const pair = Tally.pairOf(weights, targets, load<u32>(at));
+    v128.store(to, pair);
+    sums = f64x2.add(sums, pair);
+    squares = f64x2.add(squares, f64x2.mul(pair, pair));
+  }
+  At.setDouble(g.totals, 0, f64x2.extract_lane(sums, 1) - f64x2.extract_lane(sums, 0));
+  At.setDouble(g.totals, 1, f64x2.extract_lane(sums, 0));
+  g.weightSquares = f64x2.extract_lane(squares, 1);
+}
+
+function findShare(g: Grower): void {
+  const share = At.double(g.totals, 1) / g.weight;
   g.share = share;
   g.scanScale = (Gain.usesEntropy(g) ? (share * (1 - share)) / LOG2_E : 0.5) / g.weight;
-  g.isCentred = false;
+  g.isCentred = g.hasCounts || (g.classCount === 2 && !g.unitWeights);
 }
 
-/** Two classes are scanned as a regression on "is of the lighter class". Weighted rows keep just its sign. */
+/** Two classes are scanned as a regression on the slot. Weighted rows keep just its sign. */
 export function centreTwoClasses(g: Grower): void {
   const rows = g.nodeRows;
   const end = rows + ((<usize>g.size) << 2);
-  const minority = g.minority;
   g.isCentred = true;
   const slope: f64 = g.unitWeights ? 1 : 2;
   const offset: f64 = g.unitWeights ? g.share : 1;
   for (let at = rows; at < end; at += 4) {
     const entry = load<u32>(at);
-    const isMinority = <f64>i32(load<i32>(g.slotOfRow + (entry >> 1)) === minority);
-    store<f64>(g.residuals + entry, load<f64>(g.weights + entry) * (slope * isMinority - offset));
+    const slot = <f64>load<i32>(g.slotOfRow + (entry >> 1));
+    store<f64>(g.residuals + entry, load<f64>(g.weights + entry) * (slope * slot - offset));
   }
 }
 
-function measureClasses(g: Grower, rows: usize, end: usize): bool {
-  const slots = g.classCount === 2 ? countTwoClasses(g, rows, end) : countClasses(g, rows, end);
+function measureClasses(g: Grower, node: TreeNode, rows: usize, end: usize): bool {
+  let slots = 2;
+  if (g.hasCounts) unpackCounts(g, node);
+  else if (g.classCount === 2) sumTwoClasses(g, rows, end);
+  else slots = countClasses(g, rows, end);
   let weight: f64 = 0;
   let heaviest: f64 = 0;
   let parts: f64 = 0;
@@ -164,18 +175,21 @@ function measureClasses(g: Grower, rows: usize, end: usize): bool {
   if (weight - heaviest <= g.margin) return false;
   g.parentTerm = Gain.term(g, parts, weight);
   g.impurity = (g.criterion === Criterion.Gini ? weight : 0) - g.parentTerm;
-  if (slots === 2) findMinority(g);
+  if (slots === 2) findShare(g);
   return true;
 }
 
-/** Makes rows `start` to `end` the node being searched. Tells whether it is impure. */
-export function measureNode(g: Grower, start: i32, end: i32): bool {
-  g.start = start;
-  g.size = end - start;
+/** Makes `node` the one being searched, if it is within the limits. Tells whether it is, and is impure. */
+export function canSplit(g: Grower, node: TreeNode): bool {
+  const size = node.end - node.start;
+  if (node.depth >= g.maxDepth || size < g.minSplit || size >> 1 < g.minLeaf) return false;
+  g.start = node.start;
+  g.size = size;
   g.isPaired = false;
   g.chargePerLevel = -1;
-  const last = g.rows + ((<usize>end) << 2);
+  const rows = g.nodeRows;
+  const end = rows + ((<usize>size) << 2);
   return g.criterion === Criterion.SquaredError
-    ? measureValues(g, g.nodeRows, last)
-    : measureClasses(g, g.nodeRows, last);
+    ? measureValues(g, rows, end, load<u32>(rows))
+    : measureClasses(g, node, rows, end);
 }

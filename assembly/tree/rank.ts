@@ -99,8 +99,9 @@ function numberRanks<T>(values: usize, records: usize, rows: i32): i32 {
 const HASH_BITS: i32 = 10;
 const HASH_SLOTS: i32 = 1 << HASH_BITS;
 const COMMON_SAMPLE_STEP: i32 = 17;
-/** The hash table's keys and ids, then for each id its key, its rank and its count. */
-export const RANK_TABLE_BYTES: usize = 9 * 1024 + 16 * 256;
+/** The hash table's keys and ids, then for each id its key, its rank, its count and its first row. */
+export const RANK_TABLE_BYTES: usize = 9 * 1024 + 20 * 256;
+const ROW_OF_ID: usize = 16 * 256;
 
 /** Gives each distinct value a byte in order of appearance, and gives their number; or 0 if there are too many. */
 function hashValues<T>(values: usize, rows: i32, out: usize, table: usize, keys: usize): i32 {
@@ -119,6 +120,7 @@ function hashValues<T>(values: usize, rows: i32, out: usize, table: usize, keys:
       if (distinct === NARROW_RANKS) return 0;
       store<u64>(table + (slot << 3), key);
       store<u64>(keys + ((<usize>distinct) << 3), key);
+      At.setInt(keys + ROW_OF_ID, distinct, row);
       store<u8>(ids + slot, distinct++);
     }
     store<u8>(out + <usize>row, load<u8>(ids + slot));
@@ -147,14 +149,10 @@ function rankFew<T>(column: Column, values: usize, rows: i32, table: usize): boo
     }
     const rank = i32x4.extract_lane(lesser, 0) + i32x4.extract_lane(lesser, 2);
     At.setInt(rankOfId, id, rank);
+    At.setInt(column.rowOfRank, rank, At.int(keys + ROW_OF_ID, id));
     if (<u32>(key >> 32) === MISSING_KEY) column.missingRank = rank;
   }
-  const rowOfRank = column.rowOfRank;
-  for (let row = 0; row < rows; row++) {
-    const rank = At.int(rankOfId, load<u8>(out + <usize>row));
-    store<u8>(out + <usize>row, rank);
-    At.setInt(rowOfRank, rank, row);
-  }
+  for (let at = out, end = out + <usize>rows; at < end; at++) store<u8>(at, At.int(rankOfId, load<u8>(at)));
   At.clear(counts, (<usize>distinct) << 2);
   for (let row = 0, most = 0; row < rows; row += COMMON_SAMPLE_STEP) {
     const rank = <i32>load<u8>(out + <usize>row);

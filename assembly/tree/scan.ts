@@ -11,24 +11,22 @@
 import { Lanes } from '../core/lanes';
 import { At } from '../core/memory';
 import { Column, ROW_BITS, TIED } from './column';
+import { Counts } from './counts';
 import { addToLeft, clearLeft, considerLeft, Gain, LOG2_E } from './gain';
 import { Criterion, Grower } from './grower';
 import { centreTwoClasses } from './measure';
 
-/** What `g.residuals` holds. Two weighted classes keep ± the weight, so that a row costs one cache miss and not two. */
+/** What is read for each row. Two weighted classes keep ± the weight, so that a row costs one cache miss and not two. */
 const enum Rows {
   Unit = 0,
   Weighted = 1,
   Signed = 2,
+  /** As Signed, but by way of the codes of counts.ts. */
+  Coded = 3,
 }
 
 /** Entries whose cuts can be ruled out together. */
 const BLOCK_BYTES: usize = 4 * 16;
-
-/** In a node this small so many cuts are the best so far that dividing for each costs less than branching on a bound. */
-const MOST_DIVIDED_ROWS: i32 = 24;
-/** That takes every row's rank, which in a longer table is a cache miss. */
-const MOST_CACHED_ROWS: i32 = 1 << 14;
 
 class Scan {
   /** Whether the entry at `at` and the one after it have different values. */
@@ -49,10 +47,14 @@ class Scan {
   }
 
   /** What `values` has for the rows of the entry at `at + offset` and of the one after it. */
-  @inline static gather(values: usize, at: usize, offset: usize): v128 {
+  @inline static gather(rows: Rows, values: usize, at: usize, offset: usize): v128 {
     const entries = load<u64>(at + offset);
-    const first = v128.load64_zero(values + (<u32>entries & ROW_BITS));
-    return v128.load64_lane(values + (<u32>(entries >> 32) & ROW_BITS), first, 1);
+    const first = v128.load64_zero(Scan.storedAt(rows, values, <u32>entries));
+    return v128.load64_lane(Scan.storedAt(rows, values, <u32>(entries >> 32)), first, 1);
+  }
+
+  @inline static storedAt(rows: Rows, values: usize, entry: u32): usize {
+    return rows === Rows.Coded ? Counts.signedAt(values, entry >> 3) : values + (entry & ROW_BITS);
   }
 
   @inline static addFour(a: v128, b: v128, c: v128, d: v128): v128 {
@@ -60,11 +62,15 @@ class Scan {
   }
 
   @inline static weightsOf(rows: Rows, stored: v128, weights: usize, at: usize): v128 {
-    return rows === Rows.Unit ? f64x2.splat(1) : rows === Rows.Signed ? f64x2.abs(stored) : Scan.gather(weights, at, 0);
+    return rows === Rows.Unit
+      ? f64x2.splat(1)
+      : rows >= Rows.Signed
+        ? f64x2.abs(stored)
+        : Scan.gather(rows, weights, at, 0);
   }
 
   @inline static residualsOf(rows: Rows, stored: v128, shares: v128): v128 {
-    if (rows !== Rows.Signed) return stored;
+    if (rows < Rows.Signed) return stored;
     return f64x2.mul(
       stored,
       v128.bitselect(f64x2.sub(f64x2.splat(1), shares), shares, f64x2.gt(stored, f64x2.splat(0))),
@@ -73,12 +79,12 @@ class Scan {
 
   /** Regression and two classes, where one sum of residuals says everything about the left side. */
   @inline static residuals(rows: Rows, g: Grower, column: Column, at: usize, end: usize, leftWeight: f64): usize {
-    const values = g.residuals;
+    const values = rows === Rows.Coded ? g.codes : g.residuals;
     const weights = g.weights;
     const weight = g.weight;
     const share = g.share;
     const zero = f64x2.splat(0);
-    let sum = g.slots === 1 ? At.double(g.left, 0) : At.double(g.left, g.minority) - share * leftWeight;
+    let sum = g.slots === 1 ? At.double(g.left, 0) : At.double(g.left, 1) - share * leftWeight;
     let hurdle = Scan.hurdle(g, g.scanScale);
     let best: usize = 0;
     while (at < end) {
@@ -88,21 +94,22 @@ class Scan {
         let sizes = zero;
         let added = zero;
         for (let from = at; from < at + BLOCK_BYTES; from += 32) {
-          const a = Scan.gather(values, from, 0);
-          const b = Scan.gather(values, from, 8);
-          const c = Scan.gather(values, from, 16);
-          const d = Scan.gather(values, from, 24);
+          const a = Scan.gather(rows, values, from, 0);
+          const b = Scan.gather(rows, values, from, 8);
+          const c = Scan.gather(rows, values, from, 16);
+          const d = Scan.gather(rows, values, from, 24);
           totals = f64x2.add(totals, Scan.addFour(a, b, c, d));
           sizes = f64x2.add(sizes, Scan.addFour(f64x2.abs(a), f64x2.abs(b), f64x2.abs(c), f64x2.abs(d)));
           if (rows !== Rows.Weighted) continue;
-          for (let pair = from; pair < from + 32; pair += 8) added = f64x2.add(added, Scan.gather(weights, pair, 0));
+          for (let pair = from; pair < from + 32; pair += 8)
+            added = f64x2.add(added, Scan.gather(rows, weights, pair, 0));
         }
         let step = Lanes.sumF64(totals);
         let swing = Lanes.sumF64(sizes);
         const next =
           leftWeight +
-          (rows === Rows.Unit ? <f64>(BLOCK_BYTES >> 2) : rows === Rows.Signed ? swing : Lanes.sumF64(added));
-        if (rows === Rows.Signed) {
+          (rows === Rows.Unit ? <f64>(BLOCK_BYTES >> 2) : rows >= Rows.Signed ? swing : Lanes.sumF64(added));
+        if (rows >= Rows.Signed) {
           const rise = 0.5 * (swing + step) * (1 - share);
           const fall = 0.5 * (swing - step) * share;
           step = rise - fall;
@@ -121,7 +128,7 @@ class Scan {
         let lefts = f64x2.splat(leftWeight);
         const shares = f64x2.splat(share);
         for (const hurdles = f64x2.splat(hurdle), whole = f64x2.splat(weight); at + 8 < stop; at += 8) {
-          const stored = Scan.gather(values, at, 0);
+          const stored = Scan.gather(rows, values, at, 0);
           const nextSums = Scan.addInTurn(sums, Scan.residualsOf(rows, stored, shares));
           const nextLefts = Scan.addInTurn(lefts, Scan.weightsOf(rows, stored, weights, at));
           const bars = f64x2.mul(hurdles, f64x2.mul(nextLefts, f64x2.sub(whole, nextLefts)));
@@ -130,14 +137,14 @@ class Scan {
           lefts = Lanes.highHalf(nextLefts);
         }
         const offset = load<u32>(at) & ROW_BITS;
-        const stored = v128.load64_zero(values + offset);
+        const stored = v128.load64_zero(Scan.storedAt(rows, values, offset));
         sum = f64x2.extract_lane(f64x2.add(sums, Scan.residualsOf(rows, stored, shares)), 0);
         leftWeight =
           f64x2.extract_lane(lefts, 0) +
           (rows === Rows.Unit
             ? 1
-            : rows === Rows.Signed
-              ? abs(load<f64>(values + offset))
+            : rows >= Rows.Signed
+              ? abs(f64x2.extract_lane(stored, 0))
               : load<f64>(weights + offset));
         if (!Scan.tryCut(g, column, at, sum, leftWeight, hurdle)) continue;
         best = at;
@@ -158,7 +165,7 @@ class Scan {
   }
 
   @inline static twoClassEntropy(g: Grower, nearlyWhole: f64, leftWeight: f64): f64 {
-    const total = At.double(g.totals, g.minority);
+    const total = At.double(g.totals, 1);
     const rightWeight = g.weight - leftWeight;
     const rounded = f64x2.nearest(f64x2.splat(nearlyWhole));
     const least = f64x2.pmax(f64x2.splat(total - rightWeight), f64x2.splat(0));
@@ -183,6 +190,10 @@ export function scanResiduals(g: Grower, column: Column, at: usize, end: usize, 
 
 export function scanSignedWeights(g: Grower, column: Column, at: usize, end: usize, leftWeight: f64): usize {
   return Scan.residuals(Rows.Signed, g, column, at, end, leftWeight);
+}
+
+export function scanCodes(g: Grower, column: Column, at: usize, end: usize, leftWeight: f64): usize {
+  return Scan.residuals(Rows.Coded, g, column, at, end, leftWeight);
 }
 
 /** With a the emphasis of a class (1, or log₂e / p) and c its left weight, Q = Σ a·c² − 2L·Σ a·p·c + L²·Σ a·p². */
@@ -226,39 +237,6 @@ export function scanClasses(g: Grower, column: Column, at: usize, end: usize, le
   return best;
 }
 
-/** For regression in a small node. Gains order as their bits do, and integers can be chosen without a branch. */
-export function scanFewResiduals(g: Grower, column: Column, at: usize, end: usize, leftWeight: f64): usize {
-  const residuals = g.residuals;
-  const weights = g.weights;
-  const ranks = column.ranks;
-  const weight = g.weight;
-  const scale = g.scanScale;
-  const margin = g.margin;
-  let sum = At.double(g.left, 0);
-  let bar = reinterpret<i64>(g.bar);
-  let bestGain: i64 = 0;
-  let best: usize = 0;
-  let entry = load<u32>(at);
-  let rank = Column.rankIn<u32>(ranks, entry);
-  do {
-    const next = load<u32>(at, 4);
-    const nextRank = Column.rankIn<u32>(ranks, next);
-    sum += load<f64>(residuals + (entry & ROW_BITS));
-    leftWeight += load<f64>(weights + (entry & ROW_BITS));
-    const gain = (sum * sum) / (scale * leftWeight * (weight - leftWeight));
-    const bits = select(i64.MIN_VALUE, reinterpret<i64>(gain), entry & next & u32(rank === nextRank));
-    best = select(at, best, bits > bar);
-    bestGain = select(bits, bestGain, bits > bar);
-    bar = select(reinterpret<i64>(gain + margin), bar, bits > bar);
-    entry = next;
-    rank = nextRank;
-    at += 4;
-  } while (at < end);
-  // Only gain ratio reads the left weight.
-  if (best) Gain.propose(g, reinterpret<f64>(bestGain), 0);
-  return best;
-}
-
 /** Tries the cuts among the first `present` entries, with the `carried` entries after those on the left. */
 function scanCuts(g: Grower, column: Column, entries: usize, present: i32, carried: i32): bool {
   const fewest = max(g.minLeaf - carried, 1);
@@ -272,8 +250,7 @@ function scanCuts(g: Grower, column: Column, entries: usize, present: i32, carri
   const end = entries + ((<usize>most) << 2);
   let best: usize = 0;
   if (g.slots > 2) best = scanClasses(g, column, from, end, leftWeight);
-  else if (g.slots === 1 && g.size <= MOST_DIVIDED_ROWS && !column.narrow && g.tableRows <= MOST_CACHED_ROWS)
-    best = scanFewResiduals(g, column, from, end, leftWeight);
+  else if (g.hasCounts) best = scanCodes(g, column, from, end, leftWeight);
   else if (g.unitWeights) best = scanUnitResiduals(g, column, from, end, leftWeight);
   else if (g.slots === 2) best = scanSignedWeights(g, column, from, end, leftWeight);
   else best = scanResiduals(g, column, from, end, leftWeight);

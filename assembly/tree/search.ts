@@ -5,7 +5,6 @@ import { drawBelow, mix } from '../core/random';
 import { sortRecords } from '../core/sort';
 import { Batch, tallyBatch } from './batch';
 import { splitCategories } from './categories';
-import { gainCeiling } from './ceiling';
 import { Column, TIED } from './column';
 import { cutTallies, groupTallies } from './cuts';
 import { Gain } from './gain';
@@ -110,8 +109,10 @@ function drawCandidates(g: Grower, key: u32, drawn: i32): i32 {
     At.setInt(batch, count, changetype<i32>(column));
     count += i32(column.narrow) & (isBinary | i32(!column.categorical)) & i32((constant & constantBit(feature)) === 0);
   } while (i32(++drawn < most) & i32(count < BATCH_COLUMNS));
-  if (count > 1) tallyBatch(g, count);
-  At.setInt(g.batch, count > 1 ? count : 0, 0);
+  // A column on its own has more ways to be tallied, but they need pairs.
+  if (count === 1 && !g.hasCounts) count = 0;
+  if (count) tallyBatch(g, count);
+  At.setInt(g.batch, count, 0);
   g.nextLane = 0;
   return drawn;
 }
@@ -159,7 +160,7 @@ export function searchNode(g: Grower): i32 {
   let best = -1;
   let tried = 0;
   let drawn = 0;
-  const unbeatable = gainCeiling(g) + 0.5 * g.margin;
+  const unbeatable = g.impurity + 0.5 * g.margin;
   g.bar = -Infinity;
   while (tried < g.featureCount && (tried < g.maxFeatures || best < 0)) {
     if (tried === drawn) drawn = drawCandidates(g, key, drawn);

@@ -1,5 +1,5 @@
 // Sums a node's rows by rank, for regression and for two classes. One pair says all about a row or a set of rows: a
-// sum (of residuals, or of the lighter class's weight) and a weight. Pairs are added into a bin for each rank, in the
+// sum (of residuals, or of the weight in slot 1) and a weight. Pairs are added into a bin for each rank, in the
 // order of the rows, and the bins in use are then moved to a list of tallies, by ascending rank.
 //
 // Bins in use are marked in two levels of bits, so a small node pays for its own rows and not for the column's ranks.
@@ -7,6 +7,7 @@
 
 import { At } from '../core/memory';
 import { COUNTED_RANKS, Column, ROW_BITS } from './column';
+import { Counts } from './counts';
 import { Gain } from './gain';
 import { Grower, TALLY_BYTES } from './grower';
 
@@ -27,6 +28,12 @@ export class Tally {
     return changetype<Tally>(g.tallies + <usize>index * TALLY_BYTES);
   }
 
+  /** The pair of a row of slot 0 or 1. */
+  @inline static pairOf(weights: usize, slotOfRow: usize, entry: u32): v128 {
+    const weight = v128.load64_splat(weights + entry);
+    return v128.shuffle<u64>(v128.and(weight, i32x4.neg(v128.load32_splat(slotOfRow + (entry >> 1)))), weight, 0, 2);
+  }
+
   @inline get pair(): v128 {
     return v128.load(changetype<usize>(this));
   }
@@ -42,11 +49,10 @@ export function pairRows(g: Grower): void {
   const end = g.nodeRows + ((<usize>g.size) << 2);
   g.isPaired = true;
   const slotOfRow = g.slotOfRow;
-  const minority = g.minority;
+  const codes: usize = g.hasCounts ? g.codes : 0;
   for (let at = g.nodeRows, to = g.rowPairs; at < end; at += 4, to += 16) {
     const entry = load<u32>(at);
-    const isMinority = i64(load<i32>(slotOfRow + (entry >> 1)) === minority);
-    v128.store(to, v128.and(v128.load64_splat(weights + entry), i64x2.replace_lane(i64x2.splat(-1), 0, -isMinority)));
+    v128.store(to, codes ? Counts.pairOfRow(codes, entry >> 3) : Tally.pairOf(weights, slotOfRow, entry));
   }
 }
 
@@ -98,7 +104,7 @@ function addUncommonRows<Rank>(g: Grower, column: Column): u64 {
   const bins = g.pairBins;
   const marks = g.marks;
   const pairs = g.rowPairs;
-  let rest = Gain.pair(g.slots === 1 ? 0 : At.double(g.totals, g.minority), g.weight);
+  let rest = Gain.pair(g.slots === 1 ? 0 : At.double(g.totals, 1), g.weight);
   let words: u64 = 0;
   for (let at = places; at < end; at += 4) {
     const place = load<usize>(at);
@@ -114,7 +120,7 @@ function addUncommonRows<Rank>(g: Grower, column: Column): u64 {
 }
 
 /** Moves the bins in use to a list at `to`, and gives its end. */
-export function listEveryBin(bins: usize, distinct: i32, to: usize): usize {
+function listEveryBin(bins: usize, distinct: i32, to: usize): usize {
   for (let rank = 0, bin = bins; rank < distinct; rank++, bin += 16) {
     changetype<Tally>(to).pair = v128.load(bin);
     changetype<Tally>(to).rank = rank;
@@ -193,7 +199,7 @@ export function tallySorted(g: Grower, column: Column, entries: usize): i32 {
       const weight = load<f64>(g.weights + offset);
       tally.weight += weight;
       if (g.slots === 1) tally.sum += load<f64>(g.residuals + offset);
-      else if (load<i32>(g.slotOfRow + (offset >> 1)) === g.minority) tally.sum += weight;
+      else if (load<i32>(g.slotOfRow + (offset >> 1)) === 1) tally.sum += weight;
     }
   }
   return count;

@@ -20,6 +20,7 @@ const structs = files.flatMap((file) =>
 
 /** The bytes set aside for a struct called Name are NAME_BYTES, or else DESCRIPTOR_BYTES, unless they are listed here. */
 const ROOM = {
+  BlockColumn: 16,
   Node: all.NODE_HEADER,
   PackedNode: all.NODE_BYTES,
   Query: all.QUERY_OWN_BYTES,

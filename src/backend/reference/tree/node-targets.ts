@@ -1,5 +1,11 @@
 import { BOOTSTRAP_ALLOWANCE, SPLIT_MARGIN, type TreePlan } from '../../tree.js';
 
+/**
+ * Targets are summed as offsets from that of the node's first row. If the node outweighs that row by more than this, it may
+ * be far enough from the mean to swamp the others, and the heaviest row serves.
+ */
+const ORIGIN_WEIGHT_RATIO = 2 ** 20;
+
 /** A set of rows, summed: its weight in each class of the node or, for regression, its weighted residuals. */
 export class Side {
   rows = 0;
@@ -36,7 +42,9 @@ export class NodeTargets {
     const { targets, weights } = plan;
     const total = (term: (row: number) => number): number => rows.reduce((sum, row) => sum + term(row), 0);
     this.plan = plan;
-    this.origin = targets[rows.reduce((heaviest, row) => (weights[row] > weights[heaviest] ? row : heaviest))];
+    const heaviest = rows.reduce((most, row) => (weights[row] > weights[most] ? row : most));
+    const isFirstLight = total((row) => weights[row]) > ORIGIN_WEIGHT_RATIO * weights[rows[0]];
+    this.origin = targets[isFirstLight ? heaviest : rows[0]];
     if (plan.classCount === 0) {
       this.mean = total((row) => weights[row] * (targets[row] - this.origin)) / total((row) => weights[row]);
     } else {

@@ -17,6 +17,8 @@ const MOST_PRESORTED_CELLS = 2 ** 27;
 const GROWTH_BYTES = 128;
 /** Columns taken from the rows in one pass: a cache line of each row. */
 const COLUMNS_PER_PASS = 16;
+/** Each pass over wide rows misses the cache at every row, so they get fewer and wider passes. */
+const MOST_PASSES = 12;
 const PASS_BYTES = 2 ** 26;
 
 /** Rows whose cache lines are read once for each column, so they should stay in the first-level cache. */
@@ -42,7 +44,8 @@ function rankColumns(machine: Machine, set: ColumnSet, keeping: number, columns:
   const { data, rows, cols } = set.table;
   const doubles = data instanceof Float64Array;
   const columnBytes = rows * data.BYTES_PER_ELEMENT;
-  const perPass = Math.min(cols, COLUMNS_PER_PASS, Math.ceil(PASS_BYTES / columnBytes));
+  const wanted = Math.max(COLUMNS_PER_PASS, Math.ceil(cols / MOST_PASSES));
+  const perPass = Math.min(cols, wanted, Math.ceil(PASS_BYTES / columnBytes));
   const values = machine.scratch(perPass * columnBytes);
   const work = machine.scratch(16 * rows);
   const table = machine.scratch(RANK_TABLE_BYTES);
