@@ -18,17 +18,24 @@ export type { Estimator } from './core/estimator.js';
 export type { LoadOptions } from './core/learner.js';
 export type { ModelJson, SavedModel } from './core/saved/format.js';
 export type {
+  ArrowTable,
+  ArrowVector,
   Cell,
   ClassWeight,
+  ColumnTable,
   EstimatorOptions,
   Features,
   FitOptions,
+  InputProblem,
   Label,
   MatrixLike,
   NumericArray,
   Progress,
   Row,
+  TableLike,
+  Targets,
 } from './core/types.js';
+export { fromColumns } from './data/columns/column-table.js';
 export { Matrix } from './data/matrix.js';
 export type { PartialFitOptions } from './data/partial-fit.js';
 export { SparseMatrix, type SparseMatrixParts } from './data/sparse-matrix.js';

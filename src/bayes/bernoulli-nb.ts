@@ -1,6 +1,6 @@
 import type { Hyperplanes } from '../backend/linear.js';
 import type { Input } from '../core/input.js';
-import type { Features, FitOptions, Label } from '../core/types.js';
+import type { FitOptions, Label, TableLike, Targets } from '../core/types.js';
 import type { Matrix } from '../data/matrix.js';
 import type { Schema } from '../data/schema.js';
 import { type Design, isSparse } from '../data/sparse-matrix.js';
@@ -29,7 +29,7 @@ export class BernoulliNB<L extends Label = Label> extends DiscreteNB<BernoulliNB
   }
 
   /** Counts the rows of each class in which each column is present. `X` may be a `SparseMatrix`. */
-  fit<M extends Label>(X: Features, y: ArrayLike<M>, options?: FitOptions): BernoulliNB<M> {
+  fit<M extends Label>(X: TableLike, y: Targets<M>, options?: FitOptions): BernoulliNB<M> {
     this.fitAnew(X, y, options);
     return this as unknown as BernoulliNB<M>;
   }

@@ -1,7 +1,7 @@
 import type { Hyperplanes } from '../backend/linear.js';
 import { invalidModel } from '../core/errors.js';
 import type { Input } from '../core/input.js';
-import type { Features, FitOptions, Label } from '../core/types.js';
+import type { FitOptions, Label, TableLike, Targets } from '../core/types.js';
 import { Encoded } from '../data/encoded.js';
 import { checkTableSize } from '../data/limits.js';
 import { Matrix } from '../data/matrix.js';
@@ -55,7 +55,7 @@ export class CategoricalNB<L extends Label = Label> extends DiscreteNB<DiscreteN
   }
 
   /** Counts each class's categories, skipping missing cells. */
-  fit<M extends Label>(X: Features, y: ArrayLike<M>, options?: FitOptions): CategoricalNB<M> {
+  fit<M extends Label>(X: TableLike, y: Targets<M>, options?: FitOptions): CategoricalNB<M> {
     this.fitAnew(X, y, options);
     return this as unknown as CategoricalNB<M>;
   }

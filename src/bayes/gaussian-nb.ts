@@ -2,7 +2,7 @@ import type { Gaussians, LabelledRows } from '../backend/bayes.js';
 import { bayesBackend } from '../backend/select.js';
 import { limitExceeded } from '../core/errors.js';
 import type { Input } from '../core/input.js';
-import type { Features, FitOptions, Label } from '../core/types.js';
+import type { FitOptions, Label, TableLike, Targets } from '../core/types.js';
 import { Encoding, LARGEST_VALUE, type Vouch } from '../data/encoding.js';
 import type { Matrix } from '../data/matrix.js';
 import { type Design, denseRow } from '../data/sparse-matrix.js';
@@ -98,7 +98,7 @@ export class GaussianNB<L extends Label = Label> extends NaiveBayes<GaussianNBOp
   }
 
   /** Finds each class's means and variances in one pass. `X` may be a `SparseMatrix`. */
-  fit<M extends Label>(X: Features, y: ArrayLike<M>, options?: FitOptions): GaussianNB<M> {
+  fit<M extends Label>(X: TableLike, y: Targets<M>, options?: FitOptions): GaussianNB<M> {
     this.fitAnew(X, y, options);
     return this as unknown as GaussianNB<M>;
   }

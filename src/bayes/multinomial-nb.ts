@@ -1,6 +1,6 @@
 import type { Hyperplanes } from '../backend/linear.js';
 import type { Input } from '../core/input.js';
-import type { Features, FitOptions, Label } from '../core/types.js';
+import type { FitOptions, Label, TableLike, Targets } from '../core/types.js';
 import type { Matrix } from '../data/matrix.js';
 import type { Schema } from '../data/schema.js';
 import type { Design } from '../data/sparse-matrix.js';
@@ -27,7 +27,7 @@ export class MultinomialNB<L extends Label = Label> extends DiscreteNB<DiscreteN
   }
 
   /** Adds up each class's counts. `X` may be a `SparseMatrix`. */
-  fit<M extends Label>(X: Features, y: ArrayLike<M>, options?: FitOptions): MultinomialNB<M> {
+  fit<M extends Label>(X: TableLike, y: Targets<M>, options?: FitOptions): MultinomialNB<M> {
     this.fitAnew(X, y, options);
     return this as unknown as MultinomialNB<M>;
   }

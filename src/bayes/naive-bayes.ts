@@ -4,7 +4,7 @@ import { invalidData, invalidOption } from '../core/errors.js';
 import type { Input } from '../core/input.js';
 import { refuseOptions, resolveFitOptions } from '../core/options.js';
 import type { Fields } from '../core/saved/fields.js';
-import type { EstimatorOptions, Features, FitOptions, Label } from '../core/types.js';
+import type { EstimatorOptions, FitOptions, Label, TableLike, Targets } from '../core/types.js';
 import { listedColumns } from '../data/column-kinds.js';
 import { Encoding, type EncodingOptions, type Vouch } from '../data/encoding.js';
 import type { Levels } from '../data/levels.js';
@@ -70,26 +70,26 @@ export abstract class NaiveBayes<
   }
 
   /** Learns from more rows. The model is what one `fit` on all the rows would give, to rounding. */
-  partialFit(X: Features, y: ArrayLike<L>, options?: PartialFitOptions<L>): this {
+  partialFit(X: TableLike, y: Targets<L>, options?: PartialFitOptions<L>): this {
     const { fitOptions, classes } = resolvePartialFit(this.kind, options, this.model?.classes);
     this.train(X, y, fitOptions, this.model, classes);
     return this;
   }
 
   /** The likeliest class of each row. A tie goes to the first in `classes`. */
-  predict(X: Features): L[] {
+  predict(X: TableLike): L[] {
     refuseOptions('predict', arguments, 1, this);
     return likeliestClasses(this.logJoint(X), this.classes);
   }
 
   /** Each class's posterior probability, with columns in the order of `classes`. */
-  predictProba(X: Features): Matrix {
+  predictProba(X: TableLike): Matrix {
     refuseOptions('predictProba', arguments, 1, this);
     return asMatrix(softmaxRows(this.logJoint(X), this.classes.length), this.classes.length);
   }
 
   /** The natural logarithms of `predictProba`, exact where the probabilities round to 0. */
-  predictLogProba(X: Features): Matrix {
+  predictLogProba(X: TableLike): Matrix {
     refuseOptions('predictLogProba', arguments, 1, this);
     return asMatrix(logSoftmaxRows(this.logJoint(X), this.classes.length), this.classes.length);
   }
@@ -164,7 +164,7 @@ export abstract class NaiveBayes<
   }
 
   /** @internal */
-  protected fitAnew(X: Input, y: ArrayLike<Label>, options: FitOptions | undefined): void {
+  protected fitAnew(X: Input, y: Targets, options: FitOptions | undefined): void {
     this.train(X, y, resolveFitOptions(this.kind, options), undefined, undefined);
   }
 
@@ -223,7 +223,7 @@ export abstract class NaiveBayes<
 
   private train(
     X: Input,
-    y: ArrayLike<Label>,
+    y: Targets,
     { sampleWeight, onProgress }: FitOptions,
     resume: Tally<Name> | undefined,
     known: Levels | undefined,

@@ -3,7 +3,7 @@ import { checkKind, fromSavedOptions } from '../core/configured.js';
 import { invalidData } from '../core/errors.js';
 import { resolveFitOptions } from '../core/options.js';
 import type { Fields } from '../core/saved/fields.js';
-import type { EstimatorOptions, Features, FitOptions, Label } from '../core/types.js';
+import type { EstimatorOptions, FitOptions, Label, TableLike, Targets } from '../core/types.js';
 import type { Levels } from '../data/levels.js';
 import { Schema } from '../data/schema.js';
 import { checkSeveralClasses, loadClasses } from '../data/targets.js';
@@ -78,7 +78,7 @@ export class AdaBoostClassifier<L extends Label = Label> extends BoostedClassifi
   }
 
   /** Boosts, reporting progress after each round. */
-  fit<M extends Label>(X: Features, y: ArrayLike<M>, options?: FitOptions): AdaBoostClassifier<M> {
+  fit<M extends Label>(X: TableLike, y: Targets<M>, options?: FitOptions): AdaBoostClassifier<M> {
     const { sampleWeight, onProgress } = resolveFitOptions(this.kind, options);
     const growth = this.learner.options as GrowthOptions;
     const set = readTrainingSet(X, y, sampleWeight, growth);

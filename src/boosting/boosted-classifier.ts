@@ -1,6 +1,6 @@
 import type { Input } from '../core/input.js';
 import { refuseOptions } from '../core/options.js';
-import type { EstimatorOptions, Features, Label } from '../core/types.js';
+import type { EstimatorOptions, Label, TableLike } from '../core/types.js';
 import type { Levels } from '../data/levels.js';
 import { asMatrix, type Matrix } from '../data/matrix.js';
 import type { Schema } from '../data/schema.js';
@@ -59,31 +59,31 @@ export abstract class BoostedClassifier<Options extends EstimatorOptions, L exte
   }
 
   /** A column for each class or, with two classes, one that is positive for the second. */
-  decisionFunction(X: Features): Matrix {
+  decisionFunction(X: TableLike): Matrix {
     refuseOptions('decisionFunction', arguments, 1, this);
     return asMatrix(predictRaw(this.ensemble, this.options.backend, X), outputsFor(this.ensemble.classes));
   }
 
   /** The likeliest class of each row. A tie goes to the first in `classes`. */
-  predict(X: Features): L[] {
+  predict(X: TableLike): L[] {
     refuseOptions('predict', arguments, 1, this);
     return predictLabels(this.ensemble, this.options.backend, X) as L[];
   }
 
   /** Each class's probability, with columns in the order of `classes`. */
-  predictProba(X: Features): Matrix {
+  predictProba(X: TableLike): Matrix {
     refuseOptions('predictProba', arguments, 1, this);
     return predictProbabilities(this.ensemble, this.options.backend, X);
   }
 
   /** What `predict` gives after each round. */
-  stagedPredict(X: Features): Generator<L[]> {
+  stagedPredict(X: TableLike): Generator<L[]> {
     refuseOptions('stagedPredict', arguments, 1, this);
     return predictStages(this.ensemble, this.options.backend, X, toLabels) as Generator<L[]>;
   }
 
   /** What `predictProba` gives after each round. */
-  stagedPredictProba(X: Features): Generator<Matrix> {
+  stagedPredictProba(X: TableLike): Generator<Matrix> {
     refuseOptions('stagedPredictProba', arguments, 1, this);
     return predictStages(this.ensemble, this.options.backend, X, toProbabilities);
   }

@@ -1,6 +1,6 @@
 import { resolveFitOptions } from '../core/options.js';
 import type { Fields } from '../core/saved/fields.js';
-import type { Features, FitOptions, Label } from '../core/types.js';
+import type { FitOptions, Label, TableLike, Targets } from '../core/types.js';
 import type { Levels } from '../data/levels.js';
 import { checkSeveralClasses } from '../data/targets.js';
 import { readTrainingSet } from '../tree/training-set.js';
@@ -43,7 +43,7 @@ export class HistGradientBoostingClassifier<L extends Label = Label> extends Boo
   }
 
   /** Boosts, reporting progress after each round. A round has one tree or, with more than two classes, one for each. */
-  fit<M extends Label>(X: Features, y: ArrayLike<M>, options?: FitOptions): HistGradientBoostingClassifier<M> {
+  fit<M extends Label>(X: TableLike, y: Targets<M>, options?: FitOptions): HistGradientBoostingClassifier<M> {
     const { sampleWeight, onProgress } = resolveFitOptions(this.kind, options);
     const set = readTrainingSet(X, y, sampleWeight, {
       ...this.options,

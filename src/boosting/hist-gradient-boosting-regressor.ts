@@ -1,7 +1,7 @@
 import type { Input } from '../core/input.js';
 import { refuseOptions, resolveFitOptions } from '../core/options.js';
 import type { Fields } from '../core/saved/fields.js';
-import type { Features, FitOptions } from '../core/types.js';
+import type { FitOptions, TableLike, Targets } from '../core/types.js';
 import type { Schema } from '../data/schema.js';
 import { roundsOf, type TreeEnsemble } from '../ensemble/ensemble.js';
 import { Supervised } from '../supervised.js';
@@ -65,7 +65,7 @@ export class HistGradientBoostingRegressor extends Supervised<HistGradientBoosti
   }
 
   /** Boosts, reporting progress after each round. */
-  fit(X: Features, y: ArrayLike<number>, options?: FitOptions): this {
+  fit(X: TableLike, y: Targets<number>, options?: FitOptions): this {
     const { sampleWeight, onProgress } = resolveFitOptions(this.kind, options);
     const set = readTrainingSet(X, y, sampleWeight, {
       ...this.options,
@@ -77,13 +77,13 @@ export class HistGradientBoostingRegressor extends Supervised<HistGradientBoosti
   }
 
   /** The prediction for each row. */
-  predict(X: Features): Float64Array {
+  predict(X: TableLike): Float64Array {
     refuseOptions('predict', arguments, 1, this);
     return predictValues(this.ensemble, this.options.backend, X);
   }
 
   /** What `predict` gives after each round. */
-  stagedPredict(X: Features): Generator<Float64Array> {
+  stagedPredict(X: TableLike): Generator<Float64Array> {
     refuseOptions('stagedPredict', arguments, 1, this);
     return predictStages(this.ensemble, this.options.backend, X, toValues);
   }

@@ -4,9 +4,11 @@ import type { Input } from '../core/input.js';
 import type { Learner } from '../core/learner.js';
 import { refuseOptions } from '../core/options.js';
 import type { ChangeLog } from '../core/split-work.js';
-import type { EstimatorOptions, Features, Label, Row } from '../core/types.js';
+import type { EstimatorOptions, InputProblem, Label, Row, TableLike, Targets } from '../core/types.js';
+import { documentProblems, inputProblems } from '../data/check-input.js';
 import type { Matrix } from '../data/matrix.js';
 import { singleRow } from '../data/read.js';
+import type { Schema } from '../data/schema.js';
 import { callFor, classesOf, type Predictions, type Predictor } from '../selection/predictor.js';
 import { rowsFor } from './readable-rows.js';
 
@@ -18,7 +20,7 @@ export abstract class Composite<Options extends EstimatorOptions, E, L extends L
   }
 
   /** The prediction for each row. */
-  predict(X: Features): Predictions<E, L> {
+  predict(X: TableLike): Predictions<E, L> {
     refuseOptions('predict', arguments, 1, this);
     return this.predictor.predict(this.prepare(X)) as Predictions<E, L>;
   }
@@ -30,25 +32,32 @@ export abstract class Composite<Options extends EstimatorOptions, E, L extends L
   }
 
   /** Each class's probability, if the model has them, with columns in the order of `classes`. */
-  predictProba(X: Features): Matrix {
+  predictProba(X: TableLike): Matrix {
     refuseOptions('predictProba', arguments, 1, this);
     return callFor(this.predictor, 'predictProba', this.prepare(X));
   }
 
   /** The logarithms of the probabilities, if the model has them. */
-  predictLogProba(X: Features): Matrix {
+  predictLogProba(X: TableLike): Matrix {
     refuseOptions('predictLogProba', arguments, 1, this);
     return callFor(this.predictor, 'predictLogProba', this.prepare(X));
   }
 
   /** The decision values, if the model has them. */
-  decisionFunction(X: Features): Matrix {
+  decisionFunction(X: TableLike): Matrix {
     refuseOptions('decisionFunction', arguments, 1, this);
     return callFor(this.predictor, 'decisionFunction', this.prepare(X));
   }
 
+  /** What is amiss in `X`: keys that are unknown or absent, categories that training did not see, and wrong types. */
+  checkInput(X: TableLike): InputProblem[] {
+    refuseOptions('checkInput', arguments, 1, this);
+    const schema = this.schema as Schema | undefined;
+    return schema ? inputProblems(X, schema) : documentProblems(X);
+  }
+
   /** Accuracy or R². */
-  score(X: Features, y: ArrayLike<Predictions<E, L>[number]>): number {
+  score(X: TableLike, y: Targets<Predictions<E, L>[number]>): number {
     refuseOptions('score', arguments, 1, this);
     return this.predictor.score(this.prepare(X), y as ArrayLike<never>);
   }

@@ -21,7 +21,7 @@ import {
 import { Fields } from '../core/saved/fields.js';
 import type { SplitFit } from '../core/split-work.js';
 import { Transformer } from '../core/transformer.js';
-import type { Cell, EstimatorOptions, Features, FitOptions, Label } from '../core/types.js';
+import type { Cell, EstimatorOptions, FitOptions, Label, TableLike, Targets } from '../core/types.js';
 import { warn } from '../core/warnings.js';
 import type { Matrix } from '../data/matrix.js';
 import type { SparseMatrix } from '../data/sparse-matrix.js';
@@ -138,7 +138,7 @@ export class Pipeline<Steps extends readonly Learner[] = readonly Learner[], L e
   }
 
   /** Fits each step on what the one before gives. `sampleWeight` and `onProgress` go to the estimator. */
-  fit<M extends Label>(X: Features, y?: ArrayLike<M>, options?: FitOptions): Pipeline<Steps, M> {
+  fit<M extends Label>(X: TableLike, y?: Targets<M>, options?: FitOptions): Pipeline<Steps, M> {
     const { sampleWeight, onProgress } = resolveFitOptions(this.kind, options);
     // With no estimator to check y, options in its place would go unseen.
     if (this.task === 'transform') refuseOptions('fit', [X, y], 1, this);
@@ -154,7 +154,7 @@ export class Pipeline<Steps extends readonly Learner[] = readonly Learner[], L e
   }
 
   /** What the transformers make of `X`. */
-  transform(X: Features): PipelineOutput {
+  transform(X: TableLike): PipelineOutput {
     refuseOptions('transform', arguments, 1, this);
     const last = this.transformers.at(-1);
     if (!last) throw invalidOption('This Pipeline has no transformer.');
@@ -162,7 +162,7 @@ export class Pipeline<Steps extends readonly Learner[] = readonly Learner[], L e
   }
 
   /** `fit`, and then `transform`. */
-  fitTransform(X: Features, y?: ArrayLike<Label>, options?: FitOptions): PipelineOutput {
+  fitTransform(X: TableLike, y?: Targets, options?: FitOptions): PipelineOutput {
     return this.fit(X, y, options).transform(X);
   }
 
@@ -193,6 +193,11 @@ export class Pipeline<Steps extends readonly Learner[] = readonly Learner[], L e
   /** @internal */
   override get takesText(): boolean {
     return this.parts[0].takesText;
+  }
+
+  /** @internal */
+  override get takesColumns(): boolean {
+    return this.parts[0].takesColumns;
   }
 
   /** @internal */

@@ -1,8 +1,11 @@
 // Users' code, whether a scoring function or a subclass's method, cannot read checked rows.
 
 import { type Input, Samples } from '../core/input.js';
-import type { Cell, Features } from '../core/types.js';
+import type { Cell, Features, TableLike } from '../core/types.js';
 import { settleKinds } from '../data/column-kinds.js';
+import { asLazyTable } from '../data/columns/column-table.js';
+import { Columns, rowsOfColumns } from '../data/columns/columns.js';
+import { readColumns } from '../data/columns/read-columns.js';
 import { Encoded } from '../data/encoded.js';
 import { type CheckedSparse, SparseMatrix } from '../data/sparse-matrix.js';
 import { Documents } from '../text/documents.js';
@@ -20,9 +23,10 @@ function cellsOf({ table: { data, rows, cols }, schema: { names, categories } }:
   return settleKinds(cells, new Set(Array.from(categories.keys(), (j) => names?.[j] ?? j)));
 }
 
-/** Checked rows in a form that a user's function can read: records, arrays, strings or a `SparseMatrix`. */
-export function readableRows(X: Features | Samples): Features {
-  if (!(X instanceof Samples)) return X;
+/** Checked rows, or a table of columns, in a form that a user's function can read: records, arrays, strings or a `SparseMatrix`. */
+export function readableRows(X: TableLike | Samples): Features {
+  if (X instanceof Columns || asLazyTable(X)) return rowsOfColumns(readColumns(X));
+  if (!(X instanceof Samples)) return X as Features;
   if (X instanceof Encoded) return cellsOf(X);
   if (X instanceof Documents) return X.origins ? Array.from(X.origins, (row) => X.texts[row]) : X.texts.slice();
   return new SparseMatrix(X as CheckedSparse);

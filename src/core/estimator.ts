@@ -1,7 +1,7 @@
 import type { Input } from './input.js';
 import { Learner } from './learner.js';
 import { type Check, estimatorRules, type OwnRules, type Rules } from './options.js';
-import type { EstimatorOptions, Features, FitOptions, Label } from './types.js';
+import type { EstimatorOptions, FitOptions, TableLike, Targets } from './types.js';
 
 /** What an estimator's y is: labels, numbers, or nothing. */
 export type Task = 'classify' | 'regress' | 'search' | 'transform';
@@ -22,9 +22,9 @@ export abstract class Estimator<Options extends EstimatorOptions = EstimatorOpti
   }
 
   /** Learns from `X` and `y`, and gives the estimator. A fit that throws leaves the earlier model whole. */
-  abstract override fit(X: Features, y?: ArrayLike<Label>, options?: FitOptions): Estimator<Options>;
+  abstract override fit(X: TableLike, y?: Targets, options?: FitOptions): Estimator<Options>;
   /** @internal Checked rows also go through the public methods, so that a subclass's override is honoured. */
-  abstract override fit(X: Input, y?: ArrayLike<Label>, options?: FitOptions): Estimator<Options>;
+  abstract override fit(X: Input, y?: Targets, options?: FitOptions): Estimator<Options>;
 
   /** @internal The columns that this estimator, or one inside it, is told to treat as categories. */
   get listedCategories(): readonly (string | number)[] {

@@ -1,4 +1,4 @@
-import type { Features } from './types.js';
+import type { TableLike } from './types.js';
 
 /** Rows that Lanewise has checked, and that folds, pipeline steps and workers pass on in place of a user's X. */
 export abstract class Checked {
@@ -8,7 +8,7 @@ export abstract class Checked {
 }
 
 /** X, inside the library. Only the readers in src/data tell the two apart. */
-export type Input = Features | Checked;
+export type Input = TableLike | Checked;
 
 /** Checked rows of any form, from which parts can be taken. */
 export abstract class Samples extends Checked {

@@ -12,7 +12,7 @@ import {
   toJson,
 } from './saved/format.js';
 import type { ChangeLog, SplitFit } from './split-work.js';
-import type { EstimatorOptions, Features, Label } from './types.js';
+import type { EstimatorOptions, TableLike, Targets } from './types.js';
 
 /** Options of `load`. The backend is no part of a saved model, so it is chosen here. */
 export type LoadOptions = Pick<EstimatorOptions, 'backend'>;
@@ -26,7 +26,7 @@ export abstract class Learner<Options extends object = object> extends Configure
   }
 
   /** Learns from `X` and `y`, and gives this object. A fit that throws leaves the earlier model whole. */
-  abstract fit(X: Features, y?: ArrayLike<Label>): Learner<Options>;
+  abstract fit(X: TableLike, y?: Targets): Learner<Options>;
 
   /** The fitted model as bytes, for `load`. */
   save(): Uint8Array<ArrayBuffer> {
@@ -48,6 +48,11 @@ export abstract class Learner<Options extends object = object> extends Configure
 
   /** @internal Whether a row of X is a string. */
   get takesText(): boolean {
+    return false;
+  }
+
+  /** @internal Whether it needs cells with their own types, as `Columns`, to read dates or text among them. */
+  get takesColumns(): boolean {
     return false;
   }
 

@@ -33,6 +33,41 @@ export type Row = ArrayLike<Cell> | object;
 /** Samples: an array of rows, a row-major matrix or, for the models that say so, a `SparseMatrix`. */
 export type Features = readonly Row[] | MatrixLike;
 
+/** Named columns of equal length, as `fromColumns` and `readCsvTable` give them. */
+export interface ColumnTable {
+  readonly names: readonly string[];
+  readonly rows: number;
+  /** A copy of a column's cells, with `null` for the missing ones. */
+  column(name: string): (Cell | Date | bigint)[];
+}
+
+/** A vector of `apache-arrow`, or a column of `@uwdata/flechette`. */
+export interface ArrowVector<Value = Label> {
+  readonly length: number;
+  get(index: number): Value | bigint | Date | null | undefined;
+}
+
+/** A table of `apache-arrow` or `@uwdata/flechette`. */
+export interface ArrowTable {
+  readonly numRows: number;
+  readonly schema: { readonly fields: readonly { readonly name: string }[] };
+  getChild(name: string): unknown;
+}
+
+/** Whatever serves as `X`: `Features`, or a table that is held by columns. */
+export type TableLike = Features | ColumnTable | ArrowTable;
+
+/** Whatever serves as `y`: an array, a typed array or an Arrow vector, with a value for each row. */
+export type Targets<Value = Label> = ArrayLike<Value> | ArrowVector<Value>;
+
+/** Something that `checkInput` found amiss. */
+export interface InputProblem {
+  row: number;
+  /** Its name, or its index if the columns have none. */
+  column: string | number;
+  problem: 'unknown key' | 'absent key' | 'unseen category' | 'wrong type';
+}
+
 /** How far a fit has come. */
 export interface Progress {
   done: number;

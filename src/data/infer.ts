@@ -3,9 +3,10 @@
 import { describe, invalidData } from '../core/errors.js';
 import type { Label } from '../core/types.js';
 import { warn } from '../core/warnings.js';
+import { plainCell } from './cells.js';
 import { COPIES_FORGET, type ColumnKey, isWord, NUMERAL } from './column-kinds.js';
-import { isLabel, isMissing, Levels } from './levels.js';
-import { badCell, columnLabel, indexByName, Schema } from './schema.js';
+import { isMissing, Levels } from './levels.js';
+import { columnLabel, indexByName, Schema } from './schema.js';
 import type { CellWriter, Names } from './sources/types.js';
 import type { FloatArray } from './table.js';
 
@@ -30,6 +31,8 @@ export class SchemaLearner implements CellWriter {
   private readonly categorical: (CategoricalColumn | undefined)[];
   /** The row of each column's first cell that is not missing. */
   private readonly firstRow: Int32Array;
+  /** The cell there, if it is a number. */
+  private readonly firstNumber: Float64Array;
   private readonly hasMissing: Uint8Array;
   private index: ReadonlyMap<string, number> | undefined;
 
@@ -40,6 +43,7 @@ export class SchemaLearner implements CellWriter {
     this.numeric = new Uint8Array(cols);
     this.hasMissing = new Uint8Array(cols);
     this.firstRow = new Int32Array(cols);
+    this.firstNumber = new Float64Array(cols);
     this.categorical = new Array(cols).fill(undefined);
     for (const j of listed) this.categorical[j] = { levels: new Levels(), type: undefined };
   }
@@ -87,18 +91,21 @@ export class SchemaLearner implements CellWriter {
     return new Schema(cols, names?.slice(), categories, new Set(optional));
   }
 
-  private encodeNew(value: unknown, row: number, j: number): number {
-    if (isMissing(value)) {
+  private encodeNew(given: unknown, row: number, j: number): number {
+    if (isMissing(given)) {
       this.hasMissing[j] = 1;
       return Number.NaN;
     }
     let column = this.categorical[j];
+    const isListed = column !== undefined && column.type === undefined;
+    const value = typeof given === 'number' && !column ? given : plainCell(given, isListed, this.names, row, j);
     if (!column && typeof value === 'number') {
-      if (this.numeric[j] === 0)
-        [this.numeric[j], this.firstRow[j], this.numericCount] = [1, row, this.numericCount + 1];
+      if (this.numeric[j] === 0) {
+        [this.numeric[j], this.firstRow[j], this.firstNumber[j]] = [1, row, value];
+        this.numericCount++;
+      }
       return value;
     }
-    if (!isLabel(value)) throw badCell(this.names, row, j, value);
     if (!column && this.numeric[j] === 0) {
       column = this.categorical[j] = { levels: new Levels(), type: typeof value };
       this.firstRow[j] = row;
@@ -108,7 +115,7 @@ export class SchemaLearner implements CellWriter {
   }
 
   private mixedColumn(j: number, value: Label, row: number): Error {
-    const first = this.categorical[j]?.levels.values[0] ?? this.data[this.firstRow[j] * this.cols + j];
+    const first = this.categorical[j]?.levels.values[0] ?? this.firstNumber[j];
     const example = (cell: Label, at: number): string => `${typeof cell}s (${describe(cell)} in row ${at})`;
     return invalidData(
       `X's ${columnLabel(this.names, j)} mixes ${example(first, this.firstRow[j])} and ${example(value, row)}. ` +
@@ -134,8 +141,8 @@ export class SchemaLearner implements CellWriter {
     if (size < ID_SHARE * cells) return;
     warn(
       `X's ${columnLabel(this.names, j)} has ${size} distinct strings in ${cells} cells, so a model can only ` +
-        'memorise it. Leave it out if it is an id or free text, convert it to a number if it is a date, or list it ' +
-        'in categoricalFeatures to keep it.',
+        'memorise it. Leave it out if it is an id, or list it in categoricalFeatures to keep it. ' +
+        'If it is a date, use DateFeatures; if free text, a vectoriser in a ColumnTransformer.',
     );
   }
 

@@ -2,7 +2,7 @@
 
 import { describe, invalidData, invalidOption } from '../core/errors.js';
 import { fitRules, isList, resolveOptions } from '../core/options.js';
-import type { FitOptions, Label } from '../core/types.js';
+import type { FitOptions, Label, Targets } from '../core/types.js';
 import { isLabel, type Levels } from './levels.js';
 import { checkLabels, learnLabels } from './targets.js';
 
@@ -39,7 +39,7 @@ export function resolvePartialFit(
 
 /** As `learnLabels`, but among `classes` if they are given. */
 export function readLabels(
-  y: ArrayLike<Label>,
+  y: Targets,
   rows: number,
   classes: Levels | undefined,
 ): { classes: Levels; codes: Int32Array } {

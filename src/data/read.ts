@@ -4,10 +4,12 @@ import { describe, invalidData, limitExceeded } from '../core/errors.js';
 import type { Input } from '../core/input.js';
 import { originalRow } from '../core/input.js';
 import type { Label } from '../core/types.js';
+import { plainCell } from './cells.js';
 import { COPIES_FORGET, type ColumnKey, isWord, listedColumns, settledKinds } from './column-kinds.js';
+import { Columns } from './columns/columns.js';
 import { Encoded, type OnUnseen } from './encoded.js';
 import { SchemaLearner } from './infer.js';
-import { isLabel, isMissing, Levels } from './levels.js';
+import { isMissing, Levels } from './levels.js';
 import { checkTableSize } from './limits.js';
 import { badCell, cellLabel, Schema } from './schema.js';
 import { openSource } from './source.js';
@@ -63,11 +65,12 @@ class SchemaWriter implements CellWriter {
     return code >= 0 ? code : this.encodeOther(value, row, column);
   }
 
-  private encodeOther(value: unknown, row: number, column: number): number {
+  private encodeOther(given: unknown, row: number, column: number): number {
     const levels = this.levels[column];
-    if (!levels && typeof value === 'number') return value;
-    if (isMissing(value)) return Number.NaN;
-    if (!isLabel(value)) throw badCell(this.names, row, column, value);
+    if (!levels && typeof given === 'number') return given;
+    if (isMissing(given)) return Number.NaN;
+    const value = plainCell(given, levels !== undefined, this.names, row, column);
+    if (value !== given) return this.encode(value, row, column);
     if (levels) return this.onUnseen?.(levels, value, row, column) ?? UNSEEN;
     const hint =
       isWord(value) && (!this.names || this.mayLack(column))
@@ -84,7 +87,7 @@ export function checkValues(
   data: FloatArray,
   schema: Schema,
   { allowMissing, largestMagnitude }: CellPolicy,
-  X?: Encoded,
+  X?: Input,
 ): void {
   if (allowMissing && largestMagnitude === Number.POSITIVE_INFINITY) return;
   for (let start = 0; start < data.length; start += CHECK_BLOCK) {
@@ -152,7 +155,7 @@ function learnSource(
   const learner = new SchemaLearner(table.data, cols, names, listed);
   if (block) learner.findMissing();
   else if (!source.write(learner, !exhaustive)) return again();
-  return { table, schema: learner.finish(settled) };
+  return { table, schema: learner.finish(source.settled ?? settled) };
 }
 
 function readEncoded(X: Encoded, schema: Schema, policy: CellPolicy): Table {
@@ -176,14 +179,17 @@ export function learnTable(
   const source = openSource(X);
   if (source.rows === 0) throw invalidData('X has no rows.');
   const learnt = learnSource(source, categoricalFeatures, settledKinds(X as object));
-  checkValues(learnt.table.data, learnt.schema, policy);
+  checkValues(learnt.table.data, learnt.schema, policy, X);
   return learnt;
 }
 
 /** Reads data for a fitted model. */
 export function readTable(X: Input, schema: Schema, policy: CellPolicy): Table {
   if (X instanceof Encoded) return readEncoded(X, schema, policy);
-  return readSource(openSource(X), schema, policy);
+  if (!(X instanceof Columns)) return readSource(openSource(X), schema, policy);
+  const table = readSource(openSource(X), schema, { ...UNCHECKED, onUnseen: policy.onUnseen });
+  checkValues(table.data, schema, policy, X);
+  return table;
 }
 
 /** As readTable, but categories that training did not see get codes in a copy of the schema: a later step may know them. */

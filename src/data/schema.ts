@@ -1,4 +1,4 @@
-import { describe, invalidData } from '../core/errors.js';
+import { describe, invalidData, typeNameOf } from '../core/errors.js';
 import type { Fields } from '../core/saved/fields.js';
 import { Levels } from './levels.js';
 import { MAX_COLUMNS } from './limits.js';
@@ -96,8 +96,11 @@ export function cellLabel(names: readonly string[] | undefined, row: number, col
 }
 
 export function badCell(names: readonly string[] | undefined, row: number, column: number, value: unknown): Error {
-  const allowed = typeof value === 'number' ? 'numbers must be finite' : 'a cell must be a number, string or boolean';
-  return invalidData(`${cellLabel(names, row, column)} is ${describe(value)}; ${allowed}.`);
+  const cell = cellLabel(names, row, column);
+  if (typeNameOf(value) === 'Date') return invalidData(`${cell} is an invalid Date. Use null for a missing cell.`);
+  const allowed =
+    typeof value === 'number' ? 'numbers must be finite' : 'a cell must be a number, string, boolean, Date or bigint';
+  return invalidData(`${cell} is ${describe(value)}; ${allowed}.`);
 }
 
 /** For a new category that is not of its column's type. */

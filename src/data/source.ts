@@ -3,7 +3,10 @@
 import { describe, invalidData } from '../core/errors.js';
 import { isList, isRecord } from '../core/options.js';
 import type { MatrixLike } from '../core/types.js';
+import { asLazyTable } from './columns/column-table.js';
+import { Columns } from './columns/columns.js';
 import { checkTableSize } from './limits.js';
+import { ColumnSource } from './sources/columns.js';
 import { ListSource } from './sources/lists.js';
 import { MatrixSource } from './sources/matrix.js';
 import { RecordSource } from './sources/records.js';
@@ -20,8 +23,14 @@ export function openSource(X: unknown): Source {
       `Row 0 is ${describe(X[0])}, not an array or a record. Write one row as [[1, 2]] and one column as [[1], [2]].${hint}`,
     );
   }
+  if (X instanceof Columns) return new ColumnSource(X, X.columns.length);
+  const table = asLazyTable(X);
+  if (table) return new ColumnSource(table, table.names.length);
   if (!isRecord(X) || !('data' in X)) {
-    throw invalidData(`X must be an array of rows, an array of records or { data, rows, cols }; got ${describe(X)}.`);
+    const hint = isRecord(X) && Object.values(X).some(isList) ? ' For { name: values }, use fromColumns.' : '';
+    throw invalidData(
+      `X must be an array of rows, an array of records, an Arrow table or { data, rows, cols }; got ${describe(X)}.${hint}`,
+    );
   }
   if ('indptr' in X) {
     throw invalidData(

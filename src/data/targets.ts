@@ -1,13 +1,25 @@
 import { describe, invalidData, limitExceeded } from '../core/errors.js';
 import { isList } from '../core/options.js';
 import type { Fields } from '../core/saved/fields.js';
-import type { Label } from '../core/types.js';
+import type { Label, Targets } from '../core/types.js';
 import { warn } from '../core/warnings.js';
+import { asNumber, isDate } from './cells.js';
+import { isArrowVector, readArrowVector } from './columns/arrow.js';
+import { cellsIn } from './columns/column.js';
 import { isLabel, isMissing, Levels } from './levels.js';
 import { sumOfMagnitudes } from './table.js';
 
-function openTargets(y: unknown, rows: number, name: string): ArrayLike<unknown> {
-  if (!isList(y)) throw invalidData(`${name} must be an array or a typed array; got ${describe(y)}.`);
+/** An Arrow vector as a list, and bigints and dates as numbers. Anything else stays as it is, to be judged later. */
+export function targetList<Value>(y: Targets<Value>, name = 'y'): ArrayLike<Value> {
+  if (isList(y)) return (typeof y[0] === 'bigint' || isDate(y[0]) ? Array.from(y, asNumber) : y) as ArrayLike<Value>;
+  if (!isArrowVector(y)) return y;
+  const column = readArrowVector(y, name);
+  return (column.form === 'numbers' ? column.values : cellsIn(column).map(asNumber)) as ArrayLike<Value>;
+}
+
+function openTargets(given: unknown, rows: number, name: string): ArrayLike<unknown> {
+  const y: unknown = targetList(given as Targets, name);
+  if (!isList(y)) throw invalidData(`${name} must be an array, a typed array or an Arrow vector; got ${describe(y)}.`);
   if (y.length !== rows) throw invalidData(`X has ${rows} rows, but ${name} has ${y.length} values.`);
   return y;
 }
@@ -21,8 +33,8 @@ function badTarget(name: string, row: number, value: unknown, expected: string):
 }
 
 /** Checks that `y` has a label for each row, all of one type: that of `known`, if it is given. */
-export function checkLabels<L extends Label>(y: ArrayLike<L>, rows: number, known?: L, name = 'y'): ArrayLike<L> {
-  openTargets(y, rows, name);
+export function checkLabels<L extends Label>(given: Targets<L>, rows: number, known?: L, name = 'y'): ArrayLike<L> {
+  const y = openTargets(given, rows, name) as ArrayLike<L>;
   const example = known ?? y[0];
   for (let i = 0; i < rows; i++) {
     if (!isLabel(y[i])) throw badTarget(name, i, y[i], 'a finite number, a string or a boolean');
@@ -41,11 +53,11 @@ function withoutMarks(label: Label): string {
 
 /** Checks labels that a fitted classifier is to be judged by. Another spelling of its classes would just score badly. */
 export function checkHeldOutLabels<L extends Label>(
-  y: ArrayLike<L>,
+  given: Targets<L>,
   rows: number,
   classes: readonly L[],
 ): ArrayLike<L> {
-  checkLabels(y, rows, classes[0]);
+  const y = checkLabels(given, rows, classes[0]);
   const unknown = new Set<L>();
   for (let i = 0; i < rows; i++) unknown.add(y[i]);
   const distinct = unknown.size;
@@ -65,11 +77,11 @@ export function checkHeldOutLabels<L extends Label>(
 
 /** The sorted classes, and each row's index among them. */
 export function learnLabels<L extends Label>(
-  y: ArrayLike<L>,
+  given: Targets<L>,
   rows: number,
   name = 'y',
 ): { classes: Levels<L>; codes: Int32Array } {
-  checkLabels(y, rows, undefined, name);
+  const y = checkLabels(given, rows, undefined, name);
   const distinct = new Set<L>();
   for (let i = 0; i < rows; i++) distinct.add(y[i]);
   const classes = Levels.sorted(distinct);

@@ -5,7 +5,7 @@ import type { Input } from '../core/input.js';
 import { type OwnRules, resolveFitOptions } from '../core/options.js';
 import type { Fields } from '../core/saved/fields.js';
 import type { SplitFit } from '../core/split-work.js';
-import type { FitOptions, Label } from '../core/types.js';
+import type { FitOptions, Label, Targets } from '../core/types.js';
 import type { Schema } from '../data/schema.js';
 import { averageOf, forestOf, type Signature, type TreeEnsemble } from '../ensemble/ensemble.js';
 import type { Tree } from '../ensemble/tree.js';
@@ -103,7 +103,7 @@ export abstract class RandomForestBase<
   }
 
   /** @internal Release it afterwards. */
-  startGrowth(X: Input, y: ArrayLike<Label>, sampleWeight: FitOptions['sampleWeight']): ForestGrowth {
+  startGrowth(X: Input, y: Targets, sampleWeight: FitOptions['sampleWeight']): ForestGrowth {
     const options = this.forestOptions;
     const backend = treeBackend(this.options.backend);
     const set = readTrainingSet(X, y, sampleWeight, options);
@@ -133,7 +133,7 @@ export abstract class RandomForestBase<
   }
 
   /** @internal */
-  protected growForest(X: Input, y: ArrayLike<Label>, fitOptions: FitOptions | undefined): void {
+  protected growForest(X: Input, y: Targets, fitOptions: FitOptions | undefined): void {
     const { sampleWeight, onProgress } = resolveFitOptions(this.kind, fitOptions);
     const total = this.forestOptions.nEstimators;
     const growth = this.startGrowth(X, y, sampleWeight);

@@ -1,5 +1,5 @@
 import { refuseOptions } from '../core/options.js';
-import type { Features, FitOptions, Label } from '../core/types.js';
+import type { FitOptions, Label, TableLike, Targets } from '../core/types.js';
 import type { Levels } from '../data/levels.js';
 import type { Matrix } from '../data/matrix.js';
 import { DecisionTreeClassifier } from '../tree/decision-tree-classifier.js';
@@ -31,19 +31,19 @@ export class RandomForestClassifier<L extends Label = Label> extends RandomFores
   }
 
   /** Grows the trees, reporting progress after each. */
-  fit<M extends Label>(X: Features, y: ArrayLike<M>, options?: FitOptions): RandomForestClassifier<M> {
+  fit<M extends Label>(X: TableLike, y: Targets<M>, options?: FitOptions): RandomForestClassifier<M> {
     this.growForest(X, y, options);
     return this as unknown as RandomForestClassifier<M>;
   }
 
   /** The likeliest class of each row. A tie goes to the first in `classes`. */
-  predict(X: Features): L[] {
+  predict(X: TableLike): L[] {
     refuseOptions('predict', arguments, 1, this);
     return predictLabels(this.ensemble, this.options.backend, X) as L[];
   }
 
   /** The weighted mean of the trees' probabilities, with columns in the order of `classes`. */
-  predictProba(X: Features): Matrix {
+  predictProba(X: TableLike): Matrix {
     refuseOptions('predictProba', arguments, 1, this);
     return predictProbabilities(this.ensemble, this.options.backend, X);
   }

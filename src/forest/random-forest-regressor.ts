@@ -1,5 +1,5 @@
 import { refuseOptions } from '../core/options.js';
-import type { Features, FitOptions } from '../core/types.js';
+import type { FitOptions, TableLike, Targets } from '../core/types.js';
 import { DecisionTreeRegressor } from '../tree/decision-tree-regressor.js';
 import { predictValues } from '../tree/predict.js';
 import { forestRegressorRules, type RandomForestRegressorOptions } from './options.js';
@@ -21,13 +21,13 @@ export class RandomForestRegressor extends RandomForestBase<RandomForestRegresso
   }
 
   /** Grows the trees, reporting progress after each. */
-  fit(X: Features, y: ArrayLike<number>, options?: FitOptions): this {
+  fit(X: TableLike, y: Targets<number>, options?: FitOptions): this {
     this.growForest(X, y, options);
     return this;
   }
 
   /** The weighted mean of the trees' predictions. */
-  predict(X: Features): Float64Array {
+  predict(X: TableLike): Float64Array {
     refuseOptions('predict', arguments, 1, this);
     return predictValues(this.ensemble, this.options.backend, X);
   }

@@ -2,7 +2,7 @@ import { invalidData } from '../core/errors.js';
 import { predictorCheck } from '../core/estimator.js';
 import { checkValue, estimatorRules, fitRules, resolveOptions, wholeNumber } from '../core/options.js';
 import { Random } from '../core/random.js';
-import type { Features, FitOptions, Label } from '../core/types.js';
+import type { FitOptions, TableLike, Targets } from '../core/types.js';
 import { Encoded, extentOf } from '../data/encoded.js';
 import type { Levels } from '../data/levels.js';
 import { checkTableSize } from '../data/limits.js';
@@ -45,8 +45,8 @@ const MAX_REPEATS = 100_000;
 /** Scores a fitted model with one column at a time shuffled. Use rows that it was not fitted on. */
 export function permutationImportance(
   model: Predictor,
-  X: Features,
-  y: ArrayLike<Label>,
+  X: TableLike,
+  y: Targets,
   options?: PermutationImportanceOptions,
 ): PermutationImportance {
   checkValue('permutationImportance', 'the model', model, predictorCheck());

@@ -1,7 +1,7 @@
 import { describe, invalidOption } from '../core/errors.js';
 import { Estimator } from '../core/estimator.js';
 import { refuseOptions } from '../core/options.js';
-import type { Features, Label } from '../core/types.js';
+import type { TableLike, Targets } from '../core/types.js';
 
 /** How closely the two backends agree. */
 export interface BackendAgreement {
@@ -24,7 +24,7 @@ function largestDifference(first: ArrayLike<number>, second: ArrayLike<number>):
 }
 
 /** Fits copies of `estimator` on WebAssembly and on TypeScript, and compares what they give for `X`. */
-export function verifyBackends(estimator: Estimator, X: Features, y?: ArrayLike<Label>): BackendAgreement {
+export function verifyBackends(estimator: Estimator, X: TableLike, y?: Targets): BackendAgreement {
   refuseOptions('verifyBackends', arguments, 2);
   if (!(estimator instanceof Estimator)) {
     throw invalidOption(`verifyBackends takes an estimator; got ${describe(estimator)}.`);

@@ -1,6 +1,6 @@
 import type { Input } from '../core/input.js';
 import { refuseOptions } from '../core/options.js';
-import type { Features, Label } from '../core/types.js';
+import type { Label, TableLike } from '../core/types.js';
 import type { Levels } from '../data/levels.js';
 import { asMatrix, Matrix } from '../data/matrix.js';
 import { argmax } from '../numeric/dense.js';
@@ -33,13 +33,13 @@ export abstract class LinearClassifier<Options extends LinearOptions, L extends 
   }
 
   /** The scores: a column for each class or, with two classes, one that is positive for the second. */
-  decisionFunction(X: Features): Matrix {
+  decisionFunction(X: TableLike): Matrix {
     refuseOptions('decisionFunction', arguments, 1, this);
     return asMatrix(this.scores(X), this.fittedModel.planes.intercept.length);
   }
 
   /** The likeliest class of each row. A tie goes to the first in `classes`. */
-  predict(X: Features): L[] {
+  predict(X: TableLike): L[] {
     refuseOptions('predict', arguments, 1, this);
     const { classes } = this;
     const perClass = this.classScores(X);

@@ -1,6 +1,6 @@
 import { linearBackend } from '../backend/select.js';
 import { resolveFitOptions } from '../core/options.js';
-import type { Features, FitOptions } from '../core/types.js';
+import type { FitOptions, TableLike, Targets } from '../core/types.js';
 import { Encoding, type EncodingOptions, LARGEST_VALUE } from '../data/encoding.js';
 import { readTargets } from '../data/targets.js';
 import { readWeights } from '../data/weights.js';
@@ -23,8 +23,8 @@ export function exactModel(encoding: Encoding, { coef, intercept }: Solution): L
 }
 
 function fitLeastSquares(
-  X: Features,
-  y: ArrayLike<number>,
+  X: TableLike,
+  y: Targets<number>,
   encodingOptions: EncodingOptions,
   settings: Required<RidgeOptions> & FitOptions & { owner: string },
 ): LinearModel {
@@ -58,7 +58,7 @@ export class LinearRegression extends LinearRegressor<LinearRegressionOptions> {
   }
 
   /** Finds the coefficients. Where several fit equally well, the exact solver gives the shortest. */
-  fit(X: Features, y: ArrayLike<number>, options?: FitOptions): this {
+  fit(X: TableLike, y: Targets<number>, options?: FitOptions): this {
     const fitOptions = resolveFitOptions(this.kind, options);
     const settings = { ...this.options, ...fitOptions, alpha: 0, owner: this.kind };
     this.adopt(fitLeastSquares(X, y, this.encodingOptions, settings), fitOptions.onProgress);
@@ -80,7 +80,7 @@ export class Ridge extends LinearRegressor<RidgeOptions> {
   }
 
   /** Finds the coefficients. Where several fit equally well, the exact solver gives the shortest. */
-  fit(X: Features, y: ArrayLike<number>, options?: FitOptions): this {
+  fit(X: TableLike, y: Targets<number>, options?: FitOptions): this {
     const fitOptions = resolveFitOptions(this.kind, options);
     const settings = { ...this.options, ...fitOptions, owner: this.kind };
     this.adopt(fitLeastSquares(X, y, this.encodingOptions, settings), fitOptions.onProgress);

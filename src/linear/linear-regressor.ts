@@ -1,5 +1,5 @@
 import { refuseOptions } from '../core/options.js';
-import type { Features } from '../core/types.js';
+import type { TableLike } from '../core/types.js';
 import { LinearEstimator } from './linear-estimator.js';
 import type { LinearOptions } from './options.js';
 
@@ -19,7 +19,7 @@ export abstract class LinearRegressor<Options extends LinearOptions> extends Lin
   }
 
   /** The prediction for each row. */
-  predict(X: Features): Float64Array {
+  predict(X: TableLike): Float64Array {
     refuseOptions('predict', arguments, 1, this);
     return this.scores(X);
   }

@@ -1,6 +1,6 @@
 import { describe, invalidData } from '../core/errors.js';
 import { refuseOptions, resolveFitOptions } from '../core/options.js';
-import type { Features, FitOptions, Label } from '../core/types.js';
+import type { FitOptions, Label, TableLike, Targets } from '../core/types.js';
 import { Encoding } from '../data/encoding.js';
 import type { Levels } from '../data/levels.js';
 import { asMatrix, type Matrix } from '../data/matrix.js';
@@ -32,7 +32,7 @@ export class LogisticRegression<L extends Label = Label> extends LinearClassifie
   }
 
   /** Minimises the penalised log loss. `X` may be a `SparseMatrix`. */
-  fit<M extends Label>(X: Features, y: ArrayLike<M>, options?: FitOptions): LogisticRegression<M> {
+  fit<M extends Label>(X: TableLike, y: Targets<M>, options?: FitOptions): LogisticRegression<M> {
     const { sampleWeight, onProgress } = resolveFitOptions(this.kind, options);
     const { backend } = this;
     const { C, classWeight, fitIntercept } = this.options;
@@ -61,7 +61,7 @@ export class LogisticRegression<L extends Label = Label> extends LinearClassifie
   }
 
   /** Each class's probability, with columns in the order of `classes`. */
-  predictProba(X: Features): Matrix {
+  predictProba(X: TableLike): Matrix {
     refuseOptions('predictProba', arguments, 1, this);
     return asMatrix(this.classScores(X), this.classes.length);
   }

@@ -1,7 +1,7 @@
 import { invalidOption } from '../core/errors.js';
 import type { Input } from '../core/input.js';
 import { refuseOptions, resolveFitOptions } from '../core/options.js';
-import type { Features, FitOptions, Label } from '../core/types.js';
+import type { FitOptions, Label, TableLike, Targets } from '../core/types.js';
 import type { Levels } from '../data/levels.js';
 import { asMatrix, type Matrix } from '../data/matrix.js';
 import { type PartialFitOptions, readLabels, resolvePartialFit } from '../data/partial-fit.js';
@@ -29,13 +29,13 @@ export class SGDClassifier<L extends Label = Label> extends LinearClassifier<SGD
   }
 
   /** Runs epochs from the start until the loss stops falling. `X` may be a `SparseMatrix`. */
-  fit<M extends Label>(X: Features, y: ArrayLike<M>, options?: FitOptions): SGDClassifier<M> {
+  fit<M extends Label>(X: TableLike, y: Targets<M>, options?: FitOptions): SGDClassifier<M> {
     this.train(X, y, resolveFitOptions(this.kind, options), undefined, undefined);
     return this as unknown as SGDClassifier<M>;
   }
 
   /** Runs one epoch on these rows, going on from the present model if there is one. */
-  partialFit(X: Features, y: ArrayLike<L>, options?: PartialFitOptions<L>): this {
+  partialFit(X: TableLike, y: Targets<L>, options?: PartialFitOptions<L>): this {
     const { fitOptions, classes } = resolvePartialFit(this.kind, options, this.model?.classes);
     if (this.options.classWeight === 'balanced') {
       throw invalidOption(
@@ -47,7 +47,7 @@ export class SGDClassifier<L extends Label = Label> extends LinearClassifier<SGD
   }
 
   /** Each class's probability, with columns in the order of `classes`. Only with `loss: 'log_loss'`. */
-  predictProba(X: Features): Matrix {
+  predictProba(X: TableLike): Matrix {
     refuseOptions('predictProba', arguments, 1, this);
     if (!this.normalize) {
       throw invalidOption(
@@ -69,7 +69,7 @@ export class SGDClassifier<L extends Label = Label> extends LinearClassifier<SGD
 
   private train(
     X: Input,
-    y: ArrayLike<Label>,
+    y: Targets,
     options: FitOptions,
     resume: LinearModel | null | undefined,
     known: Levels | undefined,

@@ -1,6 +1,6 @@
 import type { Input } from '../core/input.js';
 import { resolveFitOptions } from '../core/options.js';
-import type { Features, FitOptions } from '../core/types.js';
+import type { FitOptions, TableLike, Targets } from '../core/types.js';
 import { LARGEST_VALUE } from '../data/encoding.js';
 import { readTargets } from '../data/targets.js';
 import { readWeights } from '../data/weights.js';
@@ -18,12 +18,12 @@ export class SGDRegressor extends LinearRegressor<SGDRegressorOptions> {
   }
 
   /** Runs epochs from the start until the loss stops falling. `X` may be a `SparseMatrix`. */
-  fit(X: Features, y: ArrayLike<number>, options?: FitOptions): this {
+  fit(X: TableLike, y: Targets<number>, options?: FitOptions): this {
     return this.train(X, y, options, undefined);
   }
 
   /** Runs one epoch on these rows, going on from the present model if there is one. */
-  partialFit(X: Features, y: ArrayLike<number>, options?: FitOptions): this {
+  partialFit(X: TableLike, y: Targets<number>, options?: FitOptions): this {
     return this.train(X, y, options, this.model ?? null);
   }
 
@@ -34,7 +34,7 @@ export class SGDRegressor extends LinearRegressor<SGDRegressorOptions> {
 
   private train(
     X: Input,
-    y: ArrayLike<number>,
+    y: Targets<number>,
     options: FitOptions | undefined,
     resume: LinearModel | null | undefined,
   ): this {

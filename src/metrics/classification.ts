@@ -2,7 +2,7 @@
 
 import { describe, invalidData, invalidOption, limitExceeded } from '../core/errors.js';
 import { oneOf } from '../core/options.js';
-import type { Label } from '../core/types.js';
+import type { Label, Targets } from '../core/types.js';
 import { warn } from '../core/warnings.js';
 import { Levels } from '../data/levels.js';
 import { labelCheck, labelsCheck, labelsOf, type MetricOptions, readLabelPairs } from './inputs.js';
@@ -43,30 +43,36 @@ const MAX_CONFUSED_LABELS = 5000;
 
 /** The share of rows that are predicted right. */
 export function accuracyScore<L extends Label>(
-  truth: ArrayLike<L>,
+  truth: Targets<L>,
   predicted: ArrayLike<L>,
   options?: MetricOptions,
 ): number {
-  return weightedAccuracy(truth, predicted, readLabelPairs('accuracyScore', truth, predicted, options, {}).weights);
+  const { actual, guessed, weights } = readLabelPairs('accuracyScore', truth, predicted, options, {});
+  return weightedAccuracy(actual, guessed, weights);
 }
 
 /** Counts each pair of true and predicted label. Rows with a label outside `labels` are left out. */
 export function confusionMatrix<L extends Label>(
-  truth: ArrayLike<L>,
+  truth: Targets<L>,
   predicted: ArrayLike<L>,
   options?: LabelledMetricOptions<L>,
 ): ConfusionMatrix<L> {
-  const { weights, labels: listed } = readLabelPairs('confusionMatrix', truth, predicted, options, {
+  const {
+    actual,
+    guessed,
+    weights,
+    labels: listed,
+  } = readLabelPairs('confusionMatrix', truth, predicted, options, {
     labels: [undefined, labelsCheck()],
   });
-  const labels = labelsOf([truth, predicted], listed);
+  const labels = labelsOf([actual, guessed], listed);
   if (labels.size > MAX_CONFUSED_LABELS) {
     throw limitExceeded(`There are ${labels.size} labels, and confusionMatrix takes at most ${MAX_CONFUSED_LABELS}.`);
   }
   const counts = labels.values.map(() => labels.values.map(() => 0));
   for (let row = 0; row < weights.length; row++) {
-    const [actual, guess] = [labels.codeOf(truth[row]), labels.codeOf(predicted[row])];
-    if (actual >= 0 && guess >= 0) counts[actual][guess] += weights[row];
+    const [right, guess] = [labels.codeOf(actual[row]), labels.codeOf(guessed[row])];
+    if (right >= 0 && guess >= 0) counts[right][guess] += weights[row];
   }
   return { labels: labels.values, counts };
 }
@@ -86,31 +92,37 @@ function positiveLabel(owner: string, met: Levels, given: Label | undefined): La
 function hitRate(
   owner: string,
   share: number,
-  truth: ArrayLike<Label>,
+  truth: Targets,
   predicted: ArrayLike<Label>,
   given: PrecisionOptions | undefined,
 ): number | number[] {
-  const { weights, average, zeroDivision, ...options } = readLabelPairs(owner, truth, predicted, given, {
-    average: ['binary', oneOf('binary', 'micro', 'macro', 'weighted', null)],
-    posLabel: [undefined, labelCheck()],
-    labels: [undefined, labelsCheck()],
-    zeroDivision: [
-      'warn',
-      { expected: "'warn', 0 or 1", accepts: (value) => ['warn', 0, 1].includes(value as number) },
-    ],
-  });
+  const { actual, guessed, weights, average, zeroDivision, ...options } = readLabelPairs(
+    owner,
+    truth,
+    predicted,
+    given,
+    {
+      average: ['binary', oneOf('binary', 'micro', 'macro', 'weighted', null)],
+      posLabel: [undefined, labelCheck()],
+      labels: [undefined, labelsCheck()],
+      zeroDivision: [
+        'warn',
+        { expected: "'warn', 0 or 1", accepts: (value) => ['warn', 0, 1].includes(value as number) },
+      ],
+    },
+  );
   const labels =
     average === 'binary'
-      ? new Levels([positiveLabel(owner, labelsOf([truth, predicted]), options.posLabel)])
-      : labelsOf([truth, predicted], options.labels);
+      ? new Levels([positiveLabel(owner, labelsOf([actual, guessed]), options.posLabel)])
+      : labelsOf([actual, guessed], options.labels);
   const [hits, tried, support] = [0, 1, 2].map(() => labels.values.map(() => 0));
   for (let row = 0; row < weights.length; row++) {
-    const [actual, guess] = [labels.codeOf(truth[row]), labels.codeOf(predicted[row])];
+    const [right, guess] = [labels.codeOf(actual[row]), labels.codeOf(guessed[row])];
     if (guess >= 0) tried[guess] += share * weights[row];
-    if (actual < 0) continue;
-    tried[actual] += (1 - share) * weights[row];
-    support[actual] += weights[row];
-    if (actual === guess) hits[actual] += weights[row];
+    if (right < 0) continue;
+    tried[right] += (1 - share) * weights[row];
+    support[right] += weights[row];
+    if (right === guess) hits[right] += weights[row];
   }
   let hasWarned = zeroDivision !== 'warn';
   const divide = (part: number, whole: number, label: Label): number => {
@@ -129,7 +141,7 @@ function hitRate(
 
 /** Of the rows predicted to have a label, the share that have it. */
 export function precisionScore<L extends Label, A extends Average | null = 'binary'>(
-  truth: ArrayLike<L>,
+  truth: Targets<L>,
   predicted: ArrayLike<L>,
   options?: PrecisionOptions<L, A>,
 ): Averaged<A> {
@@ -138,7 +150,7 @@ export function precisionScore<L extends Label, A extends Average | null = 'bina
 
 /** Of the rows that have a label, the share predicted to have it. */
 export function recallScore<L extends Label, A extends Average | null = 'binary'>(
-  truth: ArrayLike<L>,
+  truth: Targets<L>,
   predicted: ArrayLike<L>,
   options?: PrecisionOptions<L, A>,
 ): Averaged<A> {
@@ -147,7 +159,7 @@ export function recallScore<L extends Label, A extends Average | null = 'binary'
 
 /** The harmonic mean of precision and recall. */
 export function f1Score<L extends Label, A extends Average | null = 'binary'>(
-  truth: ArrayLike<L>,
+  truth: Targets<L>,
   predicted: ArrayLike<L>,
   options?: PrecisionOptions<L, A>,
 ): Averaged<A> {

@@ -2,7 +2,8 @@
 
 import { describe, invalidData, invalidOption } from '../core/errors.js';
 import { type Check, fitRules, isList, type Rules, resolveOptions } from '../core/options.js';
-import type { Label, MatrixLike } from '../core/types.js';
+import type { Label, MatrixLike, Targets } from '../core/types.js';
+import { isArrowVector } from '../data/columns/arrow.js';
 import { isLabel, Levels } from '../data/levels.js';
 import { Matrix } from '../data/matrix.js';
 import { checkLabels, learnLabels, readTargets } from '../data/targets.js';
@@ -50,17 +51,18 @@ export function readCommon<Options extends MetricOptions>(
 }
 
 export function lengthOf(owner: string, name: string, list: unknown): number {
-  if (!isList(list)) throw invalidData(`${owner}: ${name} must be an array or a typed array; got ${describe(list)}.`);
+  if (!isList(list) && !isArrowVector(list))
+    throw invalidData(`${owner}: ${name} must be an array or a typed array; got ${describe(list)}.`);
   return list.length;
 }
 
-export function readLabelPairs<Options extends MetricOptions>(
+export function readLabelPairs<Options extends MetricOptions, L extends Label>(
   owner: string,
-  truth: ArrayLike<Label>,
-  predicted: ArrayLike<Label>,
+  truth: Targets<L>,
+  predicted: ArrayLike<L>,
   given: Options | undefined,
   rules: Rules<Omit<Options, 'sampleWeight'>>,
-): Required<Options> & { weights: Float64Array } {
+): Required<Options> & { weights: Float64Array; actual: ArrayLike<L>; guessed: ArrayLike<L> } {
   const options = readCommon(
     owner,
     truth,
@@ -68,9 +70,8 @@ export function readLabelPairs<Options extends MetricOptions>(
     given,
     rules,
   );
-  checkLabels(truth, truth.length, undefined, 'truth');
-  checkLabels(predicted, truth.length, truth[0], 'predicted');
-  return options;
+  const actual = checkLabels(truth, truth.length, undefined, 'truth');
+  return { ...options, actual, guessed: checkLabels(predicted, truth.length, actual[0], 'predicted') };
 }
 
 /** The labels listed, in their order; or else all those met, sorted. */
@@ -87,7 +88,7 @@ export function labelsOf<L extends Label>(lists: readonly ArrayLike<L>[], listed
 
 /** Finite scores, as a matrix. */
 export function readScores(owner: string, name: string, scores: Scores): Matrix {
-  if (isList(scores) && !isList(scores[0])) {
+  if (isArrowVector(scores) || (isList(scores) && !isList(scores[0]))) {
     return new Matrix({
       data: readTargets(scores, scores.length, Number.MAX_VALUE, name),
       rows: scores.length,
@@ -105,12 +106,12 @@ export function readScores(owner: string, name: string, scores: Scores): Matrix 
 /** Each row's class, as a column of `scores`. One column stands for the second of two classes. */
 export function columnsOfTruth(
   owner: string,
-  truth: ArrayLike<Label>,
+  truth: Targets,
   scores: Matrix,
   listed: ArrayLike<Label> | undefined,
 ): Int32Array {
   const { classes: met, codes } = learnLabels(truth, truth.length, 'truth');
-  const classes = listed ? labelsOf([truth], listed) : met;
+  const classes = listed ? labelsOf([met.values], listed) : met;
   const wanted = Math.max(scores.cols, 2);
   if (classes.size !== wanted) {
     const remedy = classes.size < wanted && !listed ? " Pass the model's classes as the option labels." : '';

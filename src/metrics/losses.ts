@@ -1,7 +1,7 @@
 // Losses of a classifier's probabilities and decision values.
 
 import { invalidData } from '../core/errors.js';
-import type { Label } from '../core/types.js';
+import type { Label, Targets } from '../core/types.js';
 import type { Matrix } from '../data/matrix.js';
 import type { LabelledMetricOptions } from './classification.js';
 import { columnsOfTruth, labelsCheck, meanOver, readCommon, readScores, type Scores } from './inputs.js';
@@ -12,7 +12,7 @@ const SUM_TOLERANCE = 0.01;
 function readScored(
   owner: string,
   name: string,
-  truth: ArrayLike<Label>,
+  truth: Targets,
   scores: Scores,
   options: LabelledMetricOptions | undefined,
 ): { matrix: Matrix; columns: Int32Array; weights: Float64Array } {
@@ -25,7 +25,7 @@ function readScored(
 
 /** The mean of −ln P(the true class), with probabilities held 2⁻⁵² from 0 and 1. One column is the second class's. */
 export function logLoss<L extends Label>(
-  truth: ArrayLike<L>,
+  truth: Targets<L>,
   probabilities: Scores,
   options?: LabelledMetricOptions<L>,
 ): number {
@@ -43,7 +43,7 @@ export function logLoss<L extends Label>(
 
 /** The mean of max(0, 1 − margin). With a column for each class, the margin is the true one's lead over the best other. */
 export function hingeLoss<L extends Label>(
-  truth: ArrayLike<L>,
+  truth: Targets<L>,
   decisions: Scores,
   options?: LabelledMetricOptions<L>,
 ): number {

@@ -1,13 +1,14 @@
 // Metrics of predicted numbers.
 
 import { invalidData } from '../core/errors.js';
+import type { Targets } from '../core/types.js';
 import { LARGEST_TARGET, readTargets } from '../data/targets.js';
 import { lengthOf, type MetricOptions, meanOver, readCommon } from './inputs.js';
 import { weightedRSquared } from './scores.js';
 
 function readPairs(
   owner: string,
-  truth: ArrayLike<number>,
+  truth: Targets<number>,
   predicted: ArrayLike<number>,
   options: MetricOptions | undefined,
 ): { actual: Float64Array; guessed: Float64Array; weights: Float64Array } {
@@ -19,7 +20,7 @@ function readPairs(
 
 /** Σ w·(truth − predicted)² */
 export function residualSumOfSquares(
-  truth: ArrayLike<number>,
+  truth: Targets<number>,
   predicted: ArrayLike<number>,
   options?: MetricOptions,
 ): number {
@@ -29,7 +30,7 @@ export function residualSumOfSquares(
 
 /** The mean of (truth − predicted)². */
 export function meanSquaredError(
-  truth: ArrayLike<number>,
+  truth: Targets<number>,
   predicted: ArrayLike<number>,
   options?: MetricOptions,
 ): number {
@@ -39,7 +40,7 @@ export function meanSquaredError(
 
 /** The mean of |truth − predicted|. */
 export function meanAbsoluteError(
-  truth: ArrayLike<number>,
+  truth: Targets<number>,
   predicted: ArrayLike<number>,
   options?: MetricOptions,
 ): number {
@@ -48,7 +49,7 @@ export function meanAbsoluteError(
 }
 
 /** 1 − RSS / TSS. For a constant truth it is 1 if the predictions are exact, and otherwise 0. */
-export function r2Score(truth: ArrayLike<number>, predicted: ArrayLike<number>, options?: MetricOptions): number {
+export function r2Score(truth: Targets<number>, predicted: ArrayLike<number>, options?: MetricOptions): number {
   const { actual, guessed, weights } = readPairs('r2Score', truth, predicted, options);
   if (actual.length < 2) throw invalidData('R² needs two or more rows. For one, use the squared or absolute error.');
   const [a, b, w] = [actual, guessed, weights].map((values) => values.filter((_, i) => weights[i] > 0));

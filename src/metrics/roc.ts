@@ -2,7 +2,7 @@
 
 import { describe, invalidData, invalidOption } from '../core/errors.js';
 import { flag, isList } from '../core/options.js';
-import type { Label } from '../core/types.js';
+import type { Label, Targets } from '../core/types.js';
 import type { Matrix } from '../data/matrix.js';
 import { learnLabels } from '../data/targets.js';
 import type { LabelledMetricOptions } from './classification.js';
@@ -71,7 +71,7 @@ function asRates(counts: number[]): number[] {
 }
 
 /** The receiver operating characteristic. `scores` may be the matrix of `predictProba` or `decisionFunction`. */
-export function rocCurve<L extends Label>(truth: ArrayLike<L>, scores: Scores, options?: RocCurveOptions<L>): RocCurve {
+export function rocCurve<L extends Label>(truth: Targets<L>, scores: Scores, options?: RocCurveOptions<L>): RocCurve {
   const matrix = readScores('rocCurve', 'scores', scores);
   const { weights, posLabel, dropIntermediate } = readCommon(
     'rocCurve',
@@ -110,7 +110,7 @@ export function rocCurve<L extends Label>(truth: ArrayLike<L>, scores: Scores, o
  * is the positive one. With more, it is the mean over the classes, each against the rest.
  */
 export function rocAucScore<L extends Label>(
-  truth: ArrayLike<L>,
+  truth: Targets<L>,
   scores: Scores,
   options?: LabelledMetricOptions<L>,
 ): number {

@@ -1,7 +1,7 @@
 // What `score` reports.
 
 import { invalidData } from '../core/errors.js';
-import type { Label } from '../core/types.js';
+import type { Label, Targets } from '../core/types.js';
 import { checkHeldOutLabels, readTargets } from '../data/targets.js';
 
 function checkNotEmpty(rows: number): void {
@@ -36,13 +36,13 @@ export function weightedRSquared(truth: Float64Array, predicted: Float64Array, w
   return residual === 0 ? 1 : 1 - residual / total;
 }
 
-export function accuracy<L extends Label>(y: ArrayLike<L>, predicted: readonly L[], classes: readonly L[]): number {
-  checkHeldOutLabels(y, predicted.length, classes);
+export function accuracy<L extends Label>(y: Targets<L>, predicted: readonly L[], classes: readonly L[]): number {
+  const truth = checkHeldOutLabels(y, predicted.length, classes);
   checkNotEmpty(predicted.length);
-  return weightedAccuracy(y, predicted);
+  return weightedAccuracy(truth, predicted);
 }
 
-export function rSquared(y: ArrayLike<number>, predicted: Float64Array): number {
+export function rSquared(y: Targets<number>, predicted: Float64Array): number {
   const truth = readTargets(y, predicted.length);
   checkNotEmpty(truth.length);
   return weightedRSquared(truth, predicted);

@@ -1,6 +1,6 @@
 import { refuseOptions } from '../core/options.js';
 import type { Fields } from '../core/saved/fields.js';
-import type { Features, Label, Row } from '../core/types.js';
+import type { Label, Row, TableLike, Targets } from '../core/types.js';
 import { compareLabels, Levels } from '../data/levels.js';
 import { checkTableSize } from '../data/limits.js';
 import { Matrix } from '../data/matrix.js';
@@ -14,11 +14,11 @@ import { type KNeighborsOptions, votingRules } from './options.js';
 import { pollNeighbors, type Voters } from './voting.js';
 
 /** Labels get codes as they arrive, so that a new one costs the same however many rows are stored. */
-function labelReader<L extends Label>(labels: Levels<L>, y: ArrayLike<L>): TargetReader {
+function labelReader<L extends Label>(labels: Levels<L>, y: Targets<L>): TargetReader {
   return (rows) => {
-    checkLabels(y, rows, labels.values[0]);
+    const given = checkLabels(y, rows, labels.values[0]);
     const codes = new Float64Array(rows);
-    for (let i = 0; i < rows; i++) codes[i] = labels.add(y[i]);
+    for (let i = 0; i < rows; i++) codes[i] = labels.add(given[i]);
     return codes;
   };
 }
@@ -48,7 +48,7 @@ export class KNeighborsClassifier<L extends Label = Label> extends NeighborsBase
   }
 
   /** Replaces the index with the rows of `X`, whose ids count from 0. */
-  fit<M extends Label>(X: Features, y: ArrayLike<M>, options?: NeighborsFitOptions): KNeighborsClassifier<M> {
+  fit<M extends Label>(X: TableLike, y: Targets<M>, options?: NeighborsFitOptions): KNeighborsClassifier<M> {
     const fitted = this as unknown as KNeighborsClassifier<M>;
     const labels = new Levels<M>();
     this.fitRows(X, labelReader(labels, y), options);
@@ -58,7 +58,7 @@ export class KNeighborsClassifier<L extends Label = Label> extends NeighborsBase
   }
 
   /** Adds rows, and gives their ids. An id is never used twice. New labels become classes. */
-  add(X: Features, y: ArrayLike<L>): number[] {
+  add(X: TableLike, y: Targets<L>): number[] {
     refuseOptions('add', arguments, 1, this);
     return this.addRows(X, labelReader(this.labels, y), () => this.fit(X, y));
   }
@@ -70,7 +70,7 @@ export class KNeighborsClassifier<L extends Label = Label> extends NeighborsBase
   }
 
   /** The likeliest class of each row. A tie goes to the first in `classes`. */
-  predict(X: Features): L[] {
+  predict(X: TableLike): L[] {
     refuseOptions('predict', arguments, 1, this);
     const labels = this.labels.values;
     const predictions: L[] = [];
@@ -93,7 +93,7 @@ export class KNeighborsClassifier<L extends Label = Label> extends NeighborsBase
   }
 
   /** Each class's share of the neighbours' weight, with columns in the order of `classes`. */
-  predictProba(X: Features): Matrix {
+  predictProba(X: TableLike): Matrix {
     refuseOptions('predictProba', arguments, 1, this);
     const queries = this.readQueries(X);
     const cols = this.classes.length;
@@ -108,7 +108,7 @@ export class KNeighborsClassifier<L extends Label = Label> extends NeighborsBase
   }
 
   /** The share of rows of `X` that are predicted right. */
-  score(X: Features, y: ArrayLike<L>): number {
+  score(X: TableLike, y: Targets<L>): number {
     refuseOptions('score', arguments, 1, this);
     return accuracy(y, this.predict(X), this.classes);
   }

@@ -1,6 +1,6 @@
 import { refuseOptions } from '../core/options.js';
 import type { Fields } from '../core/saved/fields.js';
-import type { Features, Row } from '../core/types.js';
+import type { Row, TableLike, Targets } from '../core/types.js';
 import { singleRow } from '../data/read.js';
 import { LARGEST_TARGET, readTargets } from '../data/targets.js';
 import { rSquared } from '../metrics/scores.js';
@@ -20,13 +20,13 @@ export class KNeighborsRegressor extends NeighborsBase<KNeighborsOptions> {
   }
 
   /** Replaces the index with the rows of `X`, whose ids count from 0. */
-  fit(X: Features, y: ArrayLike<number>, options?: NeighborsFitOptions): this {
+  fit(X: TableLike, y: Targets<number>, options?: NeighborsFitOptions): this {
     this.fitRows(X, (rows) => readTargets(y, rows), options);
     return this;
   }
 
   /** Adds rows, and gives their ids. An id is never used twice. */
-  add(X: Features, y: ArrayLike<number>): number[] {
+  add(X: TableLike, y: Targets<number>): number[] {
     refuseOptions('add', arguments, 1, this);
     return this.addRows(
       X,
@@ -42,7 +42,7 @@ export class KNeighborsRegressor extends NeighborsBase<KNeighborsOptions> {
   }
 
   /** The weighted mean of each row's neighbours. */
-  predict(X: Features): Float64Array {
+  predict(X: TableLike): Float64Array {
     refuseOptions('predict', arguments, 1, this);
     const index = this.fitted(this.index);
     const queries = this.readQueries(X);
@@ -66,7 +66,7 @@ export class KNeighborsRegressor extends NeighborsBase<KNeighborsOptions> {
   }
 
   /** R² of the predictions for `X`. */
-  score(X: Features, y: ArrayLike<number>): number {
+  score(X: TableLike, y: Targets<number>): number {
     refuseOptions('score', arguments, 1, this);
     return rSquared(y, this.predict(X));
   }

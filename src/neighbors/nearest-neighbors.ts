@@ -1,6 +1,7 @@
 import { isList, refuseOptions, resolveFitOptions } from '../core/options.js';
 import type { Fields } from '../core/saved/fields.js';
-import type { Features, Row } from '../core/types.js';
+import type { Row, TableLike, Targets } from '../core/types.js';
+import { isArrowVector } from '../data/columns/arrow.js';
 import { LiveIndex } from './live-index.js';
 import { NeighborsBase, type NeighborsFitOptions } from './neighbors-base.js';
 import { type NearestNeighborsOptions, searchRules } from './options.js';
@@ -20,11 +21,11 @@ export class NearestNeighbors extends NeighborsBase<NearestNeighborsOptions> {
   }
 
   /** Replaces the index with the rows of `X`, whose ids count from 0. */
-  fit(X: Features, options?: NeighborsFitOptions): this;
+  fit(X: TableLike, options?: NeighborsFitOptions): this;
   /** The same, in the form that every estimator has. `y` is ignored. */
-  fit(X: Features, y: ArrayLike<unknown> | null | undefined, options?: NeighborsFitOptions): this;
-  fit(X: Features, y?: ArrayLike<unknown> | NeighborsFitOptions | null, options?: NeighborsFitOptions): this {
-    const early = isList(y) ? undefined : ((y as NeighborsFitOptions | null) ?? undefined);
+  fit(X: TableLike, y: Targets<unknown> | null | undefined, options?: NeighborsFitOptions): this;
+  fit(X: TableLike, y?: Targets<unknown> | NeighborsFitOptions | null, options?: NeighborsFitOptions): this {
+    const early = isList(y) || isArrowVector(y) ? undefined : ((y as NeighborsFitOptions | null) ?? undefined);
     // Options may come in either place, and neither is ignored.
     for (const given of [early, options]) resolveFitOptions(this.kind, given);
     this.fitRows(X, noTargets, { ...early, ...options });
@@ -32,7 +33,7 @@ export class NearestNeighbors extends NeighborsBase<NearestNeighborsOptions> {
   }
 
   /** Adds rows, and gives their ids. An id is never used twice. */
-  add(X: Features): number[] {
+  add(X: TableLike): number[] {
     refuseOptions('add', arguments, 1, this);
     return this.addRows(X, noTargets, () => this.fit(X));
   }

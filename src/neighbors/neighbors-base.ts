@@ -5,7 +5,8 @@ import { Estimator } from '../core/estimator.js';
 import type { Input } from '../core/input.js';
 import { checkValue, numberWhere, refuseOptions, resolveFitOptions, wholeNumber } from '../core/options.js';
 import type { ChangeLog } from '../core/split-work.js';
-import type { Features, FitOptions, Row } from '../core/types.js';
+import type { FitOptions, InputProblem, Row, TableLike } from '../core/types.js';
+import { inputProblems } from '../data/check-input.js';
 import { singleRow } from '../data/read.js';
 import type { Schema } from '../data/schema.js';
 import { openSource } from '../data/source.js';
@@ -60,10 +61,16 @@ export abstract class NeighborsBase<Options extends NearestNeighborsOptions> ext
     return this.fitted(this.index).schema;
   }
 
+  /** What is amiss in `X`: keys that are unknown or absent, categories that training did not see, and wrong types. */
+  checkInput(X: TableLike): InputProblem[] {
+    refuseOptions('checkInput', arguments, 1, this);
+    return inputProblems(X, this.schema);
+  }
+
   /** The k nearest rows to each row of `Q` among those that the options allow, ordered by distance and then by id. */
-  kneighbors(Q: Features, k: number | undefined, options: SearchOptions | undefined): NeighborTable;
+  kneighbors(Q: TableLike, k: number | undefined, options: SearchOptions | undefined): NeighborTable;
   /** The k nearest rows to each row of `Q`, ordered by distance and then by id. */
-  kneighbors(Q: Features, k?: number): NeighborTable;
+  kneighbors(Q: TableLike, k?: number): NeighborTable;
   /** @internal */
   kneighbors(Q: Input, k: number): NeighborTable;
   kneighbors(Q: Input, k: number = this.searchOptions.nNeighbors, options?: SearchOptions): NeighborTable {

@@ -6,7 +6,7 @@ import { invalidOption } from '../core/errors.js';
 import type { Estimator } from '../core/estimator.js';
 import { Fields } from '../core/saved/fields.js';
 import { inParts } from '../core/split-work.js';
-import type { Features, Label, Progress } from '../core/types.js';
+import type { Progress, TableLike, Targets } from '../core/types.js';
 import { UNCHECKED } from '../data/read.js';
 import { readWeights } from '../data/weights.js';
 import type { CrossValidateOptions, CrossValidation } from '../selection/cross-validate.js';
@@ -29,8 +29,8 @@ type Report = ((progress: Progress) => void) | undefined;
 function readData(
   job: Job,
   estimator: Estimator,
-  X: Features,
-  y: ArrayLike<Label> | undefined,
+  X: TableLike,
+  y: Targets | undefined,
   sampleWeight: ArrayLike<number> | undefined,
 ): Data {
   // The workers look at the values, which spares this thread a pass.
@@ -72,8 +72,8 @@ async function fitInPlace(job: Job, estimator: Estimator, data: Data, report: Re
 export async function fitCopy<E extends Estimator>(
   job: Job,
   estimator: E,
-  X: Features,
-  y: ArrayLike<Label> | undefined,
+  X: TableLike,
+  y: Targets | undefined,
   sampleWeight: ArrayLike<number> | undefined,
 ): Promise<E> {
   refuseOverrides(estimator, 'fit');
@@ -85,8 +85,8 @@ export async function fitCopy<E extends Estimator>(
 export async function crossValidate(
   job: Job,
   estimator: Estimator,
-  X: Features,
-  y: ArrayLike<Label>,
+  X: TableLike,
+  y: Targets,
   { cv, scoring, sampleWeight }: Required<CrossValidateOptions>,
 ): Promise<CrossValidation> {
   if (typeof scoring === 'function') throw invalidOption('A scoring function cannot be sent to a worker. Use a name.');

@@ -9,7 +9,7 @@ import {
   resolveOptions,
   wholeNumber,
 } from '../core/options.js';
-import type { Features, FitOptions, Label } from '../core/types.js';
+import type { FitOptions, Label, TableLike, Targets } from '../core/types.js';
 import type { Matrix } from '../data/matrix.js';
 import type { NeighborTable } from '../neighbors/search.js';
 import { type CrossValidateOptions, type CrossValidation, crossValidateRules } from '../selection/cross-validate.js';
@@ -57,32 +57,27 @@ export interface Pool {
   /** The most workers that it will have. They start when there is work. */
   readonly workers: number;
   /** Gives a fitted copy of `estimator`. */
-  fit<E extends Estimator>(
-    estimator: E,
-    X: Features,
-    y?: ArrayLike<Label> | null,
-    options?: PoolFitOptions,
-  ): Promise<E>;
+  fit<E extends Estimator>(estimator: E, X: TableLike, y?: Targets | null, options?: PoolFitOptions): Promise<E>;
   /** The model's `predict`, as the model is at this call. */
   predict<P extends Label[] | Float64Array>(
-    model: { predict(X: Features): P },
-    X: Features,
+    model: { predict(X: TableLike): P },
+    X: TableLike,
     options?: JobOptions,
   ): Promise<P>;
   /** The same for `predictProba`. */
-  predictProba(model: { predictProba(X: Features): Matrix }, X: Features, options?: JobOptions): Promise<Matrix>;
+  predictProba(model: { predictProba(X: TableLike): Matrix }, X: TableLike, options?: JobOptions): Promise<Matrix>;
   /** The same for `kneighbors`. */
   kneighbors(
-    model: { kneighbors(Q: Features, k?: number): NeighborTable },
-    Q: Features,
+    model: { kneighbors(Q: TableLike, k?: number): NeighborTable },
+    Q: TableLike,
     k?: number,
     options?: JobOptions,
   ): Promise<NeighborTable>;
   /** `crossValidate`, with a task for each fold. */
   crossValidate(
     estimator: Predictor,
-    X: Features,
-    y: ArrayLike<Label>,
+    X: TableLike,
+    y: Targets,
     options?: PoolCrossValidateOptions,
   ): Promise<CrossValidation>;
   /** Stops the workers. Calls that are pending, and any later ones, reject with `WORKER_FAILED`. */

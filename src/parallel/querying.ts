@@ -3,7 +3,8 @@
 import type { Estimator } from '../core/estimator.js';
 import type { Samples } from '../core/input.js';
 import { inParts, rangesOf } from '../core/split-work.js';
-import type { Features, Label } from '../core/types.js';
+import type { Label, TableLike } from '../core/types.js';
+import { readColumns } from '../data/columns/read-columns.js';
 import { Encoded } from '../data/encoded.js';
 import { checkTableSize } from '../data/limits.js';
 import { asMatrix, type Matrix } from '../data/matrix.js';
@@ -26,8 +27,9 @@ const MOST_ROWS = 8192;
 const PARTS_PER_WORKER = 8;
 const BALANCED_ROWS = 64;
 
-function readQueries(X: Features, schema: Schema | undefined): Samples {
+function readQueries(X: TableLike, schema: Schema | undefined, takesColumns: boolean): Samples {
   if (!schema) return Documents.read(X);
+  if (takesColumns) return readColumns(X, schema);
   if (isSparse(X)) return new CheckedSparse(readSparse(X, Number.MAX_VALUE));
   const read = readKeepingUnseen(X, schema, UNCHECKED);
   return new Encoded(read.table, read.schema);
@@ -37,13 +39,13 @@ function readQueries(X: Features, schema: Schema | undefined): Samples {
 function byRows<Result>(
   job: Job,
   estimator: Estimator,
-  X: Features,
+  X: TableLike,
   resultBytes: number,
   run: (queries: PackedRows, payloads: readonly number[]) => Promise<Result>,
 ): Promise<Result[]> {
   refuseOverrides(estimator, 'query');
   const schema = estimator.schema as Schema | undefined;
-  const samples = readQueries(X, schema);
+  const samples = readQueries(X, schema, estimator.takesColumns);
   const total = samples.rows;
   checkTableSize('The result', total, 1, resultBytes);
   const model = job.use(job.payloads.ofModel(estimator));
@@ -77,12 +79,12 @@ function joined<List extends Float64Array | Int32Array>(parts: readonly List[]):
   return whole;
 }
 
-export async function predict(job: Job, model: Estimator, X: Features): Promise<Label[] | Float64Array> {
+export async function predict(job: Job, model: Estimator, X: TableLike): Promise<Label[] | Float64Array> {
   const parts = await byRows(job, model, X, 8, (queries, payloads) => job.run({ type: 'predict', queries }, payloads));
   return Array.isArray(parts[0]) ? ([] as Label[]).concat(...(parts as Label[][])) : joined(parts as Float64Array[]);
 }
 
-export async function predictProba(job: Job, model: Estimator, X: Features): Promise<Matrix> {
+export async function predictProba(job: Job, model: Estimator, X: TableLike): Promise<Matrix> {
   const cols = model.task === 'classify' ? classesOf(model).length : 1;
   const data = joined(
     await byRows(job, model, X, 8 * cols, (queries, payloads) => job.run({ type: 'predictProba', queries }, payloads)),
@@ -93,7 +95,7 @@ export async function predictProba(job: Job, model: Estimator, X: Features): Pro
 export async function kneighbors(
   job: Job,
   model: NeighborsBase<NearestNeighborsOptions>,
-  Q: Features,
+  Q: TableLike,
   k: number = model.options.nNeighbors,
 ): Promise<NeighborTable> {
   const parts = await byRows(job, model, Q, 12 * Math.min(k, model.size), (queries, payloads) =>

@@ -2,7 +2,7 @@ import { limitExceeded } from '../core/errors.js';
 import type { Input } from '../core/input.js';
 import { originalRow } from '../core/input.js';
 import { refuseOptions } from '../core/options.js';
-import type { Features } from '../core/types.js';
+import type { TableLike } from '../core/types.js';
 import { cellLabel } from '../data/schema.js';
 import {
   type OwnTable,
@@ -28,7 +28,7 @@ export function unitOf(spread: number, typical: number): number {
 /** Shifts and stretches numeric columns. Categories and missing cells pass through. */
 export abstract class Scaler<Options extends TableTransformerOptions> extends TableTransformer<Options> {
   /** Undoes `transform`. */
-  inverseTransform<X extends Features>(X: X): Transformed<X> {
+  inverseTransform<X extends TableLike>(X: X): Transformed<X> {
     refuseOptions('inverseTransform', arguments, 1, this);
     const { from, unit, span, to } = this.scaling;
     const undo = (x: number, j: number): number => ((x - to) / span) * (unit ? unit[j] : 1) + (from ? from[j] : 0);

@@ -3,8 +3,10 @@ import { Samples } from '../core/input.js';
 import { estimatorRules, type Rules, refuseOptions } from '../core/options.js';
 import type { Fields } from '../core/saved/fields.js';
 import { Transformer } from '../core/transformer.js';
-import type { Cell, EstimatorOptions, Features, MatrixLike } from '../core/types.js';
+import type { ArrowTable, Cell, ColumnTable, EstimatorOptions, MatrixLike, TableLike } from '../core/types.js';
 import { settleKinds } from '../data/column-kinds.js';
+import { asLazyTable, tableOfColumns } from '../data/columns/column-table.js';
+import { readColumns } from '../data/columns/read-columns.js';
 import { Encoded } from '../data/encoded.js';
 import { Matrix } from '../data/matrix.js';
 import { type CellPolicy, learnTable, readKeepingUnseen } from '../data/read.js';
@@ -16,12 +18,14 @@ import type { Table } from '../data/table.js';
 /** Options that scalers and the imputer all take. */
 export type TableTransformerOptions = Pick<EstimatorOptions, 'categoricalFeatures'>;
 
-/** What a transformer makes of X: records of records, a `Matrix` of numbers, and arrays of arrays that hold words. */
+/** What a transformer makes of X: records of records, columns of columns, a `Matrix` of numbers, and arrays of arrays that hold words. */
 export type Transformed<X> = X extends MatrixLike | readonly ArrayLike<number | null | undefined>[]
   ? Matrix
-  : X extends readonly ArrayLike<Cell>[]
-    ? Matrix | Cell[][]
-    : Record<string, Cell>[];
+  : X extends ColumnTable | ArrowTable
+    ? ColumnTable
+    : X extends readonly ArrayLike<Cell>[]
+      ? Matrix | Cell[][]
+      : Record<string, Cell>[];
 
 /** A table that the transformer may change. */
 export type OwnTable = Table & { readonly data: Float64Array };
@@ -47,20 +51,20 @@ export abstract class TableTransformer<Options extends TableTransformerOptions> 
   }
 
   /** Learns from the rows of `X`. */
-  fit(X: Features): this {
+  fit(X: TableLike): this {
     refuseOptions('fit', arguments, 1, this);
     this.learnFrom(X);
     return this;
   }
 
   /** A changed copy. Keys that training did not see are left out. */
-  transform<X extends Features>(X: X): Transformed<X> {
+  transform<X extends TableLike>(X: X): Transformed<X> {
     refuseOptions('transform', arguments, 1, this);
     return this.present(this.pass(X), X) as Transformed<X>;
   }
 
   /** `fit` and `transform`, reading `X` once. */
-  fitTransform<X extends Features>(X: X): Transformed<X> {
+  fitTransform<X extends TableLike>(X: X): Transformed<X> {
     refuseOptions('fitTransform', arguments, 1, this);
     return this.present(this.fitAndPass(X), X) as Transformed<X>;
   }
@@ -86,8 +90,11 @@ export abstract class TableTransformer<Options extends TableTransformerOptions> 
   }
 
   /** @internal */
-  present(passed: Samples, original: Features): Matrix | Cell[][] | Record<string, Cell>[] {
+  present(passed: Samples, original: TableLike): Matrix | Cell[][] | Record<string, Cell>[] | ColumnTable {
     const { table, schema } = passed as Encoded;
+    if (schema.names && asLazyTable(original)) {
+      return tableOfColumns(schema.names.slice(), readColumns(passed).columns, passed.rows);
+    }
     const { data, rows, cols } = table as OwnTable;
     const { names, categories } = schema;
     const isRecords =

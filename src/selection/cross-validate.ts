@@ -3,7 +3,7 @@ import { describe, invalidData, invalidOption } from '../core/errors.js';
 import { predictorCheck } from '../core/estimator.js';
 import type { Input } from '../core/input.js';
 import { checkValue, oneOf, type Rules, resolveOptions } from '../core/options.js';
-import type { Features, Label } from '../core/types.js';
+import type { Label, TableLike, Targets } from '../core/types.js';
 import { checkTableSize } from '../data/limits.js';
 import { Matrix } from '../data/matrix.js';
 import { outputsFor } from '../data/targets.js';
@@ -46,8 +46,8 @@ export function crossValidateRules(estimator: Predictor): Rules<CrossValidateOpt
 /** Fits a copy of `estimator` without each fold in turn, and scores it on that fold. */
 export function crossValidate<E extends Predictor>(
   estimator: E,
-  X: Features,
-  y: ArrayLike<Label>,
+  X: TableLike,
+  y: Targets,
   options?: CrossValidateOptions<E>,
 ): CrossValidation {
   const resolved = resolveOptions<CrossValidateOptions>('crossValidate', options, crossValidateRules(estimator));
@@ -89,21 +89,21 @@ function valuesFor(
 /** Each row's prediction by a copy of `estimator` that was fitted without its fold. */
 export function crossValPredict<E extends Predictor, L extends Label>(
   estimator: E,
-  X: Features,
-  y: ArrayLike<L>,
+  X: TableLike,
+  y: Targets<L>,
   options?: CrossValPredictOptions,
 ): Predictions<E, L>;
 /** The same for probabilities or decision values. Columns are those of a fit on all rows, whatever a fold lacks. */
 export function crossValPredict(
   estimator: Predictor,
-  X: Features,
-  y: ArrayLike<Label>,
+  X: TableLike,
+  y: Targets,
   options: CrossValPredictOptions<'predictProba' | 'decisionFunction'>,
 ): Matrix;
 export function crossValPredict(
   estimator: Predictor,
-  X: Features,
-  y: ArrayLike<Label>,
+  X: TableLike,
+  y: Targets,
   options?: CrossValPredictOptions<'predict' | 'predictProba' | 'decisionFunction'>,
 ): Label[] | Float64Array | Matrix {
   checkValue('crossValPredict', 'the estimator', estimator, predictorCheck());

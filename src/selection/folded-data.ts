@@ -7,10 +7,10 @@ import type { Estimator } from '../core/estimator.js';
 import type { Input } from '../core/input.js';
 import { Checked, type Samples } from '../core/input.js';
 import { checkValue, fitRules, type Rules } from '../core/options.js';
-import type { Features, FitOptions, Label } from '../core/types.js';
+import type { Features, FitOptions, Label, Targets } from '../core/types.js';
 import { Encoded, extentOf } from '../data/encoded.js';
 import type { Levels } from '../data/levels.js';
-import { learnLabels, readTargets } from '../data/targets.js';
+import { learnLabels, readTargets, targetList } from '../data/targets.js';
 import { readWeights } from '../data/weights.js';
 import { type CrossValidator, cvCheck, type FoldPlan, foldRows, planFolds } from './folds.js';
 import type { Predictor } from './predictor.js';
@@ -56,18 +56,19 @@ function readOnce(estimator: Estimator, X: Input): Samples {
 /** Rows for a user's function: as they were given in `X`, if that is a user's. */
 function usersRows(X: Input | undefined, checked: Samples, rows?: Int32Array): Features {
   if (!X || X instanceof Checked) return readableRows(checked);
-  return rows ? takeSamples(X, rows) : X;
+  return readableRows(rows ? takeSamples(X, rows) : X);
 }
 
 /** A splitter that has a `split` of its own stands for the folds that this gives. */
-function withOwnSplit(cv: CrossValidator, X: () => Features, y: ArrayLike<Label>): CrossValidator {
+function withOwnSplit(cv: CrossValidator, X: () => Features, y: Targets): CrossValidator {
   if (!(cv instanceof Splitter) || cv.split === Splitter.prototype.split) return cv;
   const folds = cv.split(X(), y);
   checkValue(cv.kind, 'the result of split', folds, cvCheck());
   return folds;
 }
 
-export function readFolded(estimator: Estimator, X: Input, y: ArrayLike<Label>, options: FoldOptions): FoldedData {
+export function readFolded(estimator: Estimator, X: Input, given: Targets, options: FoldOptions): FoldedData {
+  const y = targetList(given);
   const samples = readOnce(estimator, X);
   const classifies = estimator.task === 'classify';
   const classes = classifies ? learnLabels(y, samples.rows).classes : undefined;

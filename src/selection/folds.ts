@@ -2,7 +2,7 @@
 
 import { describe, invalidOption } from '../core/errors.js';
 import { type Check, isList, wholeNumber } from '../core/options.js';
-import type { Label } from '../core/types.js';
+import type { Targets } from '../core/types.js';
 import { KFold, rowsWhere, Splitter, StratifiedKFold } from './splitters.js';
 
 /** A number of folds, stratified for a classifier; a splitter; or the folds themselves, as numbers of rows. */
@@ -38,7 +38,7 @@ function checkedRows(given: ArrayLike<number>, rows: number, fold: number): Int3
   });
 }
 
-export function planFolds(cv: CrossValidator, y: ArrayLike<Label>, classifies: boolean): FoldPlan {
+export function planFolds(cv: CrossValidator, y: Targets, classifies: boolean): FoldPlan {
   const rows = y.length;
   if (typeof cv === 'number') return new (classifies ? StratifiedKFold : KFold)({ nSplits: cv }).deal(rows, y);
   if (cv instanceof Splitter) return cv.deal(rows, y);

@@ -18,8 +18,9 @@ import type { Learner } from '../core/learner.js';
 import { checkValue, isPlainRecord, refuseOptions, resolveFitOptions } from '../core/options.js';
 import { Fields } from '../core/saved/fields.js';
 import type { SplitFit } from '../core/split-work.js';
-import type { EstimatorOptions, Features, FitOptions, Label } from '../core/types.js';
+import type { EstimatorOptions, FitOptions, Label, TableLike, Targets } from '../core/types.js';
 import type { Levels } from '../data/levels.js';
+import { targetList } from '../data/targets.js';
 import { resolverWith } from '../kinds.js';
 import { argmax } from '../numeric/dense.js';
 import type { CrossValidation } from './cross-validate.js';
@@ -169,7 +170,7 @@ export class GridSearchCV<E extends Predictor = Predictor, L extends Label = Lab
   }
 
   /** Reports progress after each fit, the last one included. */
-  fit<M extends Label>(X: Features, y: ArrayLike<M>, options?: FitOptions): GridSearchCV<E, M> {
+  fit<M extends Label>(X: TableLike, y: Targets<M>, options?: FitOptions): GridSearchCV<E, M> {
     const { sampleWeight, onProgress } = resolveFitOptions(this.kind, options);
     const { candidates } = this;
     const folded = readFolded(this, X, y, { cv: this.options.cv, sampleWeight });
@@ -186,14 +187,14 @@ export class GridSearchCV<E extends Predictor = Predictor, L extends Label = Lab
   }
 
   /** The best candidate's score, by the search's `scoring`. */
-  override score(X: Features, y: ArrayLike<Predictions<E, L>[number]>): number {
+  override score(X: TableLike, y: Targets<Predictions<E, L>[number]>): number {
     refuseOptions('score', arguments, 1, this);
     const {
       bestEstimator: best,
       options: { scoring },
     } = this;
     if (scoring === null) return super.score(X, y);
-    if (typeof scoring === 'function') return checkedScore(scoring(best, readableRows(X), y));
+    if (typeof scoring === 'function') return checkedScore(scoring(best, readableRows(X), targetList(y)));
     const { truth, classes } = readTruth(best, y, X instanceof Samples ? X.rows : countRows(X));
     return namedScorer(scoring, this.task)(best, X, truth, classes as Levels);
   }
@@ -264,6 +265,11 @@ export class GridSearchCV<E extends Predictor = Predictor, L extends Label = Lab
   /** @internal */
   override get takesText(): boolean {
     return this.candidates[0].takesText;
+  }
+
+  /** @internal */
+  override get takesColumns(): boolean {
+    return this.candidates[0].takesColumns;
   }
 
   /** @internal */

@@ -3,7 +3,7 @@
 import { invalidOption } from '../core/errors.js';
 import type { Estimator } from '../core/estimator.js';
 import type { Input } from '../core/input.js';
-import type { Features, Label } from '../core/types.js';
+import type { Label, TableLike } from '../core/types.js';
 import type { Levels } from '../data/levels.js';
 import { checkTableSize } from '../data/limits.js';
 import { Matrix } from '../data/matrix.js';
@@ -11,11 +11,11 @@ import { Matrix } from '../data/matrix.js';
 /** An estimator that predicts labels or numbers. */
 export interface Predictor extends Estimator {
   /** The prediction for each row. */
-  predict(X: Features): Label[] | Float64Array;
+  predict(X: TableLike): Label[] | Float64Array;
   /** @internal */
   predict(X: Input): Label[] | Float64Array;
   /** Accuracy or R², unless it is a search that has another `scoring`. */
-  score(X: Features, y: ArrayLike<never>): number;
+  score(X: TableLike, y: ArrayLike<never>): number;
   /** @internal */
   score(X: Input, y: ArrayLike<never>): number;
 }

@@ -5,7 +5,7 @@ import { invalidData, invalidOption, LanewiseError } from '../core/errors.js';
 import type { Task } from '../core/estimator.js';
 import type { Input } from '../core/input.js';
 import { type Check, callback, either, oneOf } from '../core/options.js';
-import type { Features, Label } from '../core/types.js';
+import type { Features, Label, Targets } from '../core/types.js';
 import type { Levels } from '../data/levels.js';
 import type { Matrix } from '../data/matrix.js';
 import { checkHeldOutLabels, readTargets } from '../data/targets.js';
@@ -117,13 +117,10 @@ export function ownScoringName(model: Predictor): ScoringName | null {
 }
 
 /** Checks `y` for scoring a fitted model. The classes are the model's, and any others of `y`. */
-export function readTruth(
-  model: Predictor,
-  y: ArrayLike<Label>,
-  rows: number,
-): { truth: ArrayLike<Label>; classes?: Levels } {
+export function readTruth(model: Predictor, y: Targets, rows: number): { truth: ArrayLike<Label>; classes?: Levels } {
   if (rows === 0) throw invalidData('X has no rows.');
   if (model.task !== 'classify') return { truth: readTargets(y, rows) };
   const known = classesOf(model);
-  return { truth: checkHeldOutLabels(y, rows, known), classes: labelsOf([known, y]) };
+  const truth = checkHeldOutLabels(y, rows, known);
+  return { truth, classes: labelsOf([known, truth]) };
 }

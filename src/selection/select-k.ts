@@ -1,7 +1,7 @@
 import { Composite } from '../compose/composite.js';
 import { invalidOption } from '../core/errors.js';
 import { listOf, resolveOptions, wholeNumber } from '../core/options.js';
-import type { Features, FitOptions, Label } from '../core/types.js';
+import type { FitOptions, TableLike, Targets } from '../core/types.js';
 import type { Levels } from '../data/levels.js';
 import { KNeighborsClassifier } from '../neighbors/k-neighbors-classifier.js';
 import { KNeighborsRegressor } from '../neighbors/k-neighbors-regressor.js';
@@ -35,7 +35,7 @@ function voterOf(model: Predictor): KNeighborsClassifier | KNeighborsRegressor {
 }
 
 /** Cross-validates a k-NN model at every k, from one search in each fold. The scores are those of `GridSearchCV`. */
-export function selectK(estimator: Predictor, X: Features, y: ArrayLike<Label>, options?: SelectKOptions): KSelection {
+export function selectK(estimator: Predictor, X: TableLike, y: Targets, options?: SelectKOptions): KSelection {
   const { task } = voterOf(estimator);
   const { cv: cvRule, onProgress: progressRule } = foldRules();
   const counts = listOf('an array of one or more whole numbers of at least 1', wholeNumber(1).accepts);

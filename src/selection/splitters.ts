@@ -2,7 +2,7 @@ import { Configured } from '../core/configured.js';
 import { describe, invalidData, invalidOption, limitExceeded } from '../core/errors.js';
 import { estimatorRules, flag, isList, type Rules, refuseOptions, wholeNumber } from '../core/options.js';
 import { Random } from '../core/random.js';
-import type { Features, Label } from '../core/types.js';
+import type { Label, TableLike, Targets } from '../core/types.js';
 import { warn } from '../core/warnings.js';
 import { checkTableSize } from '../data/limits.js';
 import { openSource } from '../data/source.js';
@@ -45,7 +45,7 @@ export function rowsWhere(folds: Int32Array, fold: number, isIn: boolean): Int32
 /** Deals rows into folds, each of which is tested on once. */
 export abstract class Splitter<Options extends object = object> extends Configured<Options> {
   /** Every fold, with its rows ascending. */
-  split(X: Features, y?: ArrayLike<Label>): Fold[] {
+  split(X: TableLike, y?: Targets): Fold[] {
     refuseOptions('split', arguments, 1, this);
     const { folds, count } = this.deal(countRows(X), y);
     if (count * folds.length > MAX_LISTED_ROWS) {
@@ -60,7 +60,7 @@ export abstract class Splitter<Options extends object = object> extends Configur
   }
 
   /** @internal The fold in which each row is tested, and how many there are. */
-  abstract deal(rows: number, y: ArrayLike<Label> | undefined): { folds: Int32Array; count: number };
+  abstract deal(rows: number, y: Targets | undefined): { folds: Int32Array; count: number };
 
   /** @internal */
   protected checkRows(rows: number, count: number): void {
@@ -126,7 +126,7 @@ export class StratifiedKFold extends Splitter<KFoldOptions> {
   }
 
   /** @internal Classes take their places in order of first appearance, as in scikit-learn. */
-  deal(rows: number, y: ArrayLike<Label> | undefined): { folds: Int32Array; count: number } {
+  deal(rows: number, y: Targets | undefined): { folds: Int32Array; count: number } {
     const count = this.options.nSplits;
     this.checkRows(rows, count);
     const { classes, codes } = learnLabels(y as ArrayLike<Label>, rows);

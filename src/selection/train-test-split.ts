@@ -1,11 +1,12 @@
 import { describe, invalidData, invalidOption } from '../core/errors.js';
 import { countOrShare, estimatorRules, flag, isList, isRecord, resolveOptions } from '../core/options.js';
 import { Random } from '../core/random.js';
-import type { Features, Label } from '../core/types.js';
+import type { ArrowTable, ArrowVector, ColumnTable, Label, TableLike, Targets } from '../core/types.js';
 import { settleKinds, wordedColumns } from '../data/column-kinds.js';
+import { asLazyTable } from '../data/columns/column-table.js';
 import { cellOf, keysOf } from '../data/sources/records.js';
 import { takeEvenly } from '../data/stratify.js';
-import { learnLabels } from '../data/targets.js';
+import { learnLabels, targetList } from '../data/targets.js';
 import { countRows } from './splitters.js';
 import { takeItems, takeSamples } from './take.js';
 
@@ -23,8 +24,16 @@ export interface TrainTestSplitOptions {
   randomState?: number;
 }
 
-/** A part of `Whole`: an array of any length for an array, and otherwise the same type. */
-export type Part<Whole> = Whole extends readonly (infer Item)[] ? Item[] : Whole;
+/** A part of `Whole`: an array of any length for an array, a plain form of what is Arrow's, and otherwise the same type. */
+export type Part<Whole> = Whole extends readonly (infer Item)[]
+  ? Item[]
+  : Whole extends ArrowTable
+    ? ColumnTable
+    : Whole extends ArrayLike<unknown>
+      ? Whole
+      : Whole extends ArrowVector<infer Value>
+        ? ArrayLike<Value extends Label ? Value : number>
+        : Whole;
 
 /** Rows to fit on, and rows to test on. */
 export interface TrainTestSplit<X, Y> {
@@ -62,7 +71,7 @@ function withEveryKey(rows: readonly unknown[]): readonly unknown[] {
 }
 
 /** Parts the rows in two, each in the form in which they were given. */
-export function trainTestSplit<X extends Features, Y extends ArrayLike<Label>>(
+export function trainTestSplit<X extends TableLike, Y extends Targets>(
   X: X,
   y: Y,
   options?: TrainTestSplitOptions,
@@ -79,7 +88,8 @@ export function trainTestSplit<X extends Features, Y extends ArrayLike<Label>>(
   });
   if (stratify && !shuffle) throw invalidOption('trainTestSplit: stratify needs shuffle.');
   const rows = countRows(X);
-  if (!isList(y)) throw invalidData(`y must be an array or a typed array; got ${describe(y)}.`);
+  const targets: unknown = isList(y) ? y : targetList(y);
+  if (!isList(targets)) throw invalidData(`y must be an array, a typed array or an Arrow vector; got ${describe(y)}.`);
   if (y.length !== rows) throw invalidData(`X has ${rows} rows, but y has ${y.length} values.`);
   const [trainRows, testRows] = sizesOf(rows, testSize, trainSize);
   const order = shuffle ? new Random(randomState).permutation(rows) : new Int32Array(rows).map((_, row) => row);
@@ -90,9 +100,9 @@ export function trainTestSplit<X extends Features, Y extends ArrayLike<Label>>(
     const [taken, rest] = takeEvenly(order, trainRows, codes, classes.size);
     [train, test] = [taken, takeEvenly(rest, testRows, codes, classes.size)[0]];
   }
-  const whole = Array.isArray(X) ? withEveryKey(X) : X;
+  const whole = Array.isArray(X) ? withEveryKey(X) : (asLazyTable(X) ?? X);
   const [XTrain, XTest] = [train, test].map((part) => takeSamples(whole, part));
   const worded = Array.isArray(X) && wordedColumns(X);
   if (worded) for (const part of [XTrain, XTest]) settleKinds(part, worded);
-  return { XTrain, XTest, yTrain: takeItems(y, train), yTest: takeItems(y, test) } as TrainTestSplit<X, Y>;
+  return { XTrain, XTest, yTrain: takeItems(targets, train), yTest: takeItems(targets, test) } as TrainTestSplit<X, Y>;
 }

@@ -1,7 +1,7 @@
 import { linearBackend } from '../backend/select.js';
 import { invalidData } from '../core/errors.js';
 import { refuseOptions } from '../core/options.js';
-import type { Features, Label } from '../core/types.js';
+import type { Label, TableLike, Targets } from '../core/types.js';
 import { warn } from '../core/warnings.js';
 import type { Matrix } from '../data/matrix.js';
 import { takeColumns } from '../data/table.js';
@@ -55,7 +55,7 @@ const SEPARATED =
   'their tests mean nothing. Drop or merge the columns responsible, or use LogisticRegression with a finite C.';
 
 /** Logistic regression of two classes by maximum likelihood, with standard errors, tests and intervals. */
-export function logit<L extends Label>(X: Features, y: ArrayLike<L>, options?: InferenceOptions): LogitResult<L> {
+export function logit<L extends Label>(X: TableLike, y: Targets<L>, options?: InferenceOptions): LogitResult<L> {
   const { options: resolved, encoding, design } = readInput('logit', X, options);
   const { fitIntercept, level, categoricalFeatures } = resolved;
   const backend = linearBackend(resolved.backend);

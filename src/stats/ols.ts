@@ -1,7 +1,7 @@
 import { linearBackend } from '../backend/select.js';
 import { invalidData } from '../core/errors.js';
 import { refuseOptions } from '../core/options.js';
-import type { Features } from '../core/types.js';
+import type { TableLike, Targets } from '../core/types.js';
 import { LARGEST_VALUE } from '../data/encoding.js';
 import type { Matrix } from '../data/matrix.js';
 import { type Table, takeRows, takeValues } from '../data/table.js';
@@ -60,7 +60,7 @@ export interface OlsResult {
   /** The fit, to predict with or to save. */
   model: LinearRegression;
   /** Predictions for new rows, with intervals at the fit's `level`. */
-  predictInterval(X: Features): PredictionIntervals;
+  predictInterval(X: TableLike): PredictionIntervals;
   /** The table and the diagnostics, as text. */
   toString(): string;
 }
@@ -107,7 +107,7 @@ function impossible(rows: number, terms: number): Error {
 }
 
 /** Ordinary or weighted least squares, with standard errors, tests, intervals and checks of its assumptions. */
-export function ols(X: Features, y: ArrayLike<number>, options?: InferenceOptions): OlsResult {
+export function ols(X: TableLike, y: Targets<number>, options?: InferenceOptions): OlsResult {
   const { options: resolved, encoding, design } = readInput('ols', X, options);
   const { fitIntercept, level, categoricalFeatures } = resolved;
   const backend = linearBackend(resolved.backend);
@@ -164,7 +164,7 @@ export function ols(X: Features, y: ArrayLike<number>, options?: InferenceOption
       n === design.rows ? residuals : preciseResiduals({ ...fit.rows, ...all }, fit.coef, fit.intercept).residuals,
     diagnostics: diagnose(backend, { ...fit, residuals, names: encoding.names, isPerfect }, constant),
     model,
-    predictInterval(queries: Features): PredictionIntervals {
+    predictInterval(queries: TableLike): PredictionIntervals {
       refuseOptions('predictInterval', arguments, 1);
       const table = encoding.read(queries) as Table;
       const mean = table.rows > 0 ? backend.linearScores(table, fitted.planes) : new Float64Array(0);

@@ -4,7 +4,7 @@ import type { Input } from '../core/input.js';
 import { isList, numberWhere, refuseOptions, resolveFitOptions, resolveOptions } from '../core/options.js';
 import { Random } from '../core/random.js';
 import type { Fields } from '../core/saved/fields.js';
-import type { Features, FitOptions, Label, Row } from '../core/types.js';
+import type { FitOptions, Label, Row, TableLike, Targets } from '../core/types.js';
 import { singleRow } from '../data/read.js';
 import type { Schema } from '../data/schema.js';
 import { cellOf, type RecordRow } from '../data/sources/records.js';
@@ -107,7 +107,7 @@ export abstract class DecisionTreeBase<Options extends TreeOptions, Target exten
   }
 
   /** A copy without the splits that do not lessen its error on these validation rows: reduced-error pruning. */
-  prune(X: Features, y: ArrayLike<Target>): this {
+  prune(X: TableLike, y: Targets<Target>): this {
     refuseOptions('prune', arguments, 1, this);
     const { ensemble } = this;
     const { classes } = ensemble;
@@ -122,18 +122,13 @@ export abstract class DecisionTreeBase<Options extends TreeOptions, Target exten
   }
 
   /** Grows a tree with these options but for `ccpAlpha`, and gives the steps of pruning it. This one is unchanged. */
-  costComplexityPruningPath(X: Features, y: ArrayLike<Target>, options?: FitOptions): PruningPath {
+  costComplexityPruningPath(X: TableLike, y: Targets<Target>, options?: FitOptions): PruningPath {
     const { forests } = this.grow(X, y, options, { ...this.growthOptions, ccpAlpha: 0 });
     return pruningPathOf(forests[0].trees[0], this.growthOptions.criterion);
   }
 
   /** @internal */
-  protected grow(
-    X: Input,
-    y: ArrayLike<Label>,
-    fitOptions: FitOptions | undefined,
-    options: GrowthOptions,
-  ): TreeEnsemble {
+  protected grow(X: Input, y: Targets, fitOptions: FitOptions | undefined, options: GrowthOptions): TreeEnsemble {
     const { sampleWeight, onProgress } = resolveFitOptions(this.kind, fitOptions);
     const backend = treeBackend(this.options.backend);
     const set = readTrainingSet(X, y, sampleWeight, options);

@@ -1,5 +1,5 @@
 import { refuseOptions } from '../core/options.js';
-import type { Features, FitOptions, Label } from '../core/types.js';
+import type { FitOptions, Label, TableLike, Targets } from '../core/types.js';
 import type { Levels } from '../data/levels.js';
 import type { Matrix } from '../data/matrix.js';
 import { DecisionTreeBase } from './decision-tree-base.js';
@@ -25,19 +25,19 @@ export class DecisionTreeClassifier<L extends Label = Label> extends DecisionTre
   }
 
   /** Grows the tree, and prunes it if the options say so. */
-  fit<M extends Label>(X: Features, y: ArrayLike<M>, options?: FitOptions): DecisionTreeClassifier<M> {
+  fit<M extends Label>(X: TableLike, y: Targets<M>, options?: FitOptions): DecisionTreeClassifier<M> {
     this.model = this.grow(X, y, options, this.growthOptions);
     return this as unknown as DecisionTreeClassifier<M>;
   }
 
   /** The likeliest class of each row. A tie goes to the first in `classes`. */
-  predict(X: Features): L[] {
+  predict(X: TableLike): L[] {
     refuseOptions('predict', arguments, 1, this);
     return predictLabels(this.ensemble, this.options.backend, X) as L[];
   }
 
   /** Each class's share of the weight in each row's leaf, with columns in the order of `classes`. */
-  predictProba(X: Features): Matrix {
+  predictProba(X: TableLike): Matrix {
     refuseOptions('predictProba', arguments, 1, this);
     return predictProbabilities(this.ensemble, this.options.backend, X);
   }

@@ -1,5 +1,5 @@
 import { refuseOptions } from '../core/options.js';
-import type { Features, FitOptions } from '../core/types.js';
+import type { FitOptions, TableLike, Targets } from '../core/types.js';
 import { DecisionTreeBase } from './decision-tree-base.js';
 import { type DecisionTreeRegressorOptions, treeRegressorRules } from './options.js';
 import { predictValues } from './predict.js';
@@ -15,13 +15,13 @@ export class DecisionTreeRegressor extends DecisionTreeBase<DecisionTreeRegresso
   }
 
   /** Grows the tree, and prunes it if the options say so. */
-  fit(X: Features, y: ArrayLike<number>, options?: FitOptions): this {
+  fit(X: TableLike, y: Targets<number>, options?: FitOptions): this {
     this.model = this.grow(X, y, options, this.growthOptions);
     return this;
   }
 
   /** The mean target of each row's leaf. */
-  predict(X: Features): Float64Array {
+  predict(X: TableLike): Float64Array {
     refuseOptions('predict', arguments, 1, this);
     return predictValues(this.ensemble, this.options.backend, X);
   }

@@ -1,7 +1,7 @@
 import type { ColumnSet } from '../backend/tree.js';
 import { limitExceeded } from '../core/errors.js';
 import type { Input } from '../core/input.js';
-import type { Label } from '../core/types.js';
+import type { Targets } from '../core/types.js';
 import type { Levels } from '../data/levels.js';
 import { ANY_CELLS, learnTable } from '../data/read.js';
 import { columnLabel, type Schema } from '../data/schema.js';
@@ -42,7 +42,7 @@ function scaled(targets: Float64Array, scale: number): Float64Array {
 
 export function readTrainingSet(
   X: Input,
-  y: ArrayLike<Label>,
+  y: Targets,
   sampleWeight: ArrayLike<number> | undefined,
   options: Pick<GrowthOptions, 'categoricalFeatures' | 'categoricalSplit' | 'criterion' | 'classWeight'>,
 ): TrainingSet {

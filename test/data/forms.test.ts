@@ -176,10 +176,6 @@ describe.each(BACKENDS)('values from another realm, on %s', (backend) => {
   });
 
   it('are named in errors', () => {
-    expectError(
-      () => new DecisionTreeClassifier().fit(foreign('[{ t: new Date() }]'), ['a']),
-      'INVALID_DATA',
-      /a Date/,
-    );
+    expectError(() => new DecisionTreeClassifier().fit(foreign('[{ t: new Map() }]'), ['a']), 'INVALID_DATA', /a Map/);
   });
 });

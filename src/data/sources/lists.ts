@@ -2,7 +2,6 @@ import { describe, invalidData } from '../../core/errors.js';
 import { isList } from '../../core/options.js';
 import type { NumericArray } from '../../core/types.js';
 import { warn } from '../../core/warnings.js';
-import { cellLabel } from '../schema.js';
 import type { CellWriter, Names, Source } from './types.js';
 
 export function columnCount(count: number): string {
@@ -17,11 +16,6 @@ export function fitsFloat32(list: ArrayLike<unknown>): boolean {
 
 export function isBigInts(list: ArrayLike<unknown>): list is BigInt64Array | BigUint64Array {
   return typeof list[0] === 'bigint' && ArrayBuffer.isView(list);
-}
-
-export function exactNumber(names: Names, row: number, column: number, value: bigint): number {
-  if (BigInt(Number(value)) === value) return Number(value);
-  throw invalidData(`${cellLabel(names, row, column)} is ${value}, which float64 cannot hold exactly.`);
 }
 
 /** The names of models that have been warned of. */
@@ -65,11 +59,10 @@ export class ListSource implements Source {
   }
 
   write(writer: CellWriter): boolean {
-    const { cols, names, data, numeric } = writer;
+    const { cols, data, numeric } = writer;
     for (let row = 0, at = 0; row < this.rows; row++, at += cols) {
-      let cells = this.lists[row];
-      if (isBigInts(cells)) cells = Array.from(cells, (value: bigint, j) => exactNumber(names, row, j, value));
-      if (ArrayBuffer.isView(cells) && writer.allNumeric) {
+      const cells = this.lists[row];
+      if (writer.allNumeric && ArrayBuffer.isView(cells) && typeof cells[0] === 'number') {
         data.set(cells as ArrayLike<number>, at);
         continue;
       }

@@ -3,7 +3,7 @@ import { isList } from '../../core/options.js';
 import { didYouMean } from '../../core/spelling.js';
 import type { MatrixLike, NumericArray } from '../../core/types.js';
 import { warn } from '../../core/warnings.js';
-import { columnCount, exactNumber, fitsFloat32, isBigInts } from './lists.js';
+import { columnCount, fitsFloat32, isBigInts } from './lists.js';
 import type { CellWriter, Names, Source } from './types.js';
 
 /** A matrix may use the key `names` for something of its own, such as its rows. */
@@ -57,13 +57,13 @@ export class MatrixSource implements Source {
   }
 
   write(writer: CellWriter): boolean {
-    const { cols, names, data, numeric } = writer;
+    const { cols, data, numeric } = writer;
     const { order, matrix } = this;
     for (let row = 0; row < this.rows; row++) {
       for (let j = 0; j < cols; j++) {
         const cell = matrix.data[row * matrix.cols + (order ? order[j] : j)];
-        const value = typeof cell === 'bigint' ? exactNumber(names, row, j, cell) : cell;
-        data[row * cols + j] = numeric[j] === 1 && !Number.isNaN(value) ? value : writer.encode(value, row, j);
+        const isPlain = typeof cell === 'number' && numeric[j] === 1 && !Number.isNaN(cell);
+        data[row * cols + j] = isPlain ? cell : writer.encode(cell, row, j);
       }
     }
     return true;

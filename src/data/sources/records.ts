@@ -24,7 +24,7 @@ export function keysOf(records: readonly RecordRow[]): string[] {
   return Array.from(keys);
 }
 
-function recordAt(records: readonly RecordRow[], row: number): RecordRow {
+export function recordAt(records: readonly RecordRow[], row: number): RecordRow {
   const record = records[row];
   if (!isRecord(record)) throw invalidData(`Row ${row} is ${describe(record)}, but row 0 is a record.`);
   return record;

@@ -12,7 +12,7 @@ export interface CellWriter {
   readonly numeric: Uint8Array;
   /** Whether that holds of every column. */
   readonly allNumeric: boolean;
-  /** The number that stands for a cell. It throws if the column cannot hold it. */
+  /** The number that stands for a cell. It throws if the column cannot hold it. `row` is for messages. */
   encode(value: unknown, row: number, column: number): number;
   /** The column that has this name, or -1. */
   columnOf(name: string): number;
@@ -22,10 +22,12 @@ export interface CellWriter {
 
 /** One form of X. */
 export interface Source {
-  readonly form: 'matrix' | 'lists' | 'records';
+  readonly form: 'matrix' | 'lists' | 'records' | 'columns';
   readonly rows: number;
   /** Whether its type alone shows that float32 holds every value exactly. */
   readonly isSinglePrecision: boolean;
+  /** Which of the columns last matched are categorical whatever their cells, if the form knows. */
+  readonly settled?: ReadonlySet<string | number>;
   /** Its own columns. Records give those of the first, unless `exhaustive`. */
   header(exhaustive?: boolean): { readonly cols: number; readonly names: Names };
   /** Checks that it can give these columns. If it holds them as one row-major array of numbers, that is the result. */
