@@ -142,7 +142,7 @@ export class Pipeline<Steps extends readonly Learner[] = readonly Learner[], L e
     const { sampleWeight, onProgress } = resolveFitOptions(this.kind, options);
     // With no estimator to check y, options in its place would go unseen.
     if (this.task === 'transform') refuseOptions('fit', [X, y], 1, this);
-    const { steps, rows } = this.fitTransformers(X);
+    const { steps, rows } = this.fitTransformers(X, y);
     const last = steps[steps.length - 1];
     if (last instanceof Estimator) last.fit(rowsFor(last, rows), y, { sampleWeight, onProgress });
     if (this.task === 'transform') {
@@ -183,10 +183,10 @@ export class Pipeline<Steps extends readonly Learner[] = readonly Learner[], L e
   }
 
   /** @internal Copies of the steps, of which the transformers are fitted, and what those make of `X`. */
-  fitTransformers(X: Input): { steps: Learner[]; rows: Samples } {
+  fitTransformers(X: Input, y: Targets | undefined): { steps: Learner[]; rows: Samples } {
     const steps = this.parts.map((step) => step.clone());
     let rows = readSamples(this, X);
-    for (const step of steps) if (step instanceof Transformer) rows = step.fitAndPass(rows);
+    for (const step of steps) if (step instanceof Transformer) rows = step.fitAndPass(rows, { y, task: this.task });
     return { steps, rows };
   }
 
@@ -242,9 +242,9 @@ export class Pipeline<Steps extends readonly Learner[] = readonly Learner[], L e
         for (const [i, state] of fitted?.states.entries() ?? []) this.parts[i].loadState(new Fields(state));
         await job.fit(this.inner, { rows: fitted?.rows, reportsProgress: true });
       },
-      prepare: ({ X, pack }) => ({
+      prepare: ({ X, y, pack }) => ({
         run: () => {
-          const { steps, rows } = this.fitTransformers(X);
+          const { steps, rows } = this.fitTransformers(X, y);
           return { states: steps.slice(0, -1).map((step) => step.snapshot().state), rows: pack(rows) };
         },
       }),

@@ -1,11 +1,19 @@
+import type { Task } from './estimator.js';
 import type { Input, Samples } from './input.js';
 import { Learner } from './learner.js';
-import type { TableLike } from './types.js';
+import type { TableLike, Targets } from './types.js';
+
+/** What a pipeline tells its steps of the targets, which few of them use. `y` has not been checked. */
+export interface Supervision {
+  readonly y: Targets | undefined;
+  /** That of the pipeline's last step. */
+  readonly task: Task;
+}
 
 /** What turns one X into another, having learnt how from training rows. */
 export abstract class Transformer<Options extends object = object> extends Learner<Options> {
-  /** @internal Fits, and gives what `pass` would for the same rows. */
-  abstract fitAndPass(X: Input): Samples;
+  /** @internal Fits, and gives the training rows as the next step should learn from them. */
+  abstract fitAndPass(X: Input, supervision?: Supervision): Samples;
 
   /** @internal Transformed rows, as checked `Samples` for the next step of a pipeline. */
   abstract pass(X: Input): Samples;
