@@ -36,6 +36,7 @@ const FUNCTION_ARGUMENTS = [
   [/^load$/, [knn.save()]],
   [/^readCsv$/, ['a,b\n1,2\n']],
   [/^bayesErrorRate$/, [new lanewise.GaussianNB().fit(X, y)]],
+  [/^fromColumns$/, [{ a: [1] }]],
   [/^Matrix$/, [Matrix.from(X)]],
   [/^SparseMatrix$/, [{ data: [], indices: [], indptr: [0], rows: 0, cols: 1 }]],
 ];
@@ -72,7 +73,7 @@ describe('an unknown option is refused by', () => {
     const methodArguments = [
       [/^(fit|fitTransform|partialFit|score|prune|costComplexityPruningPath|add)$/, [rows, ...targets]],
       [/^(predictOne|explain)$/, [rows[0]]],
-      [/^(predict|staged|decision|transform|inverseTransform)/, [rows]],
+      [/^(predict|staged|decision|transform|inverseTransform|checkInput)/, [rows]],
       [/^search/, [rows[0], 1]],
       [/^kneighbors$/, [rows, 1]],
       [/^update$/, [0, rows[0], ...targets.map((all) => all[0])]],
@@ -93,6 +94,7 @@ describe('an unknown option is refused by', () => {
   const matrix = Matrix.from(X);
   const others = [
     ['Matrix', matrix, { row: [0], get: [0, 0], from: [X] }],
+    ['ColumnTable', lanewise.fromColumns({ a: [1] }), { column: ['a'] }],
     ...['KFold', 'StratifiedKFold', 'LeaveOneOut'].map((name) => [name, new EXPORTS[name](), { split: [X, y] }]),
     ['OlsResult', stats.ols(X, values), { predictInterval: [X] }],
     ['LogitResult', stats.logit(X, binary), {}],
@@ -118,8 +120,8 @@ describe('an unknown option is refused by', () => {
   it('every type that has methods', () => {
     const owners = new Set(Array.from(snapshot.matchAll(/^ {2}(\w+): \w+[<(]/gm), (match) => match[1]));
     for (const name of [...SAVED_KINDS.map(({ kind }) => kind), ...others.map(([name]) => name)]) owners.delete(name);
-    // These are only what the classes above have in common.
-    expect(Array.from(owners).sort()).toEqual(['Estimator', 'Predictor']);
+    // These are other libraries' shapes, and what the classes above have in common.
+    expect(Array.from(owners).sort()).toEqual(['ArrowTable', 'ArrowVector', 'Estimator', 'Predictor']);
   });
 });
 
