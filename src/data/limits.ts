@@ -5,7 +5,7 @@ export const MAX_COLUMNS = 2 ** 20;
 /** Half of what WebAssembly can address, which leaves room for what the kernels derive from a table. */
 export const MAX_TABLE_BYTES = 2 ** 31;
 
-function count(value: number): string {
+export function count(value: number): string {
   return value.toLocaleString('en-US');
 }
 

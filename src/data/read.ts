@@ -2,11 +2,10 @@
 
 import { describe, invalidData, limitExceeded } from '../core/errors.js';
 import type { Input } from '../core/input.js';
-import { originalRow } from '../core/input.js';
+import { originalRow, Samples } from '../core/input.js';
 import type { Label } from '../core/types.js';
 import { plainCell } from './cells.js';
 import { COPIES_FORGET, type ColumnKey, isWord, listedColumns, settledKinds } from './column-kinds.js';
-import { Columns } from './columns/columns.js';
 import { Encoded, type OnUnseen } from './encoded.js';
 import { SchemaLearner } from './infer.js';
 import { isMissing, Levels } from './levels.js';
@@ -186,7 +185,7 @@ export function learnTable(
 /** Reads data for a fitted model. */
 export function readTable(X: Input, schema: Schema, policy: CellPolicy): Table {
   if (X instanceof Encoded) return readEncoded(X, schema, policy);
-  if (!(X instanceof Columns)) return readSource(openSource(X), schema, policy);
+  if (!(X instanceof Samples)) return readSource(openSource(X), schema, policy);
   const table = readSource(openSource(X), schema, { ...UNCHECKED, onUnseen: policy.onUnseen });
   checkValues(table.data, schema, policy, X);
   return table;

@@ -10,7 +10,9 @@ import { ColumnSource } from './sources/columns.js';
 import { ListSource } from './sources/lists.js';
 import { MatrixSource } from './sources/matrix.js';
 import { RecordSource } from './sources/records.js';
+import { SparseSource } from './sources/sparse.js';
 import type { Source } from './sources/types.js';
+import { isSparse, readSparse } from './sparse-matrix.js';
 
 /** Only shapes are checked here; cells are checked as they are read. */
 export function openSource(X: unknown): Source {
@@ -32,10 +34,6 @@ export function openSource(X: unknown): Source {
       `X must be an array of rows, an array of records, an Arrow table or { data, rows, cols }; got ${describe(X)}.${hint}`,
     );
   }
-  if ('indptr' in X) {
-    throw invalidData(
-      'X is a SparseMatrix, but this needs dense rows. Naive Bayes, LogisticRegression and the SGD models take one.',
-    );
-  }
+  if (isSparse(X)) return new SparseSource(readSparse(X, Number.MAX_VALUE));
   return new MatrixSource(X as unknown as MatrixLike);
 }

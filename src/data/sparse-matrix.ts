@@ -2,7 +2,7 @@ import { describe, invalidData, limitExceeded } from '../core/errors.js';
 import { originalRow, Samples } from '../core/input.js';
 import { isList, refuseOptions } from '../core/options.js';
 import { extentOf } from './encoded.js';
-import { checkTableSize, MAX_TABLE_BYTES } from './limits.js';
+import { checkTableSize, count, MAX_TABLE_BYTES } from './limits.js';
 import type { FloatArray, Table } from './table.js';
 
 /** Checked CSR rows. */
@@ -159,11 +159,28 @@ export function denseRow(design: Design, row: number): FloatArray {
   return cells;
 }
 
+/** Refuses sparse rows that would be too large with their zeros, before anything is allocated. */
+export function checkDenseSize(rows: number, cols: number): void {
+  if (8 * rows * cols <= MAX_TABLE_BYTES) return;
+  throw limitExceeded(
+    `X is sparse, but this needs its zeros too: ${count(rows)} × ${count(cols)} values of 8 bytes; the limit is 2 GiB ` +
+      "in all. Keep fewer columns, as a vectoriser's maxFeatures does, or use a model that takes sparse rows as they " +
+      'are: Ridge, LogisticRegression, the SGD models or MultinomialNB.',
+  );
+}
+
+/** Writes the stored values of the rows from `first` to `end` into a row-major table of zeros. */
+export function scatterRows(matrix: SparseRows, first: number, end: number, cells: FloatArray): void {
+  const { data, indices, indptr, cols } = matrix;
+  for (let row = first, to = 0; row < end; row++, to += cols)
+    for (let at = indptr[row]; at < indptr[row + 1]; at++) cells[to + indices[at]] = data[at];
+}
+
 /** All the rows with their zeros. */
-export function denseRows({ data, indices, indptr, rows, cols }: SparseRows): Table {
-  checkTableSize('X, one-hot encoded,', rows, cols, 8);
-  const cells = new Float64Array(rows * cols);
-  for (let row = 0; row < rows; row++)
-    for (let at = indptr[row]; at < indptr[row + 1]; at++) cells[row * cols + indices[at]] = data[at];
-  return { data: cells, rows, cols };
+export function denseRows(matrix: SparseRows): Table {
+  const { rows, cols } = matrix;
+  checkDenseSize(rows, cols);
+  const data = new Float64Array(rows * cols);
+  scatterRows(matrix, 0, rows, data);
+  return { data, rows, cols };
 }

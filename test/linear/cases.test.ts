@@ -3,7 +3,6 @@ import { Random } from '../../src/core/random.js';
 import { makeClassification, makeRegression } from '../../src/datasets/index.js';
 import {
   configure,
-  KNeighborsClassifier,
   LinearRegression,
   LogisticRegression,
   load,
@@ -226,10 +225,8 @@ describe('a SparseMatrix', () => {
     expectError(() => new SparseMatrix({ ...parts, ...change }), 'INVALID_DATA', message);
   });
 
-  it('is checked again on use, and refused by models that need dense rows', () => {
+  it('is checked again on use', () => {
     const X = toSparse(column(1, 2));
-    for (const model of [new Ridge(), new KNeighborsClassifier()])
-      expectError(() => model.fit(X, [0, 1]), 'INVALID_DATA', /SparseMatrix/);
     X.indices[1] = 1e9;
     expectError(() => new SGDRegressor().fit(X, [0, 1]), 'INVALID_DATA', /column 1000000000/);
   });

@@ -22,7 +22,7 @@ export interface CellWriter {
 
 /** One form of X. */
 export interface Source {
-  readonly form: 'matrix' | 'lists' | 'records' | 'columns';
+  readonly form: 'matrix' | 'lists' | 'records' | 'columns' | 'sparse';
   readonly rows: number;
   /** Whether its type alone shows that float32 holds every value exactly. */
   readonly isSinglePrecision: boolean;
