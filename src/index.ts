@@ -83,6 +83,7 @@ export type { Neighbor, NeighborTable, SearchOptions } from './neighbors/search.
 export { MinMaxScaler, type MinMaxScalerOptions } from './preprocessing/min-max-scaler.js';
 export { SimpleImputer, type SimpleImputerOptions } from './preprocessing/simple-imputer.js';
 export { StandardScaler, type StandardScalerOptions } from './preprocessing/standard-scaler.js';
+export { TargetEncoder, type TargetEncoderOptions } from './preprocessing/target-encoder.js';
 export {
   type CrossValidateOptions,
   type CrossValidation,

@@ -20,6 +20,7 @@ import { NearestNeighbors } from './neighbors/nearest-neighbors.js';
 import { MinMaxScaler } from './preprocessing/min-max-scaler.js';
 import { SimpleImputer } from './preprocessing/simple-imputer.js';
 import { StandardScaler } from './preprocessing/standard-scaler.js';
+import { TargetEncoder } from './preprocessing/target-encoder.js';
 import { CountVectorizer } from './text/count-vectorizer.js';
 import { TfidfVectorizer } from './text/tfidf-vectorizer.js';
 import { DecisionTreeClassifier } from './tree/decision-tree-classifier.js';
@@ -48,6 +49,7 @@ const KINDS = {
   StandardScaler,
   MinMaxScaler,
   SimpleImputer,
+  TargetEncoder,
   CountVectorizer,
   TfidfVectorizer,
 };

@@ -139,31 +139,21 @@ export class Pipeline<Steps extends readonly Learner[] = readonly Learner[], L e
 
   /** Fits each step on what the one before gives. `sampleWeight` and `onProgress` go to the estimator. */
   fit<M extends Label>(X: TableLike, y?: Targets<M>, options?: FitOptions): Pipeline<Steps, M> {
-    const { sampleWeight, onProgress } = resolveFitOptions(this.kind, options);
-    // With no estimator to check y, options in its place would go unseen.
-    if (this.task === 'transform') refuseOptions('fit', [X, y], 1, this);
-    const { steps, rows } = this.fitTransformers(X, y);
-    const last = steps[steps.length - 1];
-    if (last instanceof Estimator) last.fit(rowsFor(last, rows), y, { sampleWeight, onProgress });
-    if (this.task === 'transform') {
-      if (sampleWeight) throw invalidOption('This Pipeline has no estimator to take sampleWeight.');
-      onProgress?.({ done: 1, total: 1 });
-    }
-    this.parts = Object.freeze(steps);
+    this.fitSteps(X, y, options);
     return this as unknown as Pipeline<Steps, M>;
   }
 
   /** What the transformers make of `X`. */
   transform(X: TableLike): PipelineOutput {
     refuseOptions('transform', arguments, 1, this);
-    const last = this.transformers.at(-1);
-    if (!last) throw invalidOption('This Pipeline has no transformer.');
+    const last = this.lastTransformer;
     return last.present(last.pass(passThrough(this.transformers.slice(0, -1), X)), X) as PipelineOutput;
   }
 
-  /** `fit`, and then `transform`. */
+  /** Fits, and gives what the transformers made of `X` for the fit. A `TargetEncoder`'s columns are cross-fitted. */
   fitTransform(X: TableLike, y?: Targets, options?: FitOptions): PipelineOutput {
-    return this.fit(X, y, options).transform(X);
+    const rows = this.fitSteps(X, y, options);
+    return this.lastTransformer.present(rows, X) as PipelineOutput;
   }
 
   /** An unfitted copy. Name a step's option as `'KNeighborsClassifier.nNeighbors'`. */
@@ -186,7 +176,10 @@ export class Pipeline<Steps extends readonly Learner[] = readonly Learner[], L e
   fitTransformers(X: Input, y: Targets | undefined): { steps: Learner[]; rows: Samples } {
     const steps = this.parts.map((step) => step.clone());
     let rows = readSamples(this, X);
-    for (const step of steps) if (step instanceof Transformer) rows = step.fitAndPass(rows, { y, task: this.task });
+    for (const [i, step] of steps.entries()) {
+      const encodesStrings = steps.slice(i + 1).some((later) => later.encodesCategories);
+      if (step instanceof Transformer) rows = step.fitAndPass(rows, { y, task: this.task, encodesStrings });
+    }
     return { steps, rows };
   }
 
@@ -276,6 +269,28 @@ export class Pipeline<Steps extends readonly Learner[] = readonly Learner[], L e
     const states = saved.objects('steps');
     saved.check('steps', states.length === this.parts.length, `of length ${this.parts.length}`);
     for (const [i, step] of this.parts.entries()) step.loadState(states[i]);
+  }
+
+  /** Gives the rows that the last transformer passed on. */
+  private fitSteps(X: TableLike, y: Targets | undefined, options: FitOptions | undefined): Samples {
+    const { sampleWeight, onProgress } = resolveFitOptions(this.kind, options);
+    // With no estimator to check y, options in its place would go unseen.
+    if (this.task === 'transform') refuseOptions('fit', [X, y], 1, this);
+    const { steps, rows } = this.fitTransformers(X, y);
+    const last = steps[steps.length - 1];
+    if (last instanceof Estimator) last.fit(rowsFor(last, rows), y, { sampleWeight, onProgress });
+    if (this.task === 'transform') {
+      if (sampleWeight) throw invalidOption('This Pipeline has no estimator to take sampleWeight.');
+      onProgress?.({ done: 1, total: 1 });
+    }
+    this.parts = Object.freeze(steps);
+    return rows;
+  }
+
+  private get lastTransformer(): Transformer {
+    const last = this.transformers.at(-1);
+    if (last) return last;
+    throw invalidOption('This Pipeline has no transformer.');
   }
 
   private get transformers(): Transformer[] {

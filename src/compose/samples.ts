@@ -13,6 +13,9 @@ export function readSamples(estimator: Estimator, X: Input, policy: CellPolicy =
   if (estimator.takesColumns) return readColumns(X);
   if (estimator.takesText) return Documents.read(X);
   if (isSparse(X)) return new CheckedSparse(readSparse(X, Number.MAX_VALUE));
-  const { table, schema } = learnTable(X, estimator.listedCategories, policy);
+  const { table, schema } = learnTable(X, estimator.listedCategories, {
+    ...policy,
+    encodesStrings: estimator.encodesCategories,
+  });
   return new Encoded(table, schema);
 }

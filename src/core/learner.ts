@@ -56,6 +56,11 @@ export abstract class Learner<Options extends object = object> extends Configure
     return false;
   }
 
+  /** @internal Whether it is or holds an encoder, for which any strings are categories, however many. */
+  get encodesCategories(): boolean {
+    return this.components(false).some((part) => part instanceof Learner && part.encodesCategories);
+  }
+
   /** @internal How a pool can divide the fit. Without it, one worker does it all. */
   get splitFit(): SplitFit | undefined {
     return undefined;

@@ -8,6 +8,8 @@ export interface Supervision {
   readonly y: Targets | undefined;
   /** That of the pipeline's last step. */
   readonly task: Task;
+  /** Whether an encoder comes later, as in `CellPolicy`. */
+  readonly encodesStrings?: boolean;
 }
 
 /** What turns one X into another, having learnt how from training rows. */

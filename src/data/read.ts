@@ -21,6 +21,8 @@ export interface CellPolicy {
   readonly largestMagnitude: number;
   /** Without this, a category that training did not see has the code UNSEEN. */
   readonly onUnseen?: OnUnseen;
+  /** Whether an encoder will get the columns of strings, so that neither ids nor numerals among them are a mistake. */
+  readonly encodesStrings?: boolean;
 }
 
 /** Every finite number, and missing cells. */
@@ -139,9 +141,11 @@ function learnSource(
   source: Source,
   categoricalFeatures: readonly ColumnKey[],
   settled: ReadonlySet<ColumnKey> | undefined,
+  encodesStrings = false,
   exhaustive = false,
 ): { table: Table; schema: Schema } {
-  const again = (): { table: Table; schema: Schema } => learnSource(source, categoricalFeatures, settled, true);
+  const again = (): { table: Table; schema: Schema } =>
+    learnSource(source, categoricalFeatures, settled, encodesStrings, true);
   const { cols, names } = source.header(exhaustive);
   const isAbsent = (key: ColumnKey): boolean => (typeof key === 'number' ? key >= cols : !names?.includes(key));
   if (!exhaustive && (cols === 0 || categoricalFeatures.some(isAbsent))) return again();
@@ -154,7 +158,7 @@ function learnSource(
   const learner = new SchemaLearner(table.data, cols, names, listed);
   if (block) learner.findMissing();
   else if (!source.write(learner, !exhaustive)) return again();
-  return { table, schema: learner.finish(source.settled ?? settled) };
+  return { table, schema: learner.finish(source.settled ?? settled, encodesStrings) };
 }
 
 function readEncoded(X: Encoded, schema: Schema, policy: CellPolicy): Table {
@@ -177,7 +181,7 @@ export function learnTable(
   }
   const source = openSource(X);
   if (source.rows === 0) throw invalidData('X has no rows.');
-  const learnt = learnSource(source, categoricalFeatures, settledKinds(X as object));
+  const learnt = learnSource(source, categoricalFeatures, settledKinds(X as object), policy.encodesStrings);
   checkValues(learnt.table.data, learnt.schema, policy, X);
   return learnt;
 }

@@ -35,7 +35,9 @@ function readData(
 ): Data {
   // The workers look at the values, which spares this thread a pass.
   const samples = readSamples(estimator, X, UNCHECKED);
-  const targets = packTargets(estimator.task, y, samples.rows);
+  // Only a TargetEncoder knows what the y of a pipeline of transformers is, and labels keep any values whole.
+  const asLabels = estimator.task === 'transform' && y !== undefined && estimator.encodesCategories;
+  const targets = packTargets(asLabels ? 'classify' : estimator.task, y, samples.rows);
   const weights = sampleWeight && readWeights(sampleWeight, samples.rows);
   return { rows: job.use(job.payloads.ofRows(X, packRows(samples))), targets, weights };
 }

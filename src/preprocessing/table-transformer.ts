@@ -2,7 +2,7 @@ import type { Input } from '../core/input.js';
 import { Samples } from '../core/input.js';
 import { estimatorRules, type Rules, refuseOptions } from '../core/options.js';
 import type { Fields } from '../core/saved/fields.js';
-import { Transformer } from '../core/transformer.js';
+import { type Supervision, Transformer } from '../core/transformer.js';
 import type { ArrowTable, Cell, ColumnTable, EstimatorOptions, MatrixLike, TableLike } from '../core/types.js';
 import { settleKinds } from '../data/column-kinds.js';
 import { asLazyTable, tableOfColumns } from '../data/columns/column-table.js';
@@ -35,6 +35,37 @@ export const LARGEST_CELL = 1e300;
 const CELLS: CellPolicy = { allowMissing: true, largestMagnitude: LARGEST_CELL };
 
 type Read = { readonly table: Table; readonly schema: Schema };
+
+/** @internal A step's own result, in the form of the `original` X. */
+export function presentTable(
+  passed: Encoded,
+  original: TableLike,
+): Matrix | Cell[][] | Record<string, Cell>[] | ColumnTable {
+  const { table, schema } = passed;
+  if (schema.names && asLazyTable(original)) {
+    return tableOfColumns(schema.names.slice(), readColumns(passed).columns, passed.rows);
+  }
+  const { data, rows, cols } = table as OwnTable;
+  const { names, categories } = schema;
+  const isRecords = rows > 0 ? openSource(original).form === 'records' : names !== undefined && Array.isArray(original);
+  const worded = Array.from(categories.keys()).filter((j) =>
+    categories.get(j)?.values.some((v) => typeof v !== 'number'),
+  );
+  const cellAt = (row: number, column: number): Cell => {
+    const value = data[row * cols + column];
+    return Number.isNaN(value) ? null : (categories.get(column)?.values[value] ?? value);
+  };
+  if (isRecords || worded.length > 0) {
+    const lists = Array.from({ length: rows }, (_, row) => Array.from({ length: cols }, (_, j) => cellAt(row, j)));
+    if (!isRecords || !names) return settleKinds(lists, new Set(worded));
+    const records = lists.map((cells) => Object.fromEntries(names.map((name, j) => [name, cells[j]])));
+    return settleKinds(records, new Set(worded.map((j) => names[j])));
+  }
+  for (const column of categories.keys()) {
+    for (let row = 0; row < rows; row++) data[row * cols + column] = (cellAt(row, column) ?? Number.NaN) as number;
+  }
+  return new Matrix({ data, rows, cols, names: columnNamesOf(original as MatrixLike) && names });
+}
 
 /** A transformer that gives each cell of a table a new value. */
 export abstract class TableTransformer<Options extends TableTransformerOptions> extends Transformer<Options> {
@@ -80,8 +111,8 @@ export abstract class TableTransformer<Options extends TableTransformerOptions> 
   }
 
   /** @internal */
-  fitAndPass(X: Input): Encoded {
-    return this.changed(X, (table) => this.apply(table, X), this.learnFrom(X));
+  fitAndPass(X: Input, supervision?: Supervision): Encoded {
+    return this.changed(X, (table) => this.apply(table, X), this.learnFrom(X, supervision?.encodesStrings));
   }
 
   /** @internal */
@@ -91,31 +122,7 @@ export abstract class TableTransformer<Options extends TableTransformerOptions> 
 
   /** @internal */
   present(passed: Samples, original: TableLike): Matrix | Cell[][] | Record<string, Cell>[] | ColumnTable {
-    const { table, schema } = passed as Encoded;
-    if (schema.names && asLazyTable(original)) {
-      return tableOfColumns(schema.names.slice(), readColumns(passed).columns, passed.rows);
-    }
-    const { data, rows, cols } = table as OwnTable;
-    const { names, categories } = schema;
-    const isRecords =
-      rows > 0 ? openSource(original).form === 'records' : names !== undefined && Array.isArray(original);
-    const worded = Array.from(categories.keys()).filter((j) =>
-      categories.get(j)?.values.some((v) => typeof v !== 'number'),
-    );
-    const cellAt = (row: number, column: number): Cell => {
-      const value = data[row * cols + column];
-      return Number.isNaN(value) ? null : (categories.get(column)?.values[value] ?? value);
-    };
-    if (isRecords || worded.length > 0) {
-      const lists = Array.from({ length: rows }, (_, row) => Array.from({ length: cols }, (_, j) => cellAt(row, j)));
-      if (!isRecords || !names) return settleKinds(lists, new Set(worded));
-      const records = lists.map((cells) => Object.fromEntries(names.map((name, j) => [name, cells[j]])));
-      return settleKinds(records, new Set(worded.map((j) => names[j])));
-    }
-    for (const column of categories.keys()) {
-      for (let row = 0; row < rows; row++) data[row * cols + column] = (cellAt(row, column) ?? Number.NaN) as number;
-    }
-    return new Matrix({ data, rows, cols, names: columnNamesOf(original as MatrixLike) && names });
+    return presentTable(passed as Encoded, original);
   }
 
   /** @internal It may add to the levels of `schema`, which is its own. */
@@ -155,9 +162,9 @@ export abstract class TableTransformer<Options extends TableTransformerOptions> 
     this.model = { schema, state: this.loadLearnt(saved, schema) };
   }
 
-  private learnFrom(X: Input): Read {
+  private learnFrom(X: Input, encodesStrings = false): Read {
     const { categoricalFeatures } = this.options as Required<TableTransformerOptions>;
-    const { table, schema } = learnTable(X, categoricalFeatures, CELLS);
+    const { table, schema } = learnTable(X, categoricalFeatures, { ...CELLS, encodesStrings });
     this.model = { schema, state: this.learn(table, schema) };
     return { table, schema };
   }

@@ -25,6 +25,7 @@ import {
   SGDRegressor,
   SimpleImputer,
   StandardScaler,
+  TargetEncoder,
   TfidfVectorizer,
 } from '../../src/index.js';
 
@@ -110,6 +111,7 @@ export const TRANSFORMERS = [
   { Type: StandardScaler, task: 'transform', other: { withMean: false } },
   { Type: MinMaxScaler, task: 'transform', options: { featureRange: [-1, 1] }, other: { clip: true } },
   { Type: SimpleImputer, task: 'transform', other: { strategy: 'median' } },
+  { Type: TargetEncoder, task: 'transform', crossFits: true, other: { smooth: 2 } },
   { Type: CountVectorizer, task: 'text', options: { ngramRange: [1, 2] }, other: { minDf: 2 } },
   { Type: TfidfVectorizer, task: 'text', options: { stopWords: ['red'] }, other: { norm: 'l1' } },
 ].map(complete);

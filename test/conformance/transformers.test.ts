@@ -4,9 +4,9 @@ import { expectError } from '../support/helpers.js';
 import { TRANSFORMERS } from './estimators.js';
 import { makeSample } from './sample.js';
 
-describe.each(TRANSFORMERS)('$kind', ({ Type, kind, task, options, other }) => {
-  const { records: X } = makeSample(task);
-  const { records: Q } = makeSample(task, 20, 1);
+describe.each(TRANSFORMERS)('$kind', ({ Type, kind, task, options, other, crossFits }) => {
+  const { records: X, y } = makeSample(task);
+  const { records: Q, y: yOfQ } = makeSample(task, 20, 1);
 
   it('checks its options at once', () => {
     expectError(() => new Type({ nonsense: 1 }), 'INVALID_OPTION', /no option "nonsense"/);
@@ -17,27 +17,31 @@ describe.each(TRANSFORMERS)('$kind', ({ Type, kind, task, options, other }) => {
   });
 
   it('clones to one that is not fitted', () => {
-    const copy = new Type(options).fit(X).clone(other);
+    const copy = new Type(options).fit(X, y).clone(other);
     expect(copy.options).toMatchObject({ ...options, ...other });
     for (const use of [() => copy.transform(Q), () => copy.save()]) expectError(use, 'NOT_FITTED', kind);
   });
 
   it('gives from fitTransform what fit and transform give, and leaves its input alone', () => {
     const given = structuredClone(X);
-    expect(new Type(options).fitTransform(given)).toEqual(new Type(options).fit(Q).fit(X).transform(given));
+    const transformer = new Type(options);
+    const atOnce = transformer.fitTransform(given, y);
+    const expected = new Type(options).fit(Q, yOfQ).fit(X, y).transform(given);
+    // Cross-fitted rows differ by design, but what was learnt does not.
+    expect(crossFits ? transformer.transform(given) : atOnce).toEqual(expected);
     expect(given).toEqual(X);
   });
 
   it('keeps what it learnt when a fit throws', () => {
-    const fitted = new Type(options).fit(X);
+    const fitted = new Type(options).fit(X, y);
     const before = fitted.transform(Q);
-    expectError(() => fitted.fit([]), 'INVALID_DATA', /no rows/);
-    expectError(() => fitted.fit(Q.with(3, 7)), 'INVALID_DATA', /Row 3/);
+    expectError(() => fitted.fit([], []), 'INVALID_DATA', /no rows/);
+    expectError(() => fitted.fit(Q.with(3, 7), yOfQ), 'INVALID_DATA', /Row 3/);
     expect(fitted.transform(Q)).toEqual(before);
   });
 
   it('loads whole from bytes and from JSON', () => {
-    const fitted = new Type(options).fit(X);
+    const fitted = new Type(options).fit(X, y);
     for (const again of [load(fitted.save(), { backend: 'ts' }), Type.load(JSON.stringify(fitted))]) {
       expect(again).toBeInstanceOf(Type);
       expect(again.transform(Q)).toEqual(fitted.transform(Q));

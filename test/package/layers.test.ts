@@ -19,7 +19,7 @@ const LAYERS = [
     'src/backend/boosting.ts',
   ],
   ['src/backend/wasm/', 'src/backend/reference/'],
-  ['src/backend/select.ts', 'src/numeric/', 'src/supervised.ts'],
+  ['src/backend/select.ts', 'src/numeric/', 'src/supervised.ts', 'src/selection/splitters.ts'],
   ['src/loss/'],
   ['src/neighbors/', 'src/tree/', 'src/linear/', 'src/bayes/', 'src/text/', 'src/preprocessing/'],
   ['src/forest/', 'src/boosting/'],
