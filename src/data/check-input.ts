@@ -18,6 +18,15 @@ import { isSparse, readSparse } from './sparse-matrix.js';
 /** Judges a cell that is not missing. */
 export type CellCheck = (cell: unknown) => 'unseen category' | 'wrong type' | undefined;
 
+/** How the steps after some step judge a column that it passes on, by its name. Nothing, if they do not read it. */
+export type LaterChecks = (name: string) => CellCheck | undefined;
+
+/** A step that reads its columns otherwise than its schema says. */
+export interface Judge {
+  /** Nothing, if neither it nor a later step reads the column. */
+  checkOf(column: number, later: LaterChecks): CellCheck | undefined;
+}
+
 export const checkNumber: CellCheck = (cell) => (Number.isFinite(asNumber(cell)) ? undefined : 'wrong type');
 
 export function categoryCheck(levels: Levels): CellCheck {

@@ -3,10 +3,20 @@
 import { invalidData, invalidOption } from '../core/errors.js';
 import { type Input, Samples } from '../core/input.js';
 import type { Fields } from '../core/saved/fields.js';
-import { type Baselines, oneHot, oneHotNames, oneHotWidth, sparseOneHot } from './one-hot.js';
+import { asColumns } from './columns/column-table.js';
+import {
+  type Baselines,
+  expandCodes,
+  layoutOf,
+  type OneHotLayout,
+  oneHot,
+  oneHotNames,
+  oneHotWidth,
+  sparseOneHot,
+} from './one-hot.js';
 import { type CellPolicy, checkValues, learnTable, readTable, UNCHECKED } from './read.js';
 import { Schema } from './schema.js';
-import { type Design, isSparse, readSparse } from './sparse-matrix.js';
+import { type Design, denseRows, isSparse, readSparse, type SparseRows } from './sparse-matrix.js';
 import type { Table } from './table.js';
 
 /** Weight × value × value, summed over the most rows allowed, stays finite. */
@@ -39,6 +49,11 @@ function checkingLate<Result>(table: Table, schema: Schema, work: (vouch: Vouch)
   }
 }
 
+/** Whether its cells have been checked, or are few enough to be checked as they are read. */
+function isChecked(X: Input): boolean {
+  return X instanceof Samples || isSparse(X) || asColumns(X) !== undefined;
+}
+
 function needsNoCheck(): void {
   // The rows were checked as they were read.
 }
@@ -58,6 +73,7 @@ export class Encoding {
   private readonly baselines: Baselines;
   private readonly takesSparse: boolean;
   private readonly isSparse: boolean;
+  private layout: OneHotLayout | undefined;
 
   constructor(schema: Schema, { penalised, fitIntercept, takesSparse, staysDense }: EncodingOptions) {
     this.schema = schema;
@@ -70,6 +86,13 @@ export class Encoding {
   }
 
   static learn(X: Input, options: EncodingOptions): { encoding: Encoding; design: Design } {
+    const learnt = options.takesSparse && asColumns(X)?.learnSparse?.(options.categoricalFeatures, CELLS);
+    if (learnt) {
+      const encoding = new Encoding(learnt.schema, options);
+      const design = encoding.expandSparse(learnt.cells);
+      const staysSparse = design.rows * design.cols >= SPARSE_WIDENING * design.data.length;
+      return { encoding, design: staysSparse ? design : denseRows(design) };
+    }
     if (!options.takesSparse || !isSparse(X)) {
       const { table, schema } = learnTable(X, options.categoricalFeatures, CELLS);
       const encoding = new Encoding(schema, options);
@@ -89,7 +112,7 @@ export class Encoding {
     options: EncodingOptions,
     work: (encoding: Encoding, design: Design, vouch: Vouch) => Result,
   ): Result {
-    if (X instanceof Samples || isSparse(X)) {
+    if (isChecked(X)) {
       const { encoding, design } = Encoding.learn(X, options);
       return work(encoding, design, needsNoCheck);
     }
@@ -110,6 +133,8 @@ export class Encoding {
 
   read(X: Input): Design {
     const { schema } = this;
+    const cells = this.takesSparse && asColumns(X)?.readSparse?.(schema, CELLS);
+    if (cells) return this.expandSparse(cells);
     if (!this.takesSparse || !isSparse(X)) return this.expand(readTable(X, schema, CELLS));
     if (schema.categories.size > 0) throw invalidData('X is a SparseMatrix, but the model was fitted on categories.');
     const design = readSparse(X, LARGEST_VALUE);
@@ -120,9 +145,14 @@ export class Encoding {
 
   /** As `read`, for such work as `learnFor` takes. */
   readFor<Result>(X: Input, work: (design: Design, vouch: Vouch) => Result): Result {
-    if (X instanceof Samples || isSparse(X)) return work(this.read(X), needsNoCheck);
+    if (isChecked(X)) return work(this.read(X), needsNoCheck);
     const table = readTable(X, this.schema, UNCHECKED);
     return checkingLate(table, this.schema, (vouch) => work(this.expand(table), vouch));
+  }
+
+  private expandSparse(cells: SparseRows): SparseRows {
+    this.layout ??= layoutOf(this.schema, this.baselines);
+    return expandCodes(cells, this.layout);
   }
 
   private expand(table: Table): Design {

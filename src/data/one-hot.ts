@@ -44,10 +44,16 @@ export function oneHot(table: Table, schema: Schema, baselines?: Baselines): Tab
   return { data, rows, cols };
 }
 
-/** As `oneHot`, without the zeros of the categories. A numeric column is stored in every row. */
-export function sparseOneHot({ data: cells, rows, cols }: Table, schema: Schema, baselines: Baselines): SparseRows {
-  checkTableSize('X, one-hot encoded,', rows, cols, 12);
-  // For each column: its first code that has a column, or −1 if it is numeric; and the column that code 0 would have.
+export interface OneHotLayout {
+  /** Each column's first code that has a column, or −1 if it is numeric. */
+  readonly firstCodes: Int32Array;
+  /** The column that its code 0 would have. */
+  readonly starts: Int32Array;
+  readonly width: number;
+}
+
+export function layoutOf(schema: Schema, baselines: Baselines): OneHotLayout {
+  const { cols } = schema;
   const [firstCodes, starts] = [new Int32Array(cols), new Int32Array(cols)];
   let width = 0;
   for (let j = 0; j < cols; j++) {
@@ -56,6 +62,30 @@ export function sparseOneHot({ data: cells, rows, cols }: Table, schema: Schema,
     starts[j] = width - skipped;
     width = starts[j] + (schema.categories.get(j)?.size ?? 1);
   }
+  return { firstCodes, starts, width };
+}
+
+/** Expands the codes among sparse cells, in place. */
+export function expandCodes(cells: SparseRows, { firstCodes, starts, width }: OneHotLayout): SparseRows {
+  const { data, indices, indptr, rows } = cells;
+  let count = 0;
+  for (let row = 0, at = 0; row < rows; row++) {
+    for (; at < indptr[row + 1]; at++) {
+      const [j, value] = [indices[at], data[at]];
+      const isCode = firstCodes[j] >= 0;
+      if (isCode && value < firstCodes[j]) continue;
+      data[count] = isCode ? 1 : value;
+      indices[count++] = starts[j] + (isCode ? value : 0);
+    }
+    indptr[row + 1] = count;
+  }
+  return { data: data.subarray(0, count), indices: indices.subarray(0, count), indptr, rows, cols: width };
+}
+
+/** As `oneHot`, without the zeros of the categories. A numeric column is stored in every row. */
+export function sparseOneHot({ data: cells, rows, cols }: Table, schema: Schema, baselines: Baselines): SparseRows {
+  checkTableSize('X, one-hot encoded,', rows, cols, 12);
+  const { firstCodes, starts, width } = layoutOf(schema, baselines);
   const [data, indices, indptr] = [
     new Float64Array(cells.length),
     new Int32Array(cells.length),

@@ -2,12 +2,12 @@
 // a page fault for every 4 KB, and a large one makes the engine collect the caller's whole heap.
 
 import type { Input } from '../core/input.js';
+import { asColumns } from './columns/column-table.js';
 import { checkTableSize } from './limits.js';
-import { type CellPolicy, readSource, readTable, UNCHECKED } from './read.js';
+import { type CellPolicy, readSource, readTable } from './read.js';
 import type { Schema } from './schema.js';
 import { openSource } from './source.js';
-import { SparseSource } from './sources/sparse.js';
-import { isSparse, readSparse, type SparseRows } from './sparse-matrix.js';
+import { isSparse, readSparse, type SparseRows, scatterRows } from './sparse-matrix.js';
 import type { Table } from './table.js';
 
 /** 2 MiB: enough rows to share each tree while it is in the cache. */
@@ -28,18 +28,16 @@ function withOneRow<Result>(X: readonly unknown[], schema: Schema, policy: CellP
 }
 
 /** Only one block has its zeros at a time, so the table limit does not apply. */
-function mapSparseRows(X: SparseRows, schema: Schema, width: number, work: Work<ArrayLike<number>>): Float64Array {
+function mapSparseRows(X: SparseRows, width: number, work: Work<ArrayLike<number>>): Float64Array {
   checkTableSize('The result', X.rows, 1, 8 * width);
-  new SparseSource(X, 0, 0).match(schema.cols);
-  const blockRows = Math.min(Math.ceil(CELLS_PER_BLOCK / schema.cols), X.rows);
-  const room = new Float64Array(blockRows * schema.cols);
+  const blockRows = Math.min(Math.ceil(CELLS_PER_BLOCK / X.cols), X.rows);
+  const room = new Float64Array(blockRows * X.cols);
   const results = new Float64Array(X.rows * width);
   for (let first = 0; first < X.rows; first += blockRows) {
-    const source = new SparseSource(X, first, Math.min(first + blockRows, X.rows));
-    results.set(
-      work(readSource(source, schema, UNCHECKED, room.subarray(0, source.rows * schema.cols))),
-      first * width,
-    );
+    const rows = Math.min(blockRows, X.rows - first);
+    const data = room.subarray(0, rows * X.cols);
+    scatterRows(X, first, first + rows, first > 0 ? data.fill(0) : data);
+    results.set(work({ data, rows, cols: X.cols, borrowed: true }), first * width);
   }
   return results;
 }
@@ -52,9 +50,12 @@ export function mapRows<Result extends ArrayLike<number>>(
   width: number,
   work: Work<Result>,
 ): Result | Float64Array {
-  if (isSparse(X) && policy.allowMissing)
-    return mapSparseRows(readSparse(X, policy.largestMagnitude), schema, width, work);
-  if (!Array.isArray(X)) return work(readTable(X, schema, policy));
+  if (isSparse(X) && X.cols === schema.cols && schema.categories.size === 0)
+    return mapSparseRows(readSparse(X, policy.largestMagnitude), width, work);
+  if (!Array.isArray(X)) {
+    const cells = asColumns(X)?.readSparse?.(schema, policy);
+    return cells ? mapSparseRows(cells, width, work) : work(readTable(X, schema, policy));
+  }
   if (X.length === 1) return withOneRow(X, schema, policy, work);
   const blockRows = Math.ceil(CELLS_PER_BLOCK / schema.cols);
   if (X.length <= 2 * blockRows) return work(readTable(X, schema, policy));

@@ -6,6 +6,9 @@ import { originalRow, Samples } from '../core/input.js';
 import type { Label } from '../core/types.js';
 import { plainCell } from './cells.js';
 import { COPIES_FORGET, type ColumnKey, isWord, listedColumns, settledKinds } from './column-kinds.js';
+import type { CodedColumn } from './columns/column.js';
+import { asColumns } from './columns/column-table.js';
+import type { Columns } from './columns/columns.js';
 import { Encoded, type OnUnseen } from './encoded.js';
 import { SchemaLearner } from './infer.js';
 import { isMissing, Levels } from './levels.js';
@@ -13,6 +16,7 @@ import { checkTableSize } from './limits.js';
 import { badCell, cellLabel, Schema } from './schema.js';
 import { openSource } from './source.js';
 import type { CellWriter, Names, Source } from './sources/types.js';
+import { denseRows } from './sparse-matrix.js';
 import { type FloatArray, sumOfMagnitudes, type Table, UNSEEN } from './table.js';
 
 /** What a kind of model can take. */
@@ -169,6 +173,10 @@ function readEncoded(X: Encoded, schema: Schema, policy: CellPolicy): Table {
   return table;
 }
 
+function listedIn({ columns }: Columns): number[] {
+  return Array.from(columns.keys()).filter((j) => (columns[j] as CodedColumn).isListed);
+}
+
 /** Reads training data, and settles its columns. */
 export function learnTable(
   X: Input,
@@ -179,9 +187,13 @@ export function learnTable(
     const schema = X.ownSchema(categoricalFeatures);
     return { table: readEncoded(X, schema, policy), schema };
   }
+  const columns = asColumns(X);
+  const sparse = columns?.learnSparse?.(categoricalFeatures, policy);
+  if (sparse) return { table: denseRows(sparse.cells), schema: sparse.schema };
   const source = openSource(X);
   if (source.rows === 0) throw invalidData('X has no rows.');
-  const learnt = learnSource(source, categoricalFeatures, settledKinds(X as object), policy.encodesStrings);
+  const listed = columns ? [...categoricalFeatures, ...listedIn(columns)] : categoricalFeatures;
+  const learnt = learnSource(source, listed, settledKinds(X as object), policy.encodesStrings);
   checkValues(learnt.table.data, learnt.schema, policy, X);
   return learnt;
 }
@@ -189,6 +201,8 @@ export function learnTable(
 /** Reads data for a fitted model. */
 export function readTable(X: Input, schema: Schema, policy: CellPolicy): Table {
   if (X instanceof Encoded) return readEncoded(X, schema, policy);
+  const cells = asColumns(X)?.readSparse?.(schema, policy);
+  if (cells) return denseRows(cells);
   if (!(X instanceof Samples)) return readSource(openSource(X), schema, policy);
   const table = readSource(openSource(X), schema, { ...UNCHECKED, onUnseen: policy.onUnseen });
   checkValues(table.data, schema, policy, X);

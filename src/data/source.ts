@@ -25,7 +25,7 @@ export function openSource(X: unknown): Source {
       `Row 0 is ${describe(X[0])}, not an array or a record. Write one row as [[1, 2]] and one column as [[1], [2]].${hint}`,
     );
   }
-  if (X instanceof Columns) return new ColumnSource(X, X.columns.length);
+  if (X instanceof Columns) return new ColumnSource(X, X.cols);
   const table = asLazyTable(X);
   if (table) return new ColumnSource(table, table.names.length);
   if (!isRecord(X) || !('data' in X)) {

@@ -5,13 +5,14 @@ import type { Samples } from '../core/input.js';
 import { Fields } from '../core/saved/fields.js';
 import type { Label, Targets } from '../core/types.js';
 import { isDate } from '../data/cells.js';
-import type { Column } from '../data/columns/column.js';
+import type { CodedColumn } from '../data/columns/column.js';
 import { Columns } from '../data/columns/columns.js';
+import { type Part, sideBySide } from '../data/columns/partly-sparse.js';
 import { Encoded, extentOf } from '../data/encoded.js';
-import { isLabel } from '../data/levels.js';
+import { isLabel, Levels } from '../data/levels.js';
 import { Schema } from '../data/schema.js';
 import type { Names } from '../data/sources/types.js';
-import { CheckedSparse, type SparseRows } from '../data/sparse-matrix.js';
+import { CheckedSparse, isSparse, type SparseRows } from '../data/sparse-matrix.js';
 import type { Table } from '../data/table.js';
 import { learnLabels, readTargets } from '../data/targets.js';
 import { Documents } from '../text/documents.js';
@@ -23,7 +24,7 @@ export type PackedRows = { readonly origins?: Int32Array } & (
       /** Left out if it is that of the model that reads the rows. */
       readonly schema?: object;
     }
-  | { readonly form: 'columns'; readonly names: Names; readonly columns: readonly Column[]; readonly rows: number }
+  | { readonly form: 'columns'; readonly names: Names; readonly parts: readonly Part[]; readonly rows: number }
   | { readonly form: 'sparse'; readonly matrix: SparseRows }
   | { readonly form: 'text'; readonly texts: readonly string[] }
 );
@@ -46,13 +47,29 @@ function unpackCell(cell: PackedCell): unknown {
   return cell.bigint === undefined ? cell : BigInt(cell.bigint);
 }
 
-function packColumn(column: Column): Column {
-  if (column.form === 'codes') return { ...column, values: column.values.map(packCell) };
+/** A few rows of a column of text should not bring every other row's document. */
+function withOwnValues(column: CodedColumn): CodedColumn {
+  if (column.values.length <= column.codes.length) return column;
+  const used = new Levels<number>();
+  const codes = column.codes.map((code) => (code < 0 ? -1 : used.add(code)));
+  return { ...column, codes, values: used.values.map((code) => column.values[code]) };
+}
+
+function packSparse({ data, indices, indptr, rows, cols }: SparseRows): SparseRows {
+  return { data, indices, indptr, rows, cols };
+}
+
+function packPart(column: Part): Part {
+  if (isSparse(column)) return packSparse(column);
+  if (column.form === 'codes') {
+    const own = withOwnValues(column);
+    return { ...own, values: own.values.map(packCell) };
+  }
   return column.values instanceof Float64Array ? column : { ...column, values: new Float64Array(column.values) };
 }
 
-function unpackColumn(column: Column): Column {
-  return column.form === 'codes' ? { ...column, values: (column.values as PackedCell[]).map(unpackCell) } : column;
+function unpackPart(part: Part): Part {
+  return 'codes' in part ? { ...part, values: (part.values as PackedCell[]).map(unpackCell) } : part;
 }
 
 /** Shares the arrays of `samples`. */
@@ -62,8 +79,8 @@ export function packRows(samples: Samples, known?: Schema): PackedRows {
     return { form: 'text', texts: origins ? Array.from(origins, (row) => samples.texts[row]) : samples.texts };
   }
   if (samples instanceof Columns) {
-    const { names, columns, rows } = samples;
-    return { form: 'columns', names, columns: columns.map(packColumn), rows, origins };
+    const { names, parts, rows } = samples;
+    return { form: 'columns', names, parts: parts.map(packPart), rows, origins };
   }
   if (samples instanceof Encoded) {
     return {
@@ -73,8 +90,7 @@ export function packRows(samples: Samples, known?: Schema): PackedRows {
       origins,
     };
   }
-  const { data, indices, indptr, rows, cols } = samples as CheckedSparse;
-  return { form: 'sparse', matrix: { data, indices, indptr, rows, cols }, origins };
+  return { form: 'sparse', matrix: packSparse(samples as CheckedSparse), origins };
 }
 
 function unpackSchema(saved: object): Schema {
@@ -84,7 +100,7 @@ function unpackSchema(saved: object): Schema {
 export function unpackRows(packed: PackedRows, known?: Schema): Samples {
   if (packed.form === 'text') return Documents.read(packed.texts);
   if (packed.form === 'columns')
-    return new Columns(packed.names, packed.columns.map(unpackColumn), packed.rows, packed.origins);
+    return sideBySide(packed.names as string[], packed.parts.map(unpackPart), packed.rows, packed.origins);
   if (packed.form === 'sparse') return new CheckedSparse(packed.matrix, packed.origins);
   const { table, schema, origins } = packed;
   // Training rows may be read by many fits, and queries only once.

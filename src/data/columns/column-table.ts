@@ -5,6 +5,7 @@ import type { ArrowTable, ArrowVector, Cell, ColumnTable } from '../../core/type
 import { checkTableSize } from '../limits.js';
 import { isArrowTable, isArrowVector, readArrowVector } from './arrow.js';
 import { type Column, cellsIn, columnOfCells, takeColumn } from './column.js';
+import { Columns } from './columns.js';
 
 /** Named columns, each of which is read when it is first wanted. A column that no model uses may then be of any type. */
 export class LazyTable implements ColumnTable {
@@ -38,6 +39,25 @@ export class LazyTable implements ColumnTable {
   take(rows: Int32Array): LazyTable {
     return new LazyTable(this.names.slice(), rows.length, (index) => takeColumn(this.columnAt(index), rows));
   }
+}
+
+/** What a transformer passed on, as users get it. Models read the rows inside, whose sparse blocks therefore stay so. */
+export class PassedTable extends LazyTable {
+  readonly passed: Columns;
+
+  constructor(passed: Columns) {
+    super((passed.names as string[]).slice(), passed.rows, (index) => passed.columnAt(index));
+    this.passed = passed.withParts(passed.parts, passed.rows);
+  }
+
+  override take(rows: Int32Array): LazyTable {
+    return new PassedTable(this.passed.take(rows));
+  }
+}
+
+/** X, if it is checked columns or a table of them. */
+export function asColumns(X: unknown): Columns | undefined {
+  return X instanceof Columns ? X : X instanceof PassedTable ? X.passed : undefined;
 }
 
 /** Each column must have `rows` cells. */

@@ -24,6 +24,8 @@ export interface CodedColumn {
   readonly values: readonly unknown[];
   /** Whether it is categorical even in rows whose cells are all missing, or all read as numbers. */
   readonly isCategorical: boolean;
+  /** Whether it is to be read as if `categoricalFeatures` listed it, whatever its cells are. */
+  readonly isListed?: boolean;
 }
 
 export type Column = NumberColumn | CodedColumn;
@@ -62,6 +64,11 @@ function codesIn(cells: ArrayLike<unknown>): CodedColumn {
     codes[row] = code;
   }
   return codedColumn(codes, Array.from(known.keys()));
+}
+
+/** The same cells, as categories. */
+export function asListed(column: Column): CodedColumn {
+  return { ...(column.form === 'codes' ? column : codesIn(column.values)), isCategorical: true, isListed: true };
 }
 
 /** A typed array of numbers is shared, and any other list copied. */

@@ -53,7 +53,7 @@ function columnsOfEncoded({ table: { data, rows, cols }, schema, origins }: Enco
     const levels = schema.categories.get(j);
     if (!levels) return numberColumn(values);
     const codes = Int32Array.from(values, (code) => (code >= 0 ? code : -1));
-    return { form: 'codes', codes, values: levels.values.slice(), isCategorical: true };
+    return { form: 'codes', codes, values: levels.values.slice(), isCategorical: true, isListed: true };
   });
   return new Columns(schema.names, columns, rows, origins);
 }
