@@ -17,6 +17,7 @@ import { SGDRegressor } from './linear/sgd-regressor.js';
 import { KNeighborsClassifier } from './neighbors/k-neighbors-classifier.js';
 import { KNeighborsRegressor } from './neighbors/k-neighbors-regressor.js';
 import { NearestNeighbors } from './neighbors/nearest-neighbors.js';
+import { DateFeatures } from './preprocessing/date-features.js';
 import { MinMaxScaler } from './preprocessing/min-max-scaler.js';
 import { SimpleImputer } from './preprocessing/simple-imputer.js';
 import { StandardScaler } from './preprocessing/standard-scaler.js';
@@ -49,7 +50,11 @@ const KINDS = {
   StandardScaler,
   MinMaxScaler,
   SimpleImputer,
+<<<<<<< HEAD
   TargetEncoder,
+=======
+  DateFeatures,
+>>>>>>> 48c8ec5 (Add DateFeatures)
   CountVectorizer,
   TfidfVectorizer,
 };

@@ -12,14 +12,19 @@ export type ColumnKey = string | number;
 export const NUMERAL = /^[+-]?(\d+(\.\d*)?|\.\d+)(e[+-]?\d+)?$/i;
 export const MISSING_MARK = /^(|\?|na|#?n\/a|nan|null)$/i;
 
-export function listedColumns(listed: readonly ColumnKey[], names: Names, cols: number): Set<number> {
+export function listedColumns(
+  listed: readonly ColumnKey[],
+  names: Names,
+  cols: number,
+  option = 'categoricalFeatures',
+): Set<number> {
   return new Set(
     listed.map((entry) => {
       const column = typeof entry === 'number' ? entry : (names?.indexOf(entry) ?? -1);
       if (column >= 0 && column < cols) return column;
       const hint =
         typeof entry === 'string' && names ? didYouMean(entry, names) : ` Its columns are numbered 0 to ${cols - 1}.`;
-      throw invalidOption(`categoricalFeatures lists ${describe(entry)}, which is not a column of X.${hint}`);
+      throw invalidOption(`${option} lists ${describe(entry)}, which is not a column of X.${hint}`);
     }),
   );
 }

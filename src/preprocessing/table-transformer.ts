@@ -23,7 +23,7 @@ export type Transformed<X> = X extends MatrixLike | readonly ArrayLike<number | 
   ? Matrix
   : X extends ColumnTable | ArrowTable
     ? ColumnTable
-    : X extends readonly ArrayLike<Cell>[]
+    : X extends readonly ArrayLike<Cell | Date | bigint>[]
       ? Matrix | Cell[][]
       : Record<string, Cell>[];
 

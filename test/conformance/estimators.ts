@@ -3,6 +3,7 @@ import {
   BernoulliNB,
   CategoricalNB,
   CountVectorizer,
+  DateFeatures,
   DecisionTreeClassifier,
   DecisionTreeRegressor,
   GaussianNB,
@@ -112,6 +113,12 @@ export const TRANSFORMERS = [
   { Type: MinMaxScaler, task: 'transform', options: { featureRange: [-1, 1] }, other: { clip: true } },
   { Type: SimpleImputer, task: 'transform', other: { strategy: 'median' } },
   { Type: TargetEncoder, task: 'transform', crossFits: true, other: { smooth: 2 } },
+  {
+    Type: DateFeatures,
+    task: 'transform',
+    options: { columns: [0], timeZone: 'America/Lima' },
+    other: { parts: ['hour'] },
+  },
   { Type: CountVectorizer, task: 'text', options: { ngramRange: [1, 2] }, other: { minDf: 2 } },
   { Type: TfidfVectorizer, task: 'text', options: { stopWords: ['red'] }, other: { norm: 'l1' } },
 ].map(complete);

@@ -1,0 +1,75 @@
+// From a column of dates to columns of numbers.
+
+import { describe, invalidData } from '../core/errors.js';
+import { originalRow } from '../core/input.js';
+import { asNumber, isDate } from '../data/cells.js';
+import { type Column, cellIn, numberColumn } from '../data/columns/column.js';
+import type { Columns } from '../data/columns/columns.js';
+import { endOfClock, isIsoDate, isoTime } from '../data/iso-dates.js';
+import { cellLabel } from '../data/schema.js';
+import type { TimeZone } from './time-zone.js';
+
+/** A number that `DateFeatures` makes of a date. */
+export type DatePart = 'time' | 'year' | 'month' | 'day' | 'weekday' | 'hour';
+
+export const DATE_PARTS: readonly DatePart[] = ['time', 'year', 'month', 'day', 'weekday', 'hour'];
+
+/** The starts of the years 0 and 10000. A number outside them is probably in the wrong unit. */
+const EARLIEST = -62_167_219_200_000;
+const LATEST = 253_402_300_800_000;
+
+/**
+ * Every fold keeps the whole column's `isDate` and `values`, so all get the same answer. Half is enough, so that a
+ * stray cell is an error and does not turn the dates into categories.
+ */
+export function holdsDates(column: Column): boolean {
+  if (column.form === 'numbers') return column.isDate;
+  let wanted = column.values.length / 2;
+  return column.values.some((value) => (isIsoDate(value) || isDate(value)) && --wanted <= 0);
+}
+
+/** NaN for what is no date. Finer units are dropped, as a `Date` drops them, so that every form of X agrees. */
+function timeOf(cell: unknown): number {
+  const time = typeof cell === 'number' ? cell : asNumber(cell);
+  if (typeof time === 'number') return time >= EARLIEST && time < LATEST ? Math.floor(time) : Number.NaN;
+  return isIsoDate(cell) ? isoTime(cell) : Number.NaN;
+}
+
+function notADate(X: Columns, row: number, j: number): Error {
+  const cell = cellIn(X.columns[j], row);
+  const shown = isDate(cell) ? `a Date of ${cell.getTime()} milliseconds` : describe(cell);
+  return invalidData(
+    `${cellLabel(X.names, originalRow(X, row), j)} is ${shown}, which is not a date in the years 0 to 9999. Give a ` +
+      'Date, milliseconds since 1970, an ISO 8601 string such as "2021-04-25T14:30", or null for a missing cell.',
+  );
+}
+
+/** The `parts` of column `j`. Text with no offset is what the clocks of `zone` showed. */
+export function partsOf(X: Columns, j: number, parts: readonly DatePart[], zone: TimeZone): Column[] {
+  const column = X.columns[j];
+  const { rows } = X;
+  const codes = column.form === 'codes' ? column.codes : undefined;
+  const time = new Float64Array(rows);
+  // Small whole numbers are exact in half the room.
+  const [year, month, day, weekday, hour] = Array.from({ length: 5 }, () => new Float32Array(rows));
+  const clock = new Date(0);
+  for (let row = 0; row < rows; row++) {
+    const cell = codes ? (codes[row] < 0 ? Number.NaN : column.values[codes[row]]) : column.values[row];
+    const read = timeOf(cell);
+    if (Number.isNaN(read)) {
+      if (!Number.isNaN(cell)) throw notADate(X, row, j);
+      time[row] = year[row] = month[row] = day[row] = weekday[row] = hour[row] = Number.NaN;
+      continue;
+    }
+    const isWallClock = typeof cell === 'string' && endOfClock(cell) === cell.length;
+    time[row] = isWallClock ? zone.instantOf(read) : read;
+    clock.setTime(isWallClock ? read : read + zone.offsetAt(read));
+    year[row] = clock.getUTCFullYear();
+    month[row] = clock.getUTCMonth() + 1;
+    day[row] = clock.getUTCDate();
+    weekday[row] = (clock.getUTCDay() + 6) % 7;
+    hour[row] = clock.getUTCHours();
+  }
+  const all = { time, year, month, day, weekday, hour };
+  return parts.map((part) => numberColumn(all[part]));
+}
