@@ -50,11 +50,8 @@ const KINDS = {
   StandardScaler,
   MinMaxScaler,
   SimpleImputer,
-<<<<<<< HEAD
   TargetEncoder,
-=======
   DateFeatures,
->>>>>>> 48c8ec5 (Add DateFeatures)
   CountVectorizer,
   TfidfVectorizer,
 };
