@@ -120,6 +120,12 @@ describe('Arrow vectors', () => {
     }
   });
 
+  it('give every string, however many and however long', () => {
+    const words = Array.from({ length: 40_000 }, (_, i) => `${i.toString(36)}é`.repeat(i % 500 ? 1 + (i % 3) : 90));
+    const cells = Array.from({ length: 90_000 }, () => pick(words));
+    expect(read(flechette.columnFromArray(cells, flechette.utf8(), { maxBatchRows: 7000 })).join()).toBe(cells.join());
+  });
+
   it('give the same instant in every unit', () => {
     const dates = [new Date('2021-04-25T10:11:12Z'), null, new Date('1955-11-05T06:00:00Z')];
     for (const unit of Object.values(flechette.TimeUnit)) {

@@ -79,7 +79,7 @@ function readBooleans(chunks: readonly Chunk[], rows: number, what: string): Col
 }
 
 function readStrings(chunks: readonly Chunk[], rows: number, what: string): Column {
-  const coder = new StringCoder();
+  const coder = new StringCoder(rows);
   const codes = joined(new Int32Array(rows), chunks, (chunk, part) => {
     const given = chunk.valueOffsets ?? chunk.offsets ?? [];
     const offsets = typeof given[0] === 'bigint' ? Int32Array.from(given, Number) : (given as Int32Array);
