@@ -5,9 +5,9 @@ import { originalRow } from '../core/input.js';
 import { asNumber, isDate } from '../data/cells.js';
 import { type Column, cellIn, numberColumn } from '../data/columns/column.js';
 import type { Columns } from '../data/columns/columns.js';
-import { endOfClock, isIsoDate, isoTime } from '../data/iso-dates.js';
+import { DAY, endOfClock, HOUR, isIsoDate, isoTime } from '../data/iso-dates.js';
 import { cellLabel } from '../data/schema.js';
-import type { TimeZone } from './time-zone.js';
+import { KEPT_DAYS, type TimeZone } from './time-zone.js';
 
 /** A number that `DateFeatures` makes of a date. */
 export type DatePart = 'time' | 'year' | 'month' | 'day' | 'weekday' | 'hour';
@@ -44,6 +44,18 @@ function notADate(X: Columns, row: number, j: number): Error {
   );
 }
 
+type CalendarDay = Readonly<Record<'year' | 'month' | 'day' | 'weekday', number>>;
+
+/** A `Date` is slow to give its fields, and many rows share a day. */
+function addDay(calendar: Map<number, CalendarDay>, daysSince1970: number): CalendarDay {
+  const date = new Date(daysSince1970 * DAY);
+  const weekday = (date.getUTCDay() + 6) % 7;
+  const fields = { year: date.getUTCFullYear(), month: date.getUTCMonth() + 1, day: date.getUTCDate(), weekday };
+  if (calendar.size === KEPT_DAYS) calendar.clear();
+  calendar.set(daysSince1970, fields);
+  return fields;
+}
+
 /** The `parts` of column `j`. Text with no offset is what the clocks of `zone` showed. */
 export function partsOf(X: Columns, j: number, parts: readonly DatePart[], zone: TimeZone): Column[] {
   const column = X.columns[j];
@@ -52,7 +64,7 @@ export function partsOf(X: Columns, j: number, parts: readonly DatePart[], zone:
   const time = new Float64Array(rows);
   // Small whole numbers are exact in half the room.
   const [year, month, day, weekday, hour] = Array.from({ length: 5 }, () => new Float32Array(rows));
-  const clock = new Date(0);
+  const calendar = new Map<number, CalendarDay>();
   for (let row = 0; row < rows; row++) {
     const cell = codes ? (codes[row] < 0 ? Number.NaN : column.values[codes[row]]) : column.values[row];
     const read = timeOf(cell);
@@ -63,12 +75,14 @@ export function partsOf(X: Columns, j: number, parts: readonly DatePart[], zone:
     }
     const isWallClock = typeof cell === 'string' && endOfClock(cell) === cell.length;
     time[row] = isWallClock ? zone.instantOf(read) : read;
-    clock.setTime(isWallClock ? read : read + zone.offsetAt(read));
-    year[row] = clock.getUTCFullYear();
-    month[row] = clock.getUTCMonth() + 1;
-    day[row] = clock.getUTCDate();
-    weekday[row] = (clock.getUTCDay() + 6) % 7;
-    hour[row] = clock.getUTCHours();
+    const wall = isWallClock ? read : read + zone.offsetAt(read);
+    const days = Math.floor(wall / DAY) | 0;
+    const date = calendar.get(days) ?? addDay(calendar, days);
+    year[row] = date.year;
+    month[row] = date.month;
+    day[row] = date.day;
+    weekday[row] = date.weekday;
+    hour[row] = Math.floor((wall - days * DAY) / HOUR);
   }
   const all = { time, year, month, day, weekday, hour };
   return parts.map((part) => numberColumn(all[part]));

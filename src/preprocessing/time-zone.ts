@@ -6,7 +6,7 @@ import { DAY, utcOffset } from '../data/iso-dates.js';
 type DayOffsets = { readonly before: number; readonly after: number; readonly change: number };
 
 /** Enough for three centuries. */
-const KEPT_DAYS = 2 ** 17;
+export const KEPT_DAYS = 2 ** 17;
 
 function offsetFormat(timeZone: string): Intl.DateTimeFormat {
   return new Intl.DateTimeFormat('en-US', { timeZone, timeZoneName: 'longOffset', hour: 'numeric' });
