@@ -1,5 +1,5 @@
 import { describe, invalidModel, messageOf } from './errors.js';
-import { isPlainRecord, type Rules, resolveOptions } from './options.js';
+import { isPlainRecord, isRegExp, patternText, type Rules, resolveOptions } from './options.js';
 import type { Fields } from './saved/fields.js';
 import type { EstimatorOptions } from './types.js';
 
@@ -9,9 +9,10 @@ export interface Blueprint {
   options: object;
 }
 
-/** An option may hold an estimator or a splitter, alone or in a list or record. */
+/** An option may hold an estimator, a splitter or a RegExp, alone or in a list or record. */
 export function asBlueprints(value: unknown): unknown {
   if (value instanceof Configured) return value.blueprint();
+  if (isRegExp(value)) return patternText(value);
   if (Array.isArray(value)) return value.map(asBlueprints);
   if (!isPlainRecord(value)) return value;
   return Object.fromEntries(Object.entries(value).map(([key, item]) => [key, asBlueprints(item)]));

@@ -130,7 +130,14 @@ function detach(value: unknown): unknown {
   return Object.freeze(Object.fromEntries(Object.entries(value).map(([key, item]) => [key, detach(item)])));
 }
 
-// These three also hold for values from another realm, such as an iframe or a test runner's sandbox.
+/** A pattern as it is saved. Flags that change its meaning go in front, as in Python: `(?i)[a-z]+`. */
+export function patternText(pattern: string | RegExp): string {
+  if (typeof pattern === 'string') return pattern;
+  const flags = pattern.flags.replace(/[dgu]/g, '');
+  return (flags && `(?${flags})`) + pattern.source;
+}
+
+// These also hold for values from another realm, such as an iframe or a test runner's sandbox.
 
 /** An object literal, or an instance of a user's class. */
 export function isRecord(value: unknown): value is Readonly<Record<string, unknown>> {
@@ -142,6 +149,10 @@ export function isPlainRecord(value: unknown): value is Record<string, unknown> 
   if (!isRecord(value)) return false;
   const prototype = Object.getPrototypeOf(value);
   return prototype === null || Object.getPrototypeOf(prototype) === null;
+}
+
+export function isRegExp(value: unknown): value is RegExp {
+  return typeNameOf(value) === 'RegExp';
 }
 
 export function isMap(value: unknown): value is Map<unknown, unknown> {

@@ -6,6 +6,7 @@ import type { SparseRows } from '../data/sparse-matrix.js';
 import { resized } from '../data/table.js';
 import type { CountVectorizerOptions } from './options.js';
 import { TermTable } from './term-table.js';
+import { compileTokenPattern, PatternTermTable } from './token-pattern.js';
 
 /** A column for each term met, counted or not, in order of first appearance. */
 export interface TermCounts {
@@ -13,23 +14,27 @@ export interface TermCounts {
   readonly counts: SparseRows;
 }
 
-type Options = Required<Pick<CountVectorizerOptions, 'lowercase' | 'stripAccents' | 'stopWords' | 'ngramRange'>>;
+type Options = Required<
+  Pick<CountVectorizerOptions, 'lowercase' | 'stripAccents' | 'tokenPattern' | 'stopWords' | 'ngramRange'>
+>;
 
 export class Analyser {
   /** Analysers with the same key give the same terms. */
   readonly key: string;
   private readonly options: Options;
   private readonly stopWords: ReadonlySet<string>;
+  private readonly pattern: RegExp | null;
 
   constructor(options: Options) {
-    const { lowercase, stripAccents, stopWords, ngramRange } = options;
+    const { lowercase, stripAccents, tokenPattern, stopWords, ngramRange } = options;
     this.options = options;
-    this.key = JSON.stringify([lowercase, stripAccents, stopWords, ngramRange]);
+    this.pattern = tokenPattern === null ? null : compileTokenPattern(tokenPattern);
+    this.key = JSON.stringify([lowercase, stripAccents, String(this.pattern), stopWords, ngramRange]);
     this.stopWords = new Set(stopWords?.map((word) => this.prepare(word)));
   }
 
   count(texts: readonly string[]): TermCounts {
-    const table = new TermTable();
+    const table = this.pattern ? new PatternTermTable(this.pattern) : new TermTable();
     /** For each term, its latest entry. */
     const latest: number[] = [];
     const indptr = new Int32Array(texts.length + 1);

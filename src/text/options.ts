@@ -1,4 +1,4 @@
-import { countOrShare, either, flag, listOf, oneOf, type Rules, wholeNumber } from '../core/options.js';
+import { countOrShare, either, flag, isRegExp, listOf, oneOf, type Rules, wholeNumber } from '../core/options.js';
 
 /** Options of `CountVectorizer`. A whole number is a count of documents, and a number between 0 and 1 is a share. */
 export interface CountVectorizerOptions {
@@ -6,6 +6,8 @@ export interface CountVectorizerOptions {
   lowercase?: boolean;
   /** `'unicode'` takes accents off letters. Default `null`. */
   stripAccents?: 'unicode' | null;
+  /** What a word is, or its one capturing group. `\w`, `\d` and `\b` know every script. Default `null`: `\w\w+`. */
+  tokenPattern?: string | RegExp | null;
   /** Words to leave out, before n-grams are made. Default `null`. */
   stopWords?: readonly string[] | null;
   /** The fewest and the most words in a term. Default `[1, 1]`. */
@@ -41,6 +43,7 @@ export function countRules(): Rules<CountVectorizerOptions> {
   const words = listOf('an array of strings', (word) => typeof word === 'string');
   const isVocabulary = (value: unknown): boolean =>
     words.accepts(value) && new Set(value as string[]).size === Math.max((value as string[]).length, 1);
+  const isPattern = (value: unknown): boolean => isRegExp(value) || (typeof value === 'string' && value !== '');
   const isRange = (value: unknown): boolean =>
     Array.isArray(value) &&
     value.length === 2 &&
@@ -50,6 +53,7 @@ export function countRules(): Rules<CountVectorizerOptions> {
   return {
     lowercase: [true, flag()],
     stripAccents: [null, oneOf('unicode', null)],
+    tokenPattern: [null, either({ expected: 'a RegExp or its text', accepts: isPattern }, oneOf(null))],
     stopWords: [null, either(words, oneOf(null))],
     ngramRange: [[1, 1], { expected: `[fewest, most], whole numbers from 1 to ${LONGEST_NGRAM}`, accepts: isRange }],
     minDf: [1, countOrShare(0)],

@@ -64,7 +64,7 @@ export class TermTable {
     return id;
   }
 
-  private add(term: string): number {
+  protected add(term: string): number {
     if (this.terms.length < MAX_TERMS) return this.terms.push(term) - 1;
     throw limitExceeded(
       `The documents have more than ${MAX_TERMS} distinct terms. Use fewer, or a shorter ngramRange.`,

@@ -1,3 +1,4 @@
+import type { Blueprint } from '../core/configured.js';
 import { invalidData } from '../core/errors.js';
 import type { Input, Samples } from '../core/input.js';
 import type { Rules } from '../core/options.js';
@@ -93,6 +94,13 @@ export abstract class Vectorizer<Options extends CountVectorizerOptions> extends
   /** @internal */
   present(passed: Samples): SparseMatrix {
     return new SparseMatrix(passed as CheckedSparse);
+  }
+
+  /** @internal Without the option at its default, so that releases that lack it can load the file. */
+  override blueprint(): Blueprint {
+    const blueprint = super.blueprint();
+    const { tokenPattern, ...options } = blueprint.options as CountVectorizerOptions;
+    return tokenPattern === null ? { ...blueprint, options } : blueprint;
   }
 
   /** @internal It must not throw. */

@@ -30,9 +30,10 @@ export function chooseTerms({ terms, counts }: TermCounts, options: Required<Cou
   const frequencies = documentFrequencies(counts);
   let chosen = Array.from(terms.keys()).filter((id) => frequencies[id] >= fewest && frequencies[id] <= most);
   if (chosen.length === 0) {
+    const word = options.tokenPattern ? 'a match of tokenPattern' : 'two or more letters or digits';
     throw invalidData(
       counts.data.length === 0
-        ? 'The documents have no terms. A word is two or more letters or digits, and not a stop word.'
+        ? `The documents have no terms. A word is ${word}, and not a stop word.`
         : `No term is in at least ${fewest} and at most ${most} documents. Lower minDf, or raise maxDf.`,
     );
   }

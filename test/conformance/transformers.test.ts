@@ -11,7 +11,7 @@ describe.each(TRANSFORMERS)('$kind', ({ Type, kind, task, options, other, crossF
   it('checks its options at once', () => {
     expectError(() => new Type({ nonsense: 1 }), 'INVALID_OPTION', /no option "nonsense"/);
     for (const name of Object.keys(new Type().options)) {
-      for (const bad of [Number.NaN, -1, 'nonsense'])
+      for (const bad of [Number.NaN, -1, name === 'tokenPattern' ? '(nonsense' : 'nonsense'])
         expectError(() => new Type({ [name]: bad }), 'INVALID_OPTION', name);
     }
   });
