@@ -83,6 +83,7 @@ export type { Neighbor, NeighborTable, SearchOptions } from './neighbors/search.
 export { DateFeatures, type DateFeaturesOptions } from './preprocessing/date-features.js';
 export type { DatePart } from './preprocessing/date-parts.js';
 export { MinMaxScaler, type MinMaxScalerOptions } from './preprocessing/min-max-scaler.js';
+export { OneHotEncoder, type OneHotEncoderOptions } from './preprocessing/one-hot-encoder.js';
 export { SimpleImputer, type SimpleImputerOptions } from './preprocessing/simple-imputer.js';
 export { StandardScaler, type StandardScalerOptions } from './preprocessing/standard-scaler.js';
 export { TargetEncoder, type TargetEncoderOptions } from './preprocessing/target-encoder.js';

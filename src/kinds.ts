@@ -19,6 +19,7 @@ import { KNeighborsRegressor } from './neighbors/k-neighbors-regressor.js';
 import { NearestNeighbors } from './neighbors/nearest-neighbors.js';
 import { DateFeatures } from './preprocessing/date-features.js';
 import { MinMaxScaler } from './preprocessing/min-max-scaler.js';
+import { OneHotEncoder } from './preprocessing/one-hot-encoder.js';
 import { SimpleImputer } from './preprocessing/simple-imputer.js';
 import { StandardScaler } from './preprocessing/standard-scaler.js';
 import { TargetEncoder } from './preprocessing/target-encoder.js';
@@ -50,6 +51,7 @@ const KINDS = {
   StandardScaler,
   MinMaxScaler,
   SimpleImputer,
+  OneHotEncoder,
   TargetEncoder,
   DateFeatures,
   CountVectorizer,

@@ -39,6 +39,8 @@ export interface ColumnTable {
   readonly rows: number;
   /** A copy of a column's cells, with `null` for the missing ones. */
   column(name: string): (Cell | Date | bigint)[];
+  /** A copy of all the cells, with an array for each row. */
+  toArray(): (Cell | Date | bigint)[][];
 }
 
 /** A vector of `apache-arrow`, or a column of `@uwdata/flechette`. */

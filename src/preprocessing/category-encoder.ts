@@ -1,14 +1,21 @@
 import { describe, invalidOption } from '../core/errors.js';
-import { type Input, originalRow, Samples } from '../core/input.js';
+import { type Input, originalRow } from '../core/input.js';
 import { estimatorRules, type Rules, refuseOptions } from '../core/options.js';
 import type { Fields } from '../core/saved/fields.js';
 import { Transformer } from '../core/transformer.js';
 import type { Label } from '../core/types.js';
-import { Encoded } from '../data/encoded.js';
+import { warn } from '../core/warnings.js';
+import { type CellCheck, categoryCheck, type LaterChecks } from '../data/check-input.js';
+import { numberColumn } from '../data/columns/column.js';
+import { asColumns } from '../data/columns/column-table.js';
+import type { Columns } from '../data/columns/columns.js';
+import { type Part, sideBySide, widthOf } from '../data/columns/partly-sparse.js';
+import { readColumns } from '../data/columns/read-columns.js';
 import { isLabel, Levels } from '../data/levels.js';
-import { ANY_CELLS, learnTable, readTable } from '../data/read.js';
+import { ANY_CELLS, type CellPolicy, learnTable, readTable } from '../data/read.js';
 import { cellLabel, featureName, Schema } from '../data/schema.js';
-import { type Table, UNSEEN } from '../data/table.js';
+import { type Design, isSparse } from '../data/sparse-matrix.js';
+import { UNSEEN } from '../data/table.js';
 import type { TableTransformerOptions } from './table-transformer.js';
 
 /** Options that both encoders take. */
@@ -26,14 +33,18 @@ export interface Layout {
   readonly categories: Categories;
 }
 
-/** @internal A table, and for each encoded column its cells' positions among the categories, or UNSEEN. */
+/** @internal Rows, and for each encoded column its cells' positions among the categories, or UNSEEN. */
 export interface CodedRows {
-  readonly table: Table;
+  readonly X: Columns;
   readonly codes: readonly Int32Array[];
-  readonly origins: Int32Array | undefined;
+  /** Each part of `X` as it is passed on, or its position in `codes`. */
+  readonly parts: readonly (Part | number)[];
 }
 
-type OnUnknown = (message: string) => void;
+/** @internal Gets a description of a cell whose category is unseen. */
+export type OnUnknown = (message: string) => void;
+
+const TRAINING_CELLS: CellPolicy = { ...ANY_CELLS, encodesStrings: true };
 
 function isCategoryList(list: unknown): boolean {
   if (!Array.isArray(list) || list.length === 0 || new Set(list).size < list.length) return false;
@@ -60,6 +71,16 @@ export function namesOut(schema: Schema, suffixes: (column: number) => readonly 
     return suffixes(j)?.map((suffix) => `${name}_${suffix}`) ?? name;
   });
   return distinct(names.flat());
+}
+
+/** @internal The rows with each encoded column replaced by what `encode` makes of its codes. */
+export function replaced(
+  { X, codes, parts }: CodedRows,
+  names: readonly string[],
+  encode: (codes: Int32Array, position: number) => Part | Part[],
+): Columns {
+  const encoded = parts.flatMap((part) => (typeof part === 'number' ? encode(codes[part], part) : part));
+  return sideBySide(names, encoded, X.rows, X.origins);
 }
 
 /** A transformer that turns each categorical column into numbers, and passes the other columns on. */
@@ -114,47 +135,48 @@ export abstract class CategoryEncoder<Options extends CategoryEncoderOptions> ex
     return this.fitted(this.model).schema;
   }
 
+  /** @internal */
+  checkOf(column: number, later: LaterChecks): CellCheck | undefined {
+    const levels = this.schema.categories.get(column);
+    return levels ? categoryCheck(levels) : later(featureName(this.schema, column));
+  }
+
   /** @internal Settles which columns are encoded, and their categories. */
-  protected learnCodes(X: Input, onUnknown?: OnUnknown): { layout: Layout; rows: CodedRows } {
+  protected learnCodes(input: Input, onUnknown?: OnUnknown): { layout: Layout; rows: CodedRows } {
     const { categoricalFeatures, categories: given } = this.options as Required<CategoryEncoderOptions>;
-    const policy = { ...ANY_CELLS, encodesStrings: true };
-    let { table, schema } = learnTable(X, categoricalFeatures, policy);
-    // An encoder with nothing to encode must have been given codes.
+    const X = asColumns(input) ?? readColumns(input);
+    let { cells, schema } = learnCells(X, categoricalFeatures);
     if (schema.categories.size === 0) {
-      ({ table, schema } = learnTable(X, Array.from(new Array(schema.cols).keys()), policy));
+      if (holdsCodes(X, cells)) ({ cells, schema } = learnCells(X, Array.from(X.parts.keys())));
+      else warn(`${this.kind} found no categorical column. To encode numbers, list them in its categoricalFeatures.`);
     }
-    const { data, cols } = table;
-    const origins = X instanceof Samples ? X.origins : undefined;
     if (given === 'auto') {
-      const layout = layoutOf(schema, (j) => {
-        for (let at = j; at < data.length; at += cols) if (Number.isNaN(data[at])) return true;
-        return false;
-      });
-      return { layout, rows: codeRows(table, layout, origins) };
+      const columns = columnsIn(X, cells, schema);
+      const layout = layoutOf(schema, (j) => (columns.get(j) as Float64Array).includes(Number.NaN));
+      return { layout, rows: codeRows(X, columns, layout) };
     }
     this.checkOnePerColumn('categories', given, schema);
     const levels = Array.from(schema.categories.keys(), (j, k): [number, Levels] => [
       j,
       new Levels(given[k].filter(isLabel)),
     ]);
-    const own = new Schema(cols, schema.names?.slice(), new Map(levels), schema.optional);
+    const own = new Schema(schema.cols, schema.names?.slice(), new Map(levels), schema.optional);
     const layout = layoutOf(own, (_, k) => given[k].includes(null));
-    return { layout, rows: this.readCodes(new Encoded(table, schema, undefined, origins), layout, onUnknown) };
+    return { layout, rows: this.readCodes(X, layout, onUnknown) };
   }
 
   /** @internal */
-  protected readCodes(X: Input, layout: Layout, onUnknown?: OnUnknown): CodedRows {
+  protected readCodes(input: Input, layout: Layout, onUnknown?: OnUnknown): CodedRows {
     const { schema } = layout;
     const report = (value: Label | null, row: number, column: number): number => {
       onUnknown?.(`${cellLabel(schema.names, row, column)} is ${describe(value)}, which is not among its categories.`);
       return UNSEEN;
     };
-    const table = readTable(X, schema, {
-      ...ANY_CELLS,
-      onUnseen: (_, value, row, column) => report(value, X instanceof Encoded ? originalRow(X, row) : row, column),
-    });
-    const origins = X instanceof Samples ? X.origins : undefined;
-    return codeRows(table, layout, origins, (row, column) => report(null, originalRow(X, row), column));
+    const policy: CellPolicy = { ...ANY_CELLS, onUnseen: (_, value, row, column) => report(value, row, column) };
+    const sparse = asColumns(input)?.readSparse?.(schema, policy);
+    const X = sparse ? (asColumns(input) as Columns) : readColumns(input, schema);
+    const columns = columnsIn(X, sparse ?? readTable(X, schema, policy), schema);
+    return codeRows(X, columns, layout, (row, column) => report(null, originalRow(X, row), column));
   }
 
   /** @internal */
@@ -179,7 +201,7 @@ export abstract class CategoryEncoder<Options extends CategoryEncoderOptions> ex
     const schema = Schema.load(saved.object('schema'), true);
     const columns = saved.objects('columns');
     const { size } = schema.categories;
-    saved.check('columns', size > 0 && columns.length === size, 'one for each categorical column');
+    saved.check('columns', columns.length === size, 'one for each categorical column');
     const layout = layoutOf(schema, (_, k) => columns[k].flag('hasMissing'));
     const areFilled = Array.from(layout.categories.values()).every(({ length }) => length > 0);
     saved.check('columns', areFilled, 'a list of columns that have categories');
@@ -195,22 +217,62 @@ function layoutOf(schema: Schema, hasMissing: (column: number, position: number)
   return { schema, categories: new Map(lists) };
 }
 
+/** An earlier step's sparse blocks stay so. */
+function learnCells(X: Columns, listed: readonly (string | number)[]): { cells: Design; schema: Schema } {
+  const sparse = X.learnSparse?.(listed, TRAINING_CELLS);
+  if (sparse) return sparse;
+  const { table, schema } = learnTable(X, listed, TRAINING_CELLS);
+  return { cells: table, schema };
+}
+
+/** Whether a table with no categorical column has only whole numbers, and so was given as one of codes. */
+function holdsCodes({ parts }: Columns, cells: Design): boolean {
+  if (parts.some((part) => isSparse(part) || (part.form === 'numbers' && part.isDate))) return false;
+  return !cells.data.some((value) => Math.abs(value % 1) > 0);
+}
+
+/** The checked cells of the columns that cannot be passed on as they are, by their index. */
+function columnsIn({ parts, rows }: Columns, cells: Design, { categories }: Schema): Map<number, Float64Array> {
+  const columns = new Map<number, Float64Array>();
+  const { data, cols } = cells;
+  // Where each sparse row's next part starts. It stores every cell of an ordinary column.
+  const next = isSparse(cells) ? cells.indptr.slice(0, rows) : undefined;
+  let j = 0;
+  for (const part of parts) {
+    if (!isSparse(part) && (part.form === 'codes' || categories.has(j))) {
+      const values = new Float64Array(rows);
+      for (let row = 0; row < rows; row++) values[row] = data[next ? next[row] : row * cols + j];
+      columns.set(j, values);
+    }
+    const starts = isSparse(part) ? part.indptr : undefined;
+    for (let row = 0; next && row < rows; row++) next[row] += starts ? starts[row + 1] - starts[row] : 1;
+    j += widthOf(part);
+  }
+  return columns;
+}
+
 function codeRows(
-  table: Table,
+  X: Columns,
+  columns: ReadonlyMap<number, Float64Array>,
   { categories }: Layout,
-  origins: Int32Array | undefined,
   onUnseenMissing?: (row: number, column: number) => void,
 ): CodedRows {
-  const { data, rows, cols } = table;
-  const codes = Array.from(categories, ([j, list]) => {
+  const codes: Int32Array[] = [];
+  let end = 0;
+  const parts = X.parts.map((part) => {
+    const j = end;
+    end += widthOf(part);
+    const [cells, list] = [columns.get(j), categories.get(j)];
+    if (!cells || j === end) return part;
+    if (!list) return numberColumn(cells);
     const missing = list.at(-1) === null ? list.length - 1 : UNSEEN;
-    const own = new Int32Array(rows);
-    for (let row = 0; row < rows; row++) {
-      const cell = data[row * cols + j];
-      own[row] = Number.isNaN(cell) ? missing : cell;
-      if (missing === UNSEEN && Number.isNaN(cell)) onUnseenMissing?.(row, j);
+    const own = new Int32Array(cells);
+    for (let row = 0; row < own.length; row++) {
+      if (!Number.isNaN(cells[row])) continue;
+      own[row] = missing;
+      if (missing === UNSEEN) onUnseenMissing?.(row, j);
     }
-    return own;
+    return codes.push(own) - 1;
   });
-  return { table, codes, origins };
+  return { X, codes, parts };
 }

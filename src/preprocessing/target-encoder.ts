@@ -6,10 +6,15 @@ import type { Fields } from '../core/saved/fields.js';
 import type { Supervision } from '../core/transformer.js';
 import type { Label, TableLike, Targets } from '../core/types.js';
 import { warn } from '../core/warnings.js';
+import { numberColumn } from '../data/columns/column.js';
+import { asLazyTable, PassedTable } from '../data/columns/column-table.js';
+import type { Columns } from '../data/columns/columns.js';
 import { Encoded } from '../data/encoded.js';
 import type { Levels } from '../data/levels.js';
 import { checkTableSize } from '../data/limits.js';
+import { readTable, UNCHECKED } from '../data/read.js';
 import { Schema } from '../data/schema.js';
+import { isSparse } from '../data/sparse-matrix.js';
 import { checkClassCount, LARGEST_TARGET, learnLabels, loadClasses, readTargets } from '../data/targets.js';
 import { KFold, rowsWhere, StratifiedKFold } from '../selection/splitters.js';
 import {
@@ -18,6 +23,7 @@ import {
   type CodedRows,
   type Layout,
   namesOut,
+  replaced,
 } from './category-encoder.js';
 import { presentTable, type Transformed } from './table-transformer.js';
 import { momentsOf, shrunkMeans } from './target-means.js';
@@ -53,7 +59,7 @@ interface Means {
   readonly encodings: readonly Float64Array[];
 }
 
-type Model = Layout & Kind & Means & { readonly names: readonly string[]; readonly output: Schema };
+type Model = Layout & Kind & Means & { readonly names: readonly string[] };
 
 /** Past this many, whole numbers are more likely amounts than classes. */
 const MANY_CLASSES = 20;
@@ -88,40 +94,34 @@ function readTarget(given: Targets | undefined, rows: number, wanted: TargetType
 function modelOf(layout: Layout, { type, classes }: Kind, means: Means): Model {
   const { schema, categories } = layout;
   const names = namesOut(schema, (j) => (type === 'multiclass' && categories.has(j) ? classes?.values : undefined));
-  const output = new Schema(names.length, schema.names && names.slice(), new Map(), new Set());
-  return { ...layout, type, classes, ...means, names, output };
+  return { ...layout, type, classes, ...means, names };
 }
 
 function everyRow(rows: number): Int32Array {
   return new Int32Array(rows).map((_, row) => row);
 }
 
-/** Writes the listed rows of the result. */
-function write(into: Float64Array, from: CodedRows, rows: Int32Array, model: Model, means: Means): void {
-  const { data, cols } = from.table;
-  const width = model.names.length;
-  for (let j = 0, k = 0, to = 0; j < cols; j++) {
-    const size = model.categories.get(j)?.length;
-    if (size === undefined) {
-      for (let i = 0; i < rows.length; i++) into[rows[i] * width + to] = data[rows[i] * cols + j];
-      to++;
-      continue;
-    }
-    const [codes, encoding] = [from.codes[k], means.encodings[k++]];
-    for (let output = 0; output < means.targetMean.length; output++, to++) {
+/** For each encoded column, room for each of its outputs. */
+function allocate({ X: { rows }, codes }: CodedRows, { targetMean }: Means): Float64Array[][] {
+  checkTableSize('X, target encoded,', rows, codes.length * targetMean.length, 8);
+  return codes.map(() => Array.from(targetMean, () => new Float64Array(rows)));
+}
+
+/** Encodes the listed rows. */
+function write(into: Float64Array[][], { codes }: CodedRows, rows: Int32Array, { targetMean, encodings }: Means): void {
+  for (const [k, outputs] of into.entries()) {
+    const size = encodings[k].length / outputs.length;
+    for (const [output, values] of outputs.entries()) {
       for (let i = 0; i < rows.length; i++) {
-        const code = codes[rows[i]];
-        into[rows[i] * width + to] = code < 0 ? means.targetMean[output] : encoding[output * size + code];
+        const code = codes[k][rows[i]];
+        values[rows[i]] = code < 0 ? targetMean[output] : encodings[k][output * size + code];
       }
     }
   }
 }
 
-function allocate({ table: { rows }, origins }: CodedRows, { output }: Model): [Float64Array, () => Encoded] {
-  const { cols } = output;
-  checkTableSize('X, target encoded,', rows, cols, 8);
-  const data = new Float64Array(rows * cols);
-  return [data, () => new Encoded({ data, rows, cols }, output, undefined, origins)];
+function withValues(rows: CodedRows, { names }: Model, values: Float64Array[][]): Columns {
+  return replaced(rows, names, (_, k) => values[k].map((own) => numberColumn(own)));
 }
 
 /** Replaces each category with the mean target of its training rows, shrunk towards the mean of all rows. */
@@ -185,30 +185,33 @@ export class TargetEncoder extends CategoryEncoder<TargetEncoderOptions> {
   }
 
   /** @internal */
-  fitAndPass(X: Input, supervision?: Supervision): Encoded {
+  fitAndPass(X: Input, supervision?: Supervision): Columns {
     const { model, rows, target } = this.learn(X, supervision?.y, supervision?.task ?? 'transform');
     const folds = this.deal(target);
-    const [data, finish] = allocate(rows, model);
+    const data = allocate(rows, model);
     for (let fold = 0; fold < this.options.cv; fold++) {
       const means = this.meansIn(rowsWhere(folds, fold, false), rows, model, target);
-      write(data, rows, rowsWhere(folds, fold, true), model, means);
+      write(data, rows, rowsWhere(folds, fold, true), means);
     }
     this.model = model;
-    return finish();
+    return withValues(rows, model, data);
   }
 
   /** @internal */
-  pass(X: Input): Encoded {
+  pass(X: Input): Columns {
     const model = this.fitted(this.model);
     const rows = this.readCodes(X, model);
-    const [data, finish] = allocate(rows, model);
-    write(data, rows, everyRow(rows.table.rows), model, model);
-    return finish();
+    const data = allocate(rows, model);
+    write(data, rows, everyRow(rows.X.rows), model);
+    return withValues(rows, model, data);
   }
 
   /** @internal */
   present(passed: Samples, original: TableLike): unknown {
-    return presentTable(passed as Encoded, original);
+    const columns = passed as Columns;
+    if (asLazyTable(original) || columns.parts.some(isSparse)) return new PassedTable(columns);
+    const schema = new Schema(columns.cols, this.featureNames && columns.names?.slice(), new Map(), new Set());
+    return presentTable(new Encoded(readTable(columns, schema, UNCHECKED), schema), original);
   }
 
   /** @internal */
@@ -237,11 +240,11 @@ export class TargetEncoder extends CategoryEncoder<TargetEncoderOptions> {
 
   private learn(X: Input, y: Targets | undefined, task: Task): { model: Model; rows: CodedRows; target: Target } {
     const { layout, rows } = this.learnCodes(X);
-    const target = readTarget(y, rows.table.rows, this.options.targetType, task);
+    const target = readTarget(y, rows.X.rows, this.options.targetType, task);
     let categories = 0;
     for (const { length } of layout.categories.values()) categories += length;
     checkTableSize('The table of categories by classes', categories, outputsOf(target), 8);
-    const means = this.meansIn(everyRow(rows.table.rows), rows, layout, target);
+    const means = this.meansIn(everyRow(rows.X.rows), rows, layout, target);
     return { model: modelOf(layout, target, means), rows, target };
   }
 

@@ -19,6 +19,7 @@ import {
   MultinomialNB,
   makePipeline,
   NearestNeighbors,
+  OneHotEncoder,
   RandomForestClassifier,
   RandomForestRegressor,
   Ridge,
@@ -112,6 +113,7 @@ export const TRANSFORMERS = [
   { Type: StandardScaler, task: 'transform', other: { withMean: false } },
   { Type: MinMaxScaler, task: 'transform', options: { featureRange: [-1, 1] }, other: { clip: true } },
   { Type: SimpleImputer, task: 'transform', other: { strategy: 'median' } },
+  { Type: OneHotEncoder, task: 'transform', options: { maxCategories: 3 }, other: { drop: 'first' } },
   { Type: TargetEncoder, task: 'transform', crossFits: true, other: { smooth: 2 } },
   {
     Type: DateFeatures,
@@ -125,11 +127,16 @@ export const TRANSFORMERS = [
 
 export const SAVED_KINDS = [...ESTIMATORS, ...TRANSFORMERS];
 
+/** A table of columns keeps its cells out of sight. */
+export function comparable(rows) {
+  return typeof rows.column === 'function' ? { names: rows.names, cells: rows.toArray() } : rows;
+}
+
 /** All that a model says about X, as plain arrays. */
 export function outputsOf(model, X) {
   const outputs = {};
   if (model.predict) outputs.predict = Array.from(model.predict(X));
-  else if (model.transform) outputs.transform = JSON.parse(JSON.stringify(model.transform(X)));
+  else if (model.transform) outputs.transform = JSON.parse(JSON.stringify(comparable(model.transform(X))));
   if (model.predictProba && model.classes) outputs.predictProba = model.predictProba(X).toArray();
   if (model.kneighbors) {
     const { ids, distances } = model.kneighbors(X);

@@ -1,7 +1,7 @@
 import { describe, expect, it } from 'vitest';
 import { load } from '../../src/index.js';
 import { expectError } from '../support/helpers.js';
-import { TRANSFORMERS } from './estimators.js';
+import { comparable, TRANSFORMERS } from './estimators.js';
 import { makeSample } from './sample.js';
 
 describe.each(TRANSFORMERS)('$kind', ({ Type, kind, task, options, other, crossFits }) => {
@@ -28,23 +28,23 @@ describe.each(TRANSFORMERS)('$kind', ({ Type, kind, task, options, other, crossF
     const atOnce = transformer.fitTransform(given, y);
     const expected = new Type(options).fit(Q, yOfQ).fit(X, y).transform(given);
     // Cross-fitted rows differ by design, but what was learnt does not.
-    expect(crossFits ? transformer.transform(given) : atOnce).toEqual(expected);
+    expect(comparable(crossFits ? transformer.transform(given) : atOnce)).toEqual(comparable(expected));
     expect(given).toEqual(X);
   });
 
   it('keeps what it learnt when a fit throws', () => {
     const fitted = new Type(options).fit(X, y);
-    const before = fitted.transform(Q);
+    const before = comparable(fitted.transform(Q));
     expectError(() => fitted.fit([], []), 'INVALID_DATA', /no rows/);
     expectError(() => fitted.fit(Q.with(3, 7), yOfQ), 'INVALID_DATA', /Row 3/);
-    expect(fitted.transform(Q)).toEqual(before);
+    expect(comparable(fitted.transform(Q))).toEqual(before);
   });
 
   it('loads whole from bytes and from JSON', () => {
     const fitted = new Type(options).fit(X, y);
     for (const again of [load(fitted.save(), { backend: 'ts' }), Type.load(JSON.stringify(fitted))]) {
       expect(again).toBeInstanceOf(Type);
-      expect(again.transform(Q)).toEqual(fitted.transform(Q));
+      expect(comparable(again.transform(Q))).toEqual(comparable(fitted.transform(Q)));
       expect(again.save()).toEqual(fitted.save());
     }
   });

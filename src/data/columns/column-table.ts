@@ -4,7 +4,7 @@ import { didYouMean } from '../../core/spelling.js';
 import type { ArrowTable, ArrowVector, Cell, ColumnTable } from '../../core/types.js';
 import { checkTableSize } from '../limits.js';
 import { isArrowTable, isArrowVector, readArrowVector } from './arrow.js';
-import { type Column, cellsIn, columnOfCells, takeColumn } from './column.js';
+import { type Column, cellIn, cellsIn, columnOfCells, takeColumn } from './column.js';
 import { Columns } from './columns.js';
 
 /** Named columns, each of which is read when it is first wanted. A column that no model uses may then be of any type. */
@@ -29,6 +29,13 @@ export class LazyTable implements ColumnTable {
     const index = this.names.indexOf(name);
     if (index < 0) throw invalidData(`There is no column ${describe(name)}.${didYouMean(String(name), this.names)}`);
     return cellsIn(this.columnAt(index)) as Cell[];
+  }
+
+  toArray(): (Cell | Date | bigint)[][] {
+    refuseOptions('toArray', arguments, 0);
+    checkTableSize('The table', this.rows, this.names.length, 8);
+    const columns = this.names.map((_, index) => this.columnAt(index));
+    return Array.from({ length: this.rows }, (_, row) => columns.map((column) => cellIn(column, row) as Cell));
   }
 
   columnAt(index: number): Column {
