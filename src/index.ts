@@ -12,6 +12,8 @@ export type {
   HistGradientBoostingClassifierOptions,
   HistGradientBoostingRegressorOptions,
 } from './boosting/options.js';
+export type { ColumnTransformerEntry, ColumnTransformerOptions } from './compose/column-entries.js';
+export { ColumnTransformer } from './compose/column-transformer.js';
 export { makePipeline, type Pipeline } from './compose/pipeline.js';
 export { type ErrorCode, LanewiseError } from './core/errors.js';
 export type { Estimator } from './core/estimator.js';

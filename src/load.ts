@@ -1,3 +1,4 @@
+import { ColumnTransformer } from './compose/column-transformer.js';
 import { Pipeline } from './compose/pipeline.js';
 import { classOf, type Rebuilder } from './core/configured.js';
 import { type LoadOptions, revive } from './core/learner.js';
@@ -6,11 +7,11 @@ import { resolverWith, type SimpleModel } from './kinds.js';
 import { GridSearchCV } from './selection/grid-search.js';
 
 /** Any model that `load` can give. Narrow it by `kind`. */
-export type Model = SimpleModel | Pipeline | GridSearchCV;
+export type Model = SimpleModel | Pipeline | ColumnTransformer | GridSearchCV;
 
 /** @internal The resolver of every kind. */
 export function classNamed(kind: unknown): Rebuilder | undefined {
-  return resolverWith({ Pipeline, GridSearchCV })(kind);
+  return resolverWith({ Pipeline, ColumnTransformer, GridSearchCV })(kind);
 }
 
 /** Loads what `save()` or `toJSON()` gave. Every size and index is checked, so the input need not be trusted. */

@@ -5,11 +5,12 @@ import type { Learner } from '../core/learner.js';
 import { refuseOptions } from '../core/options.js';
 import type { ChangeLog } from '../core/split-work.js';
 import type { EstimatorOptions, InputProblem, Label, Row, TableLike, Targets } from '../core/types.js';
-import { documentProblems, inputProblems } from '../data/check-input.js';
+import { type CellCheck, documentProblems, inputProblems, type LaterChecks } from '../data/check-input.js';
 import type { Matrix } from '../data/matrix.js';
 import { singleRow } from '../data/read.js';
 import type { Schema } from '../data/schema.js';
 import { callFor, classesOf, type Predictions, type Predictor } from '../selection/predictor.js';
+import { checkOf, checksOf } from './judging.js';
 import { rowsFor } from './readable-rows.js';
 
 /** An estimator that hands its questions to a fitted one inside it, of type `E`. */
@@ -53,7 +54,7 @@ export abstract class Composite<Options extends EstimatorOptions, E, L extends L
   checkInput(X: TableLike): InputProblem[] {
     refuseOptions('checkInput', arguments, 1, this);
     const schema = this.schema as Schema | undefined;
-    return schema ? inputProblems(X, schema) : documentProblems(X);
+    return schema ? inputProblems(X, schema, checksOf(this)) : documentProblems(X);
   }
 
   /** Accuracy or R². */
@@ -73,6 +74,11 @@ export abstract class Composite<Options extends EstimatorOptions, E, L extends L
   /** @internal */
   override get changeLog(): ChangeLog | undefined {
     return this.inner.changeLog;
+  }
+
+  /** @internal */
+  checkOf(column: number, later: LaterChecks): CellCheck | undefined {
+    return checkOf(this.inner, column, later);
   }
 
   /** @internal `X` as `inner` takes it. */

@@ -1,33 +1,30 @@
-import {
-  type Blueprint,
-  checkKind,
-  classOf,
-  fromSavedOptions,
-  type Rebuilder,
-  type Resolver,
-} from '../core/configured.js';
-import { describe, invalidModel, invalidOption } from '../core/errors.js';
+import { type Blueprint, checkKind, classOf, fromSavedOptions, type Resolver } from '../core/configured.js';
+import { describe, invalidOption } from '../core/errors.js';
 import { Estimator, type Task } from '../core/estimator.js';
 import type { Input, Samples } from '../core/input.js';
 import type { Learner } from '../core/learner.js';
-import {
-  type Check,
-  type OwnRules,
-  type Rules,
-  refuseOptions,
-  resolveFitOptions,
-  resolveOptions,
-} from '../core/options.js';
+import { type Rules, refuseOptions, resolveFitOptions, resolveOptions } from '../core/options.js';
 import { Fields } from '../core/saved/fields.js';
 import type { SplitFit } from '../core/split-work.js';
 import { Transformer } from '../core/transformer.js';
 import type { Cell, EstimatorOptions, FitOptions, Label, TableLike, Targets } from '../core/types.js';
-import { warn } from '../core/warnings.js';
+import type { CellCheck, LaterChecks } from '../data/check-input.js';
 import type { Matrix } from '../data/matrix.js';
 import type { SparseMatrix } from '../data/sparse-matrix.js';
 import { Composite } from './composite.js';
-import { overriddenAmong, rowsFor } from './readable-rows.js';
+import { checkThrough, readUsedColumns } from './judging.js';
+import { rowsFor } from './readable-rows.js';
 import { readSamples } from './samples.js';
+import {
+  ANYTHING,
+  cloneSteps,
+  fitInTurn,
+  knownStepClass,
+  passThrough,
+  rememberClassOf,
+  stepRules,
+  warnOfOverrides,
+} from './steps.js';
 
 /** Each step's options, as `'Kind.option'`. The three that have no such prefix are the last step's. */
 export type PipelineOptions = EstimatorOptions & { [stepOption: `${string}.${string}`]: unknown };
@@ -39,25 +36,6 @@ export type LastStep<Steps> = Steps extends readonly [...unknown[], infer Last]
 
 /** What a pipeline's transformers make of X. */
 export type PipelineOutput = Matrix | SparseMatrix | Cell[][] | Record<string, Cell>[];
-
-const ANYTHING: Check = { expected: 'anything', accepts: () => true };
-
-/** Steps are named by kind. Those that share one are numbered from 1: `SimpleImputer-2`. */
-function namesOf(steps: readonly Learner[]): string[] {
-  const [totals, seen] = [new Map<string, number>(), new Map<string, number>()];
-  for (const { kind } of steps) totals.set(kind, (totals.get(kind) ?? 0) + 1);
-  return steps.map(({ kind }) => {
-    seen.set(kind, (seen.get(kind) ?? 0) + 1);
-    return totals.get(kind) === 1 ? kind : `${kind}-${seen.get(kind)}`;
-  });
-}
-
-function stepRules(steps: readonly Learner[]): OwnRules<PipelineOptions> {
-  const entries = namesOf(steps).flatMap((name, i) =>
-    Object.entries(steps[i].options).map(([option, value]) => [`${name}.${option}`, [value, ANYTHING]]),
-  );
-  return Object.fromEntries(entries);
-}
 
 /** A column that any step lists is categorical from the start, so that no earlier step scales or averages it. */
 function sharedOptions(steps: readonly Learner[]): PipelineOptions {
@@ -83,23 +61,6 @@ function checkSteps(steps: readonly unknown[]): void {
       throw invalidOption(`makePipeline: a ${step.kind} cannot take what a ${before.kind} gives.`);
     }
   }
-}
-
-/** The class of each kind of step so far. The static `load` has only these, so that a pipeline bundles no others. */
-const stepClasses = new Map<unknown, object>();
-
-function rememberClassOf({ kind, constructor: type }: Learner): void {
-  const known = stepClasses.get(kind);
-  if (!known || Object.prototype.isPrototypeOf.call(type, known)) stepClasses.set(kind, type);
-}
-
-function knownStepClass(kind: unknown): Rebuilder {
-  if (stepClasses.has(kind)) return stepClasses.get(kind) as Rebuilder;
-  throw invalidModel(`no pipeline of this program has had a ${describe(kind)}. Use the function load.`);
-}
-
-function passThrough(steps: readonly Transformer[], X: Input): Input {
-  return steps.reduce<Input>((rows, step) => step.pass(rows), X);
 }
 
 /** Transformers and then, usually, an estimator, which are fitted, used and saved as one. `makePipeline` makes it. */
@@ -147,7 +108,10 @@ export class Pipeline<Steps extends readonly Learner[] = readonly Learner[], L e
   transform(X: TableLike): PipelineOutput {
     refuseOptions('transform', arguments, 1, this);
     const last = this.lastTransformer;
-    return last.present(last.pass(passThrough(this.transformers.slice(0, -1), X)), X) as PipelineOutput;
+    return last.present(
+      last.pass(passThrough(this.transformers.slice(0, -1), this.usedPartOf(X))),
+      X,
+    ) as PipelineOutput;
   }
 
   /** Fits, and gives what the transformers made of `X` for the fit. A `TargetEncoder`'s columns are cross-fitted. */
@@ -159,28 +123,17 @@ export class Pipeline<Steps extends readonly Learner[] = readonly Learner[], L e
   /** An unfitted copy. Name a step's option as `'KNeighborsClassifier.nNeighbors'`. */
   override clone(overrides?: Partial<PipelineOptions>): this {
     const known = Object.fromEntries(Object.keys(this.options).map((name) => [name, [undefined, ANYTHING]]));
-    const changes = Object.entries(resolveOptions('Pipeline', overrides, known as unknown as Rules<PipelineOptions>));
-    const steps = namesOf(this.parts).map((name, i) => {
-      const step = this.parts[i];
-      const own = changes.flatMap(([key, value]) => {
-        const option = key.startsWith(`${name}.`) ? key.slice(name.length + 1) : step === this.inner ? key : '';
-        return value !== undefined && Object.hasOwn(step.options, option) ? [[option, value]] : [];
-      });
-      // Steps' own options come first, and should win.
-      return step.clone(Object.fromEntries(own.reverse()));
-    });
-    return new Pipeline(steps) as unknown as this;
+    const changes = resolveOptions('Pipeline', overrides, known as unknown as Rules<PipelineOptions>);
+    const { backend, randomState, categoricalFeatures } = changes;
+    return new Pipeline(
+      cloneSteps(this.parts, changes, { backend, randomState, categoricalFeatures }),
+    ) as unknown as this;
   }
 
   /** @internal Copies of the steps, of which the transformers are fitted, and what those make of `X`. */
   fitTransformers(X: Input, y: Targets | undefined): { steps: Learner[]; rows: Samples } {
     const steps = this.parts.map((step) => step.clone());
-    let rows = readSamples(this, X);
-    for (const [i, step] of steps.entries()) {
-      const encodesStrings = steps.slice(i + 1).some((later) => later.encodesCategories);
-      if (step instanceof Transformer) rows = step.fitAndPass(rows, { y, task: this.task, encodesStrings });
-    }
-    return { steps, rows };
+    return { steps, rows: fitInTurn(steps, readSamples(this, X), { y, task: this.task }) };
   }
 
   /** @internal */
@@ -190,7 +143,7 @@ export class Pipeline<Steps extends readonly Learner[] = readonly Learner[], L e
 
   /** @internal */
   override get takesColumns(): boolean {
-    return this.parts[0].takesColumns;
+    return !this.takesText && this.parts.some((step) => step.takesColumns);
   }
 
   /** @internal */
@@ -223,7 +176,12 @@ export class Pipeline<Steps extends readonly Learner[] = readonly Learner[], L e
 
   /** @internal */
   override prepare(X: Input): Input {
-    return super.prepare(passThrough(this.transformers, X));
+    return super.prepare(passThrough(this.transformers, this.usedPartOf(X)));
+  }
+
+  /** @internal */
+  override checkOf(column: number, later: LaterChecks): CellCheck | undefined {
+    return checkThrough(this.parts, column, later);
   }
 
   /** @internal One worker fits the transformers, and then the last step divides its own fit. */
@@ -287,6 +245,11 @@ export class Pipeline<Steps extends readonly Learner[] = readonly Learner[], L e
     return rows;
   }
 
+  /** An early step should not ask for a column that a later one drops. */
+  private usedPartOf(X: Input): Input {
+    return this.takesColumns ? readUsedColumns(this, X) : X;
+  }
+
   private get lastTransformer(): Transformer {
     const last = this.transformers.at(-1);
     if (last) return last;
@@ -301,10 +264,6 @@ export class Pipeline<Steps extends readonly Learner[] = readonly Learner[], L e
 /** Chains transformers and a last estimator. A step that is a pipeline stands for its own steps. */
 export function makePipeline<const Steps extends readonly Learner[]>(...steps: Steps): Pipeline<Steps> {
   refuseOptions('makePipeline', arguments, 1);
-  for (const step of steps) {
-    const method = step instanceof Transformer && overriddenAmong(step, ['fit', 'transform', 'fitTransform']);
-    if (method)
-      warn(`This ${step.kind} overrides ${method}, which a pipeline does not call. Transform the rows first.`);
-  }
+  for (const step of steps) warnOfOverrides(step, 'a pipeline');
   return new Pipeline(steps.flatMap((step) => (step instanceof Pipeline ? step.steps : [step])));
 }

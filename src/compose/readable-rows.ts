@@ -3,7 +3,7 @@
 import { type Input, Samples } from '../core/input.js';
 import type { Cell, Features, TableLike } from '../core/types.js';
 import { settleKinds } from '../data/column-kinds.js';
-import { asLazyTable } from '../data/columns/column-table.js';
+import { asLazyTable, PassedTable } from '../data/columns/column-table.js';
 import { Columns, rowsOfColumns } from '../data/columns/columns.js';
 import { readColumns } from '../data/columns/read-columns.js';
 import { Encoded } from '../data/encoded.js';
@@ -48,5 +48,7 @@ export function rowsFor(model: object, X: Input): Input {
   if (!(X instanceof Samples)) return X;
   const type = model.constructor;
   if (!hasOverrides.has(type)) hasOverrides.set(type, overriddenAmong(model, GIVEN_CHECKED_ROWS) !== undefined);
-  return hasOverrides.get(type) ? readableRows(X) : X;
+  if (!hasOverrides.get(type)) return X;
+  // As records, a vocabulary would be a key for every term in every row.
+  return X instanceof Columns && X.readSparse ? new PassedTable(X) : readableRows(X);
 }

@@ -1,6 +1,7 @@
 import type { Estimator } from '../core/estimator.js';
 import type { Input } from '../core/input.js';
 import { Samples } from '../core/input.js';
+import { PassedTable } from '../data/columns/column-table.js';
 import { readColumns } from '../data/columns/read-columns.js';
 import { Encoded } from '../data/encoded.js';
 import { ANY_CELLS, type CellPolicy, learnTable } from '../data/read.js';
@@ -10,6 +11,7 @@ import { Documents } from '../text/documents.js';
 /** Settles the columns and their kinds on the whole of X. */
 export function readSamples(estimator: Estimator, X: Input, policy: CellPolicy = ANY_CELLS): Samples {
   if (X instanceof Samples) return X;
+  if (X instanceof PassedTable) return X.passed;
   if (estimator.takesColumns) return readColumns(X);
   if (estimator.takesText) return Documents.read(X);
   if (isSparse(X)) return new CheckedSparse(readSparse(X, Number.MAX_VALUE));

@@ -10,6 +10,8 @@ export interface Supervision {
   readonly task: Task;
   /** Whether an encoder comes later, as in `CellPolicy`. */
   readonly encodesStrings?: boolean;
+  /** The names that later steps list in `categoricalFeatures`, of which some may be of columns that this one makes. */
+  readonly listed?: readonly string[];
 }
 
 /** What turns one X into another, having learnt how from training rows. */

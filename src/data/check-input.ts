@@ -48,20 +48,20 @@ export function cellChecks({ cols, categories }: Schema): CellCheck[] {
   });
 }
 
+/** Nothing for a column that is known, but never read. */
+type Checks = readonly (CellCheck | undefined)[];
+
 type Report = (row: number, column: string | number, problem: InputProblem['problem'] | undefined) => void;
 
-function checkRecords(
-  records: readonly RecordRow[],
-  schema: Schema,
-  checks: readonly CellCheck[],
-  report: Report,
-): void {
+function checkRecords(records: readonly RecordRow[], schema: Schema, checks: Checks, report: Report): void {
   const { names = [], index } = schema.lookup;
   for (let row = 0; row < records.length; row++) {
     const record = recordAt(records, row);
     for (const [j, name] of names.entries()) {
+      const check = checks[j];
+      if (!check) continue;
       const cell = cellOf(record, name);
-      if (!isMissing(cell)) report(row, name, checks[j](cell));
+      if (!isMissing(cell)) report(row, name, check(cell));
       else if (cell === undefined && !Object.hasOwn(record, name) && !schema.optional.has(j))
         report(row, name, 'absent key');
     }
@@ -70,11 +70,13 @@ function checkRecords(
 }
 
 /** A column that is unknown or absent is reported once, at row 0. */
-function checkTable(table: LazyTable, { lookup }: Schema, checks: readonly CellCheck[], report: Report): void {
+function checkTable(table: LazyTable, { lookup }: Schema, checks: Checks, report: Report): void {
   const { names = [], index } = lookup;
   const places = indexByName(table.names);
-  const columns = names.map((name) => (places.has(name) ? table.columnAt(places.get(name) as number) : undefined));
-  for (const [j, name] of names.entries()) if (!columns[j]) report(0, name, 'absent key');
+  const columns = names.map((name, j) =>
+    checks[j] && places.has(name) ? table.columnAt(places.get(name) as number) : undefined,
+  );
+  for (const [j, name] of names.entries()) if (checks[j] && !columns[j]) report(0, name, 'absent key');
   for (const name of table.names) if (!index.has(name)) report(0, name, 'unknown key');
   checkColumns(columns, table.rows, names, checks, report);
 }
@@ -83,23 +85,19 @@ function checkColumns(
   columns: readonly (Column | undefined)[],
   rows: number,
   names: Names,
-  checks: readonly CellCheck[],
+  checks: Checks,
   report: Report,
 ): void {
   for (let row = 0; row < rows; row++) {
     for (const [j, column] of columns.entries()) {
       const cell = column ? cellIn(column, row) : null;
-      if (cell !== null) report(row, names?.[j] ?? j, checks[j](cell));
+      if (cell !== null) report(row, names?.[j] ?? j, checks[j]?.(cell));
     }
   }
 }
 
 /** Row by row. X of the wrong shape is an error, as in a prediction. */
-export function inputProblems(
-  X: Input,
-  schema: Schema,
-  checks: readonly CellCheck[] = cellChecks(schema),
-): InputProblem[] {
+export function inputProblems(X: Input, schema: Schema, checks: Checks = cellChecks(schema)): InputProblem[] {
   const problems: InputProblem[] = [];
   const report: Report = (row, column, problem) => problem && problems.push({ row, column, problem });
   if (isSparse(X)) {

@@ -111,3 +111,16 @@ export function strangeCategory({ names }: Schema, row: number, column: number, 
 export function featureName({ names }: Schema, column: number): string {
   return names?.[column] ?? `x${column}`;
 }
+
+/** Names that would repeat get a number, as where a category spells another column's name. */
+export function distinctNames(names: string[]): string[] {
+  const [taken, seen] = [new Set(names), new Map<string, number>()];
+  return names.map((name) => {
+    let count = seen.get(name) ?? 0;
+    do count++;
+    while (count > 1 && taken.has(`${name}_${count}`));
+    seen.set(name, count);
+    if (count > 1) taken.add(`${name}_${count}`);
+    return count > 1 ? `${name}_${count}` : name;
+  });
+}

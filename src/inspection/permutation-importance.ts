@@ -1,8 +1,12 @@
+import { readUsedColumns } from '../compose/judging.js';
 import { invalidData } from '../core/errors.js';
 import { predictorCheck } from '../core/estimator.js';
+import type { Samples } from '../core/input.js';
 import { checkValue, estimatorRules, fitRules, resolveOptions, wholeNumber } from '../core/options.js';
 import { Random } from '../core/random.js';
 import type { FitOptions, TableLike, Targets } from '../core/types.js';
+import { takeColumn } from '../data/columns/column.js';
+import { Columns } from '../data/columns/columns.js';
 import { Encoded, extentOf } from '../data/encoded.js';
 import type { Levels } from '../data/levels.js';
 import { checkTableSize } from '../data/limits.js';
@@ -42,6 +46,43 @@ export interface PermutationImportance {
 
 const MAX_REPEATS = 100_000;
 
+interface Shuffler {
+  readonly unshuffled: Samples;
+  /** Scores the rows while one column is in another order. */
+  withShuffled(column: number, order: Int32Array, score: (rows: Samples) => number): number;
+}
+
+function byCells(model: Predictor, X: TableLike): Shuffler {
+  // A later step of a pipeline may know categories that the first does not.
+  const { table, schema } = readKeepingUnseen(X, model.schema as Schema, ANY_CELLS);
+  const { data: original, rows, cols } = table;
+  const data = original.slice();
+  const unshuffled = new Encoded({ data, rows, cols }, schema, extentOf(data));
+  return {
+    unshuffled,
+    withShuffled(j, order, score) {
+      for (let row = 0; row < rows; row++) data[row * cols + j] = original[order[row] * cols + j];
+      const result = score(unshuffled);
+      for (let at = j; at < data.length; at += cols) data[at] = original[at];
+      return result;
+    },
+  };
+}
+
+/** A date or a document moves whole, with all that the steps make of it. */
+function byColumns(model: Predictor, X: TableLike): Shuffler {
+  const { names, columns, rows } = readUsedColumns(model, X);
+  // Rows that have origins share one analysis of their text.
+  const origins = new Int32Array(rows).map((_, row) => row);
+  return {
+    unshuffled: new Columns(names, columns, rows, origins),
+    withShuffled(j, order, score) {
+      const shuffled = columns.map((column, k) => (k === j ? takeColumn(column, order) : column));
+      return score(new Columns(names, shuffled, rows, origins));
+    },
+  };
+}
+
 /** Scores a fitted model with one column at a time shuffled. Use rows that it was not fitted on. */
 export function permutationImportance(
   model: Predictor,
@@ -58,30 +99,22 @@ export function permutationImportance(
   });
   const schema = model.schema as Schema | undefined;
   if (!schema) throw invalidData('permutationImportance shuffles the columns of a table, and this model takes text.');
-  // A later step of a pipeline may know categories that the first does not.
-  const { table, schema: withUnseen } = readKeepingUnseen(X, schema, ANY_CELLS);
-  const { rows, cols } = table;
+  const { unshuffled, withShuffled } = (model.takesColumns ? byColumns : byCells)(model, X);
+  const [{ rows }, { cols }] = [unshuffled, schema];
   checkTableSize('The result', cols, nRepeats, 8);
   const { truth, classes } = readTruth(model, y, rows);
-  const data = table.data.slice();
-  const shuffled = new Encoded({ data, rows, cols }, withUnseen, extentOf(data));
   const scorer = namedScorer(scoring, model.task);
-  const score = (): number => scorer(model, shuffled, truth, classes as Levels);
+  const score = (samples: Samples): number => scorer(model, samples, truth, classes as Levels);
 
-  const baseline = score();
+  const baseline = score(unshuffled);
   const advance = progressCounter(cols * nRepeats, onProgress);
   const drops = Array.from({ length: cols }, (_, j) => {
     const random = new Random(randomState, j);
-    const column = new Float64Array(rows).map((_, row) => data[row * cols + j]);
-    const repeats = Array.from({ length: nRepeats }, () => {
-      const order = random.permutation(rows);
-      for (let row = 0; row < rows; row++) data[row * cols + j] = column[order[row]];
-      const drop = baseline - score();
+    return Array.from({ length: nRepeats }, () => {
+      const drop = baseline - withShuffled(j, random.permutation(rows), score);
       advance();
       return drop;
     });
-    for (let row = 0; row < rows; row++) data[row * cols + j] = column[row];
-    return repeats;
   });
   return {
     featureNames: drops.map((_, j) => featureName(schema, j)),

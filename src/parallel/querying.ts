@@ -1,10 +1,11 @@
 // How predictions and searches are cut into tasks by rows, and their results put together.
 
+import { readUsedColumns } from '../compose/judging.js';
 import type { Estimator } from '../core/estimator.js';
 import type { Samples } from '../core/input.js';
 import { inParts, rangesOf } from '../core/split-work.js';
 import type { Label, TableLike } from '../core/types.js';
-import { readColumns } from '../data/columns/read-columns.js';
+import { PassedTable } from '../data/columns/column-table.js';
 import { Encoded } from '../data/encoded.js';
 import { checkTableSize } from '../data/limits.js';
 import { asMatrix, type Matrix } from '../data/matrix.js';
@@ -27,9 +28,10 @@ const MOST_ROWS = 8192;
 const PARTS_PER_WORKER = 8;
 const BALANCED_ROWS = 64;
 
-function readQueries(X: TableLike, schema: Schema | undefined, takesColumns: boolean): Samples {
+function readQueries(estimator: Estimator, X: TableLike, schema: Schema | undefined): Samples {
   if (!schema) return Documents.read(X);
-  if (takesColumns) return readColumns(X, schema);
+  if (estimator.takesColumns) return readUsedColumns(estimator, X);
+  if (X instanceof PassedTable) return X.passed;
   if (isSparse(X)) return new CheckedSparse(readSparse(X, Number.MAX_VALUE));
   const read = readKeepingUnseen(X, schema, UNCHECKED);
   return new Encoded(read.table, read.schema);
@@ -45,7 +47,7 @@ function byRows<Result>(
 ): Promise<Result[]> {
   refuseOverrides(estimator, 'query');
   const schema = estimator.schema as Schema | undefined;
-  const samples = readQueries(X, schema, estimator.takesColumns);
+  const samples = readQueries(estimator, X, schema);
   const total = samples.rows;
   checkTableSize('The result', total, 1, resultBytes);
   const model = job.use(job.payloads.ofModel(estimator));

@@ -7,6 +7,7 @@ import type { Input, Samples } from '../core/input.js';
 import { Fields } from '../core/saved/fields.js';
 import type { ChangeLog, PartRunner, SplitFit, TrainingData } from '../core/split-work.js';
 import type { EstimatorOptions, Features, Label, Progress } from '../core/types.js';
+import { Columns } from '../data/columns/columns.js';
 import type { Schema } from '../data/schema.js';
 import { classNamed } from '../load.js';
 import type { NeighborTable } from '../neighbors/search.js';
@@ -16,6 +17,7 @@ import { callFor, type Predictor } from '../selection/predictor.js';
 import type { ScoringName } from '../selection/scoring.js';
 import { withFolds } from '../selection/split-fit.js';
 import { type PackedRows, type PackedTargets, packRows, unpackRows, unpackTargets } from './packing.js';
+import { sharedCopy } from './plain.js';
 
 export interface EstimatorPayload {
   readonly blueprint: Blueprint;
@@ -124,6 +126,11 @@ function answer(task: QueryTask, model: Estimator): unknown {
   return (model as Searchable).kneighbors(X, task.k);
 }
 
+/** A result's arrays are moved to the caller, and the columns that a step passes on are still those of this worker's payload. */
+function pack(rows: Samples): object {
+  return rows instanceof Columns ? sharedCopy(packRows(rows)).copy : packRows(rows);
+}
+
 export function runTask(
   task: WorkerTask,
   payloads: readonly CacheEntry[],
@@ -138,7 +145,7 @@ export function runTask(
   const [X, y, estimator] = [rows.samples, training.y as ArrayLike<Label>, training.model];
   if (task.type === 'fit') return { state: estimator.clone().fit(X, y, { sampleWeight, onProgress }).snapshot().state };
 
-  const data: TrainingData = { X, y, sampleWeight, classes: targets?.classes, pack: (own) => packRows(own) };
+  const data: TrainingData = { X, y, sampleWeight, classes: targets?.classes, pack };
   if (task.type === 'fitPart') {
     training.runner ??= (estimator.splitFit as SplitFit).prepare(data, shared);
     return training.runner.run(task.part);

@@ -13,7 +13,7 @@ import { type Part, sideBySide, widthOf } from '../data/columns/partly-sparse.js
 import { readColumns } from '../data/columns/read-columns.js';
 import { isLabel, Levels } from '../data/levels.js';
 import { ANY_CELLS, type CellPolicy, learnTable, readTable } from '../data/read.js';
-import { cellLabel, featureName, Schema } from '../data/schema.js';
+import { cellLabel, distinctNames, featureName, Schema } from '../data/schema.js';
 import { type Design, isSparse } from '../data/sparse-matrix.js';
 import { UNSEEN } from '../data/table.js';
 import type { TableTransformerOptions } from './table-transformer.js';
@@ -51,26 +51,13 @@ function isCategoryList(list: unknown): boolean {
   return Array.from(list).every((value, i) => isLabel(value) || (value === null && i === list.length - 1));
 }
 
-/** Names that would repeat get a number, since a category can spell another column's name. */
-function distinct(names: string[]): string[] {
-  const [taken, seen] = [new Set(names), new Map<string, number>()];
-  return names.map((name) => {
-    let count = seen.get(name) ?? 0;
-    do count++;
-    while (count > 1 && taken.has(`${name}_${count}`));
-    seen.set(name, count);
-    if (count > 1) taken.add(`${name}_${count}`);
-    return count > 1 ? `${name}_${count}` : name;
-  });
-}
-
 /** @internal A column keeps its name unless it has `suffixes`, and then becomes one column for each. */
 export function namesOut(schema: Schema, suffixes: (column: number) => readonly unknown[] | undefined): string[] {
   const names = Array.from({ length: schema.cols }, (_, j) => {
     const name = featureName(schema, j);
     return suffixes(j)?.map((suffix) => `${name}_${suffix}`) ?? name;
   });
-  return distinct(names.flat());
+  return distinctNames(names.flat());
 }
 
 /** @internal The rows with each encoded column replaced by what `encode` makes of its codes. */

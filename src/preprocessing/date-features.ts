@@ -5,16 +5,14 @@ import type { Fields } from '../core/saved/fields.js';
 import { Transformer } from '../core/transformer.js';
 import type { TableLike } from '../core/types.js';
 import { warn } from '../core/warnings.js';
+import type { CellCheck, LaterChecks } from '../data/check-input.js';
 import { listedColumns } from '../data/column-kinds.js';
-import { asLazyTable, tableOfColumns } from '../data/columns/column-table.js';
-import { Columns, rowsOfColumns } from '../data/columns/columns.js';
+import { Columns } from '../data/columns/columns.js';
+import { presentColumns } from '../data/columns/present.js';
 import { readColumns, schemaOf } from '../data/columns/read-columns.js';
 import { checkTableSize } from '../data/limits.js';
-import { Matrix } from '../data/matrix.js';
-import { readTable, UNCHECKED } from '../data/read.js';
 import { featureName, Schema } from '../data/schema.js';
-import { openSource } from '../data/source.js';
-import { DATE_PARTS, type DatePart, holdsDates, partsOf } from './date-parts.js';
+import { checkDate, DATE_PARTS, type DatePart, holdsDates, partsOf } from './date-parts.js';
 import type { Transformed } from './table-transformer.js';
 import { isTimeZone, TimeZone } from './time-zone.js';
 
@@ -127,15 +125,12 @@ export class DateFeatures extends Transformer<DateFeaturesOptions> {
 
   /** @internal */
   present(passed: Samples, original: TableLike): unknown {
-    const { names, columns, rows } = passed as Columns;
-    if (names && asLazyTable(original)) return tableOfColumns(names.slice(), columns, rows);
-    const isArray = Array.isArray(original);
-    if (names && isArray && (rows === 0 || openSource(original).form === 'records')) {
-      return rowsOfColumns(passed as Columns);
-    }
-    if (columns.some((column) => column.form === 'codes')) return rowsOfColumns(new Columns(undefined, columns, rows));
-    const { data, cols } = readTable(passed, new Schema(columns.length, undefined, new Map(), new Set()), UNCHECKED);
-    return new Matrix({ data, rows, cols, names: isArray ? undefined : names });
+    return presentColumns(passed as Columns, original);
+  }
+
+  /** @internal */
+  checkOf(column: number, later: LaterChecks): CellCheck | undefined {
+    return this.fitted(this.model).dates.has(column) ? checkDate : later(featureName(this.schema, column));
   }
 
   /** @internal */

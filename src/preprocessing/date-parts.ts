@@ -3,6 +3,7 @@
 import { describe, invalidData } from '../core/errors.js';
 import { originalRow } from '../core/input.js';
 import { asNumber, isDate } from '../data/cells.js';
+import type { CellCheck } from '../data/check-input.js';
 import { type Column, cellIn, numberColumn } from '../data/columns/column.js';
 import type { Columns } from '../data/columns/columns.js';
 import { DAY, endOfClock, HOUR, isIsoDate, isoTime } from '../data/iso-dates.js';
@@ -34,6 +35,8 @@ function timeOf(cell: unknown): number {
   if (typeof time === 'number') return time >= EARLIEST && time < LATEST ? Math.floor(time) : Number.NaN;
   return isIsoDate(cell) ? isoTime(cell) : Number.NaN;
 }
+
+export const checkDate: CellCheck = (cell) => (Number.isNaN(timeOf(cell)) ? 'wrong type' : undefined);
 
 function notADate(X: Columns, row: number, j: number): Error {
   const cell = cellIn(X.columns[j], row);

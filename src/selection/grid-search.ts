@@ -1,3 +1,4 @@
+import { ColumnTransformer } from '../compose/column-transformer.js';
 import { Composite } from '../compose/composite.js';
 import { Pipeline } from '../compose/pipeline.js';
 import { readableRows, rowsFor } from '../compose/readable-rows.js';
@@ -121,7 +122,7 @@ export class GridSearchCV<E extends Predictor = Predictor, L extends Label = Lab
   static override rebuild(
     saved: Fields,
     backend?: EstimatorOptions['backend'],
-    resolve: Resolver = resolverWith({ Pipeline, GridSearchCV }),
+    resolve: Resolver = resolverWith({ Pipeline, ColumnTransformer, GridSearchCV }),
   ): GridSearchCV {
     checkKind(saved, 'GridSearchCV');
     const rebuild = (inner: Fields): Configured => classOf(inner, resolve).rebuild(inner, undefined, resolve);

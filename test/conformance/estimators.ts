@@ -2,6 +2,7 @@ import {
   AdaBoostClassifier,
   BernoulliNB,
   CategoricalNB,
+  ColumnTransformer,
   CountVectorizer,
   DateFeatures,
   DecisionTreeClassifier,
@@ -114,6 +115,18 @@ export const TRANSFORMERS = [
   { Type: MinMaxScaler, task: 'transform', options: { featureRange: [-1, 1] }, other: { clip: true } },
   { Type: SimpleImputer, task: 'transform', other: { strategy: 'median' } },
   { Type: OneHotEncoder, task: 'transform', options: { maxCategories: 3 }, other: { drop: 'first' } },
+  {
+    Type: ColumnTransformer,
+    task: 'transform',
+    options: {
+      transformers: [
+        { columns: [0, 1], transformer: makePipeline(new SimpleImputer(), new StandardScaler()) },
+        { columns: 1, transformer: new MinMaxScaler() },
+        { columns: 3, transformer: 'drop' },
+      ],
+    },
+    other: { remainder: 'drop' },
+  },
   { Type: TargetEncoder, task: 'transform', crossFits: true, other: { smooth: 2 } },
   {
     Type: DateFeatures,

@@ -47,7 +47,7 @@ class CellCollector implements CellWriter {
   }
 }
 
-function columnsOfEncoded({ table: { data, rows, cols }, schema, origins }: Encoded): Columns {
+export function columnsOfEncoded({ table: { data, rows, cols }, schema, origins }: Encoded): Columns {
   const columns = Array.from({ length: cols }, (_, j): Column => {
     const values = new Float64Array(rows).map((_, row) => data[row * cols + j]);
     const levels = schema.categories.get(j);

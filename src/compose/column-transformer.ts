@@ -1,0 +1,259 @@
+import {
+  asBlueprints,
+  type Blueprint,
+  checkKind,
+  classOf,
+  fromSavedOptions,
+  type Resolver,
+} from '../core/configured.js';
+import { invalidOption } from '../core/errors.js';
+import type { Input, Samples } from '../core/input.js';
+import type { Learner } from '../core/learner.js';
+import { type Rules, refuseOptions, resolveOptions } from '../core/options.js';
+import type { Fields } from '../core/saved/fields.js';
+import { type Supervision, Transformer } from '../core/transformer.js';
+import type { ColumnTable, EstimatorOptions, TableLike, Targets } from '../core/types.js';
+import type { CellCheck, LaterChecks } from '../data/check-input.js';
+import { listedColumns } from '../data/column-kinds.js';
+import { numberColumn } from '../data/columns/column.js';
+import { Columns } from '../data/columns/columns.js';
+import { sideBySide } from '../data/columns/partly-sparse.js';
+import { presentColumns } from '../data/columns/present.js';
+import { readColumns, schemaOf } from '../data/columns/read-columns.js';
+import { checkTableSize } from '../data/limits.js';
+import { distinctNames, Schema } from '../data/schema.js';
+import type { Transformed } from '../preprocessing/table-transformer.js';
+import { Branch } from './branch.js';
+import {
+  type ColumnTransformerEntry,
+  type ColumnTransformerOptions,
+  checkEntry,
+  columnTransformerRules,
+  stepsOf,
+  withSteps,
+} from './column-entries.js';
+import { checkThrough, readUsedColumns } from './judging.js';
+import { ANYTHING, cloneSteps, knownStepClass, rememberClassOf, stepRules, warnOfOverrides } from './steps.js';
+
+interface Layout {
+  readonly schema: Schema;
+  /** Copies of the entries, whose steps are those of the branches. */
+  readonly entries: readonly ColumnTransformerEntry[];
+  /** Without what is dropped. The remainder is last. */
+  readonly branches: readonly Branch[];
+}
+
+interface Model extends Layout {
+  readonly namesOut: readonly string[];
+  /** For each branch, the names that had to change in order to be distinct. */
+  readonly renamed: readonly ReadonlyMap<string, string>[];
+}
+
+/** A step's option, as `'TfidfVectorizer.minDf'`. */
+type StepOptions = { [stepOption: `${string}.${string}`]: unknown };
+
+/** Classes whose overrides have been looked for. Every fold and candidate makes a copy. */
+const vetted = new WeakSet<object>();
+
+function withNames(layout: Layout): Model {
+  const { schema, branches } = layout;
+  const empty = new Columns(undefined, new Array(schema.cols).fill(numberColumn(new Float64Array(0))), 0);
+  const wanted = branches.map((branch) => branch.namesOut(empty));
+  const namesOut = distinctNames(wanted.flat());
+  if (namesOut.length === 0) throw invalidOption('This ColumnTransformer drops every column.');
+  checkTableSize('The result of the ColumnTransformer', 0, namesOut.length, 0);
+  let place = 0;
+  const renamed = wanted.map(
+    (names) => new Map(names.map((name) => [name, namesOut[place++]] as const).filter(([old, own]) => old !== own)),
+  );
+  return { ...layout, namesOut, renamed };
+}
+
+/** Gives each group of columns its own transformer, and puts the results side by side. */
+export class ColumnTransformer extends Transformer<ColumnTransformerOptions> {
+  readonly kind = 'ColumnTransformer';
+  private model: Model | undefined;
+
+  constructor(options?: ColumnTransformerOptions) {
+    const rules = columnTransformerRules();
+    const { transformers } = resolveOptions('ColumnTransformer', options, rules);
+    transformers.forEach(checkEntry);
+    const steps = transformers.flatMap(stepsOf);
+    super('ColumnTransformer', options, { ...rules, ...stepRules(steps) });
+    for (const { transformer } of transformers) if (typeof transformer !== 'string') rememberClassOf(transformer);
+    for (const step of steps) {
+      if (!vetted.has(step.constructor)) warnOfOverrides(step, 'a ColumnTransformer');
+      vetted.add(step.constructor);
+    }
+  }
+
+  /** @internal */
+  static override rebuild(saved: Fields, backend?: EstimatorOptions['backend'], resolve?: Resolver): ColumnTransformer {
+    checkKind(saved, 'ColumnTransformer');
+    const options = saved.object('options');
+    const transformers = options.objects('transformers').map((entry) => {
+      if (typeof entry.values.transformer === 'string') return entry.values;
+      const inner = entry.object('transformer');
+      return {
+        ...entry.values,
+        transformer: classOf(inner, resolve ?? knownStepClass).rebuild(inner, backend, resolve),
+      };
+    });
+    return fromSavedOptions(() => new ColumnTransformer({ ...options.values, transformers } as never));
+  }
+
+  /** The column names, dropped ones too, if it was fitted on named columns. */
+  get featureNames(): readonly string[] | undefined {
+    return this.schema.names;
+  }
+
+  /** The entries of the option `transformers`, each with a fitted copy of its transformer. */
+  get transformers(): ColumnTransformerEntry[] {
+    return this.fitted(this.model).entries.map((entry) => ({ ...entry }));
+  }
+
+  /** A distinct name for each column of the result. A term is `column:term`. */
+  getFeatureNamesOut(): string[] {
+    refuseOptions('getFeatureNamesOut', arguments, 0, this);
+    return this.fitted(this.model).namesOut.slice();
+  }
+
+  /** Fits a copy of each transformer on its columns. Only a `TargetEncoder` needs `y`. */
+  fit(X: TableLike, y?: Targets): this {
+    refuseOptions('fit', arguments, 1, this);
+    this.fitAndPass(X, { y, task: 'transform' });
+    return this;
+  }
+
+  /** The results, in the form of `X`. With terms or one-hot categories it is a `ColumnTable`, which keeps them sparse. */
+  transform<X extends TableLike>(X: X): Transformed<X> | ColumnTable {
+    refuseOptions('transform', arguments, 1, this);
+    return this.present(this.pass(X), X) as ColumnTable;
+  }
+
+  /** Fits, and gives the training rows as a model should learn from them: a `TargetEncoder`'s are cross-fitted. */
+  fitTransform<X extends TableLike>(X: X, y?: Targets): Transformed<X> | ColumnTable {
+    refuseOptions('fitTransform', arguments, 1, this);
+    return this.present(this.fitAndPass(X, { y, task: 'transform' }), X) as ColumnTable;
+  }
+
+  /** An unfitted copy. Name a step's option as `'TfidfVectorizer.minDf'`. */
+  override clone(overrides?: ColumnTransformerOptions & StepOptions): this;
+  override clone(overrides?: ColumnTransformerOptions): this;
+  override clone(overrides?: ColumnTransformerOptions): this {
+    const known = Object.fromEntries(Object.keys(this.options).map((name) => [name, [undefined, ANYTHING]]));
+    const changes = resolveOptions('ColumnTransformer', overrides, known as unknown as Rules<ColumnTransformerOptions>);
+    const type = this.constructor as new (options: ColumnTransformerOptions) => this;
+    const { transformers } = (
+      changes.transformers === undefined ? this : new type({ transformers: changes.transformers })
+    ).options;
+    return new type({
+      transformers: withSteps(transformers, cloneSteps(transformers.flatMap(stepsOf), changes)),
+      remainder: changes.remainder === undefined ? this.options.remainder : changes.remainder,
+    });
+  }
+
+  /** @internal */
+  override get takesColumns(): boolean {
+    return true;
+  }
+
+  /** @internal */
+  get version(): readonly unknown[] {
+    return [this.model];
+  }
+
+  /** @internal */
+  get schema(): Schema {
+    return this.fitted(this.model).schema;
+  }
+
+  /** @internal */
+  override components(): readonly Learner[] {
+    return this.options.transformers.flatMap(stepsOf);
+  }
+
+  /** @internal */
+  fitAndPass(X: Input, supervision: Supervision = { y: undefined, task: 'transform' }): Columns {
+    const table = readColumns(X);
+    const layout = this.layoutFor(schemaOf(table));
+    const parts = layout.branches.flatMap((branch) => branch.fitAndPass(table, supervision));
+    this.model = withNames(layout);
+    return sideBySide(this.model.namesOut, parts, table.rows, table.origins);
+  }
+
+  /** @internal */
+  pass(X: Input): Columns {
+    const { branches, namesOut } = this.fitted(this.model);
+    const table = readUsedColumns(this, X);
+    return sideBySide(
+      namesOut,
+      branches.flatMap((branch) => branch.pass(table)),
+      table.rows,
+      table.origins,
+    );
+  }
+
+  /** @internal */
+  present(passed: Samples, original: TableLike): TableLike {
+    return presentColumns(passed as Columns, original);
+  }
+
+  /** @internal A column that several branches read must suit them all. */
+  checkOf(column: number, later: LaterChecks): CellCheck | undefined {
+    const { branches, renamed } = this.fitted(this.model);
+    const checks = branches.flatMap(({ columns, names, steps }, i) => {
+      const place = columns.indexOf(column);
+      if (place < 0) return [];
+      const last: LaterChecks = (name) => later(renamed[i].get(name) ?? name);
+      return (steps.length > 0 ? checkThrough(steps, place, last) : last(names[place])) ?? [];
+    });
+    return checks.length > 1 ? (cell) => checks.map((check) => check(cell)).find(Boolean) : checks[0];
+  }
+
+  /** @internal */
+  override blueprint(): Blueprint {
+    const { transformers, remainder } = this.options;
+    return { kind: this.kind, options: { transformers: asBlueprints(transformers), remainder } };
+  }
+
+  /** @internal */
+  protected saveState(): object {
+    const { schema, branches } = this.fitted(this.model);
+    return {
+      schema: schema.save(),
+      steps: branches.flatMap(({ steps }) => steps.map((step) => step.snapshot().state)),
+    };
+  }
+
+  /** @internal */
+  loadState(saved: Fields): void {
+    const schema = Schema.load(saved.object('schema'), true);
+    saved.check('schema', schema.categories.size === 0, 'without categories');
+    const layout = fromSavedOptions(() => this.layoutFor(schema));
+    const [steps, states] = [layout.branches.flatMap((branch) => branch.steps), saved.objects('steps')];
+    saved.check('steps', states.length === steps.length, `of length ${steps.length}`);
+    for (const [i, step] of steps.entries()) step.loadState(states[i]);
+    saved.check(
+      'steps',
+      layout.branches.every((branch) => branch.isWhole),
+      'fitted on the listed columns',
+    );
+    this.model = fromSavedOptions(() => withNames(layout));
+  }
+
+  /** With unfitted copies of the steps. */
+  private layoutFor(schema: Schema): Layout {
+    const { transformers, remainder } = this.options;
+    const entries = withSteps(transformers, cloneSteps(transformers.flatMap(stepsOf), {}));
+    const rest = new Set(new Array(schema.cols).keys());
+    const branches = entries.flatMap((entry, i) => {
+      const owner = `ColumnTransformer: transformers[${i}]`;
+      const columns = Array.from(listedColumns([entry.columns].flat(), schema.names, schema.cols, owner));
+      for (const j of columns) rest.delete(j);
+      return entry.transformer === 'drop' ? [] : new Branch(schema, columns, stepsOf(entry));
+    });
+    if (remainder === 'passthrough') branches.push(new Branch(schema, Array.from(rest), []));
+    return { schema, entries, branches };
+  }
+}
