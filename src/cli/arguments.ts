@@ -1,7 +1,7 @@
 import { parseArgs } from 'node:util';
 import { messageOf } from '../core/errors.js';
 import { didYouMean } from '../core/spelling.js';
-import type { CsvOptions } from '../csv/read-csv.js';
+import type { CsvOptions } from '../csv/options.js';
 
 /** A mistake in the command line, as against one in a file. */
 export class UsageError extends Error {}

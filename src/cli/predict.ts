@@ -4,11 +4,10 @@ import { describe, invalidData, invalidOption } from '../core/errors.js';
 import { predictorCheck } from '../core/estimator.js';
 import type { Label } from '../core/types.js';
 import { warn } from '../core/warnings.js';
-import { type Column, columnNamed, readColumns, recordsOf } from '../csv/columns.js';
-import { writtenCell } from '../csv/lines.js';
+import { readColumns } from '../csv/columns.js';
 import { nameFinder } from '../csv/names.js';
 import { type Decimal, decimalShownBy, numberOf } from '../csv/numerals.js';
-import { readSheet, type Sheet } from '../csv/sheet.js';
+import { columnNamed, readSheet, type Sheet } from '../csv/sheet.js';
 import { MISSING_MARK } from '../data/column-kinds.js';
 import type { Schema } from '../data/schema.js';
 import { SGDClassifier } from '../linear/sgd-classifier.js';
@@ -17,6 +16,7 @@ import { GridSearchCV } from '../selection/grid-search.js';
 import { callFor, classesOf, type Predictor } from '../selection/predictor.js';
 import { ownScoringName } from '../selection/scoring.js';
 import type { Request } from './arguments.js';
+import { type Column, listed, recordsOf, textOf } from './listed.js';
 import { writeOutput } from './output.js';
 import { checkNotInput, counted, note, type Report, readFile, readInput } from './terminal.js';
 
@@ -32,7 +32,7 @@ function openModel(file: string): { model: Predictor; schema: Schema; names: rea
 }
 
 /** Cells become the values that the model knows, in any letter case. It is told of those that it does not know. */
-function matched({ rows }: Sheet, column: Column, known: readonly Label[], decimal: Decimal): Column {
+function matched(sheet: Sheet, column: Column, known: readonly Label[], decimal: Decimal): Column {
   const { name, place } = column;
   const exact = new Set(known);
   const placeOf = nameFinder(known.map((label) => String(label).trim().normalize()));
@@ -53,7 +53,7 @@ function matched({ rows }: Sheet, column: Column, known: readonly Label[], decim
     if (label === undefined) strangers.push(cell);
     return label ?? cell;
   };
-  const cells = rows.map((row) => writtenCell(row, place));
+  const cells = textOf(sheet.cells[place], 'written');
   const found = new Map(Array.from(new Set(cells), (cell) => [cell, labelOf(cell)]));
   if (strangers.length > 0)
     note(
@@ -63,15 +63,15 @@ function matched({ rows }: Sheet, column: Column, known: readonly Label[], decim
 }
 
 /** The model's columns may have only whole numbers, and show no mark. */
-function decimalOf({ rows, delimiter }: Sheet, found: Decimal): Decimal {
+function decimalOf({ cells, delimiter }: Sheet, found: Decimal): Decimal {
   const shows = (mark: Decimal): boolean =>
-    rows.some(({ cells }) => cells.some((cell) => decimalShownBy(cell) === mark));
+    cells.some((column) => column?.entries.some((cell) => decimalShownBy(cell.trim()) === mark));
   return delimiter !== ',' && shows(',') && !shows('.') ? ',' : found;
 }
 
 /** The file's own cells, and then the new columns, in the file's own style. */
 function toCsv(
-  { header, rows, rowLabels, delimiter }: Sheet,
+  { header, rows, cells, rowLabels, delimiter }: Sheet,
   decimal: Decimal,
   verbatim: readonly Column[],
   added: readonly Pick<Column, 'name' | 'values'>[],
@@ -84,9 +84,11 @@ function toCsv(
   const spell = (value: Label | null): string =>
     typeof value === 'number' ? String(value).replace('.', decimal) : String(value);
   const written = new Map(verbatim.map(({ place, values }) => [place, values]));
-  const lines = rows.map(({ cells }, row) => [
-    ...(rowLabels ? [rowLabels[row]] : []),
-    ...cells.map((cell, j) => written.get(j)?.[row] ?? cell),
+  const labels = rowLabels && textOf(rowLabels);
+  const texts = cells.map((column) => textOf(column));
+  const lines = Array.from({ length: rows }, (_, row) => [
+    ...(labels ? [labels[row]] : []),
+    ...texts.map((column, j) => written.get(j)?.[row] ?? column[row]),
     ...added.map(({ values }) => spell(values[row])),
   ]);
   // Another separator is quoted too, in case the spreadsheet splits by that one.
@@ -124,13 +126,13 @@ function checkHasProbabilities(model: Predictor): void {
 }
 
 /** Whoever pastes the predictions beside the file's rows needs to know that they do not line up. */
-function warnOfEmptyLines({ emptyLines }: Sheet): void {
-  if (emptyLines.length === 0) return;
-  const rest = emptyLines.length > 10 ? ` and ${emptyLines.length - 10} more` : '';
+function warnOfEmptyLines({ emptyLines: { count, first } }: Sheet): void {
+  if (count === 0) return;
+  const rest = count > first.length ? ` and ${count - first.length} more` : '';
   warn(
-    emptyLines.length === 1
-      ? `Line ${emptyLines[0]} has no values, and is left out.`
-      : `Lines ${emptyLines.slice(0, 10).join(', ')}${rest} have no values, and are left out.`,
+    count === 1
+      ? `Line ${first[0]} has no values, and is left out.`
+      : `Lines ${first.join(', ')}${rest} have no values, and are left out.`,
   );
 }
 
@@ -140,7 +142,7 @@ export async function predict(request: Request): Promise<Report | undefined> {
   const { model, schema, names } = openModel(request.model as string);
   const classes = model.task === 'classify' ? classesOf(model) : undefined;
   if (request.proba) checkHasProbabilities(model);
-  const sheet = readSheet(await readInput(file), csv.delimiter, names);
+  const sheet = readSheet(await readInput(file), { delimiter: csv.delimiter, knownNames: names });
   warnOfEmptyLines(sheet);
 
   // The model says which columns are categories, and the target is read as one more.
@@ -152,14 +154,20 @@ export async function predict(request: Request): Promise<Report | undefined> {
     );
   if (csv.target !== undefined) wanted.push(columnNamed(sheet, 'target', csv.target));
   const verbatim = new Set(wanted.filter((_, j) => levels[j]));
-  const { columns, decimal } = readColumns(sheet, { wanted, verbatim, numeric: new Set(wanted), decimal: csv.decimal });
+  const columns = readColumns(sheet, {
+    wanted,
+    ruleOf: (place) => ({ kind: verbatim.has(place) ? 'verbatim' : 'number' }),
+    decimal: csv.decimal,
+  }).map(listed);
+  const decimal = csv.decimal ?? columns.find((column) => column.decimal)?.decimal ?? '.';
   const typed = columns.map((column, j) => ({
     ...(levels[j] ? matched(sheet, column, levels[j], decimal) : column),
     name: names[j],
   }));
   const features = typed.slice(0, names.length);
 
-  const X = recordsOf(features, Array.from(sheet.rows.keys()));
+  const rows = Array.from({ length: sheet.rows }, (_, row) => row);
+  const X = recordsOf(features, rows);
   const predictions = Array.from<Label>(model.predict(X));
   const probabilities = request.proba ? callFor(model, 'predictProba', X).toArray() : undefined;
   const shares =
@@ -167,7 +175,7 @@ export async function predict(request: Request): Promise<Report | undefined> {
       classes?.map((label, k) => ({ name: `p(${label})`, values: probabilities.map((row) => row[k]) }))) ??
     [];
   const json = {
-    lines: sheet.rows.map(({ number }) => number),
+    lines: rows.map(sheet.lineOf),
     predictions,
     classes,
     probabilities,

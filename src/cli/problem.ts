@@ -3,11 +3,13 @@
 import { describe, invalidData } from '../core/errors.js';
 import { plainText } from '../core/text.js';
 import type { Label } from '../core/types.js';
-import { type Column, type CsvRecord, columnNamed, recordsOf, warnOfLeadingZeros } from '../csv/columns.js';
+import { warnOfLeadingZeros } from '../csv/columns.js';
 import { hasLeadingZero } from '../csv/numerals.js';
-import { readTypedSheet } from '../csv/read-csv.js';
-import type { Sheet } from '../csv/sheet.js';
+import { resolveCsvOptions } from '../csv/options.js';
+import { columnNamed, readSheet, type Sheet } from '../csv/sheet.js';
+import { sheetOptionsOf, typeSheet } from '../csv/typed-sheet.js';
 import type { Request } from './arguments.js';
+import { type Column, type CsvRecord, listed, recordsOf, textOf } from './listed.js';
 import { counted, readInput } from './terminal.js';
 
 export interface Problem {
@@ -80,12 +82,12 @@ function reasonToLeaveOut(column: Column, features: readonly Column[], header: r
   return isNamedId || (sorted[0] <= 1 && sorted[distinct - 1] - sorted[0] === distinct - 1) ? 'an id' : undefined;
 }
 
-function taskOf(sheet: Sheet, target: Column, isSummary: boolean): Outline['task'] {
+function taskOf(target: Column, isSummary: boolean): Outline['task'] {
   if (target.kind !== 'number') return 'classification';
   const values = presentValues(target);
   const distinct = new Set(values).size;
   const recur = distinct <= values.length / 2;
-  const isPadded = !isSummary && sheet.rows.some(({ cells }) => hasLeadingZero(cells[target.place]));
+  const isPadded = !isSummary && target.leadingZero !== undefined;
   const areCodes = isPadded
     ? recur || distinct < FEWEST_IDS
     : recur && distinct <= (isSummary ? 2 : MOST_NUMBERED_CLASSES);
@@ -93,20 +95,23 @@ function taskOf(sheet: Sheet, target: Column, isSummary: boolean): Outline['task
 }
 
 /** Classes such as 01, 1.10 or 2E3 are codes, which a number would misspell. +1 and 1.0 are plainly 1. */
-function asClasses({ rows }: Sheet, target: Column): Column {
+function asClasses(sheet: Sheet, target: Column): Column {
   if (target.kind !== 'number') return target;
-  const cells = rows.map((row, i) => (target.values[i] === null ? null : row.cells[target.place]));
+  const cells = textOf(sheet.cells[target.place]).map((cell, i) => (target.values[i] === null ? null : cell));
   const isCode = (cell: string | null): boolean =>
     cell !== null && (hasLeadingZero(cell) || /e|[.,]\d*[1-9]0+$/i.test(cell));
-  return cells.some(isCode) ? { ...target, kind: 'text', values: cells } : target;
+  return cells.some(isCode) ? { ...target, kind: 'text', values: cells, leadingZero: undefined } : target;
 }
 
 /** A summary has no imputer, and no model of more than two classes. */
 export async function readProblem(request: Request): Promise<Problem> {
   const isSummary = request.command === 'summary';
-  const { sheet, ...typed } = readTypedSheet(await readInput(request.file), request.csv);
-  const found = typed.target as Column;
-  const task = request.task ?? taskOf(sheet, found, isSummary);
+  const options = resolveCsvOptions('readCsv', request.csv);
+  const sheet = readSheet(await readInput(request.file), sheetOptionsOf(options));
+  const read = typeSheet(sheet, options);
+  const typed = { features: read.features.map(listed) };
+  const found = listed(read.target as NonNullable<typeof read.target>);
+  const task = request.task ?? taskOf(found, isSummary);
   const target = task === 'classification' ? asClasses(sheet, found) : found;
   const kept = new Set(request.keep.map((name) => sheet.header.cells[columnNamed(sheet, '--keep', name)]));
   const reasons = typed.features.map((column) =>
@@ -122,7 +127,7 @@ export async function readProblem(request: Request): Promise<Problem> {
     );
   }
   const needed = isSummary ? [target, ...features] : [target];
-  const rows = Array.from(sheet.rows.keys()).filter((row) => needed.every(({ values }) => values[row] !== null));
+  const rows = Array.from(target.values.keys()).filter((row) => needed.every(({ values }) => values[row] !== null));
   if (rows.length === 0)
     throw invalidData(
       `No row has ${isSummary && target.values.some((value) => value !== null) ? 'every cell. --drop the columns that have most gaps' : 'a target'}.`,
@@ -137,13 +142,13 @@ export async function readProblem(request: Request): Promise<Problem> {
       `The target, ${describe(target.name)}, has ${distinct} classes in ${y.length} rows, so it seems to be free text or an id.`,
     );
   }
-  for (const column of [...features, target]) warnOfLeadingZeros(sheet, column);
+  for (const column of [...features, target]) warnOfLeadingZeros(column);
   const outline = {
     target: target.name,
     task,
     classes: task === 'classification' ? distinct : undefined,
     rows: rows.length,
-    rowsLeftOut: sheet.rows.length - rows.length,
+    rowsLeftOut: sheet.rows - rows.length,
     columns: features.map(({ name }) => name),
     columnsLeftOut,
   };

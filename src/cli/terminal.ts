@@ -2,7 +2,7 @@
 
 import { fstatSync, readFileSync, statSync } from 'node:fs';
 import { buffer } from 'node:stream/consumers';
-import { checkCsvSize } from '../csv/sheet.js';
+import { checkCsvSize } from '../csv/limits.js';
 import { UsageError } from './arguments.js';
 
 /** What a command has to say, in both forms. */

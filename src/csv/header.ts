@@ -4,6 +4,7 @@ import { describe, invalidData } from '../core/errors.js';
 import { warn } from '../core/warnings.js';
 import { MISSING_MARK } from '../data/column-kinds.js';
 import type { Delimiter, Line } from './lines.js';
+import { PYTHON_MARK } from './missing.js';
 import { areMeantAsNumbers, looksNumeric } from './numerals.js';
 
 /** A would-be name, and a sample of the values under it. */
@@ -28,20 +29,32 @@ export function repeatsHeader(header: Line, { cells }: Line): boolean {
   return header.cells.every((name, j) => name === (cells[j] ?? ''));
 }
 
-function headingsOf(header: Line, rows: readonly Line[]): Heading[] {
+/** Made as they are wanted, since the first column of numbers usually settles the matter. */
+function* headingsOf(header: Line, rows: readonly Line[]): Generator<Heading> {
   const first = rows.slice(0, SAMPLE_ROWS);
   // Files that were joined repeat a true header.
   const others = first.filter((row) => !repeatsHeader(header, row));
   const sample = others.length > 0 ? others : first;
-  return header.cells.map((name, j) => {
+  for (const [j, name] of header.cells.entries()) {
     const below = sample.map(({ cells }) => cells[j] ?? '').filter((cell) => !MISSING_MARK.test(cell));
     const isValue = areMeantAsNumbers(below) ? looksNumeric : [isDateOrTime, isBoolean].find((is) => below.every(is));
-    return { name, below, isValue };
-  });
+    yield { name, below, isValue };
+  }
 }
 
 function isWordOverValues({ name, isValue }: Heading): boolean {
   return isValue !== undefined && !isValue(name) && !MISSING_MARK.test(name);
+}
+
+/** A word shows nothing above a column of tickets, say, that has other words among its numbers. */
+function isName(heading: Heading): boolean {
+  return isWordOverValues(heading) && heading.below.every((cell) => heading.isValue?.(cell) || PYTHON_MARK.test(cell));
+}
+
+/** Whether the line has a name above a column of values. */
+export function seemsHeader(line: Line, rows: readonly Line[]): boolean {
+  for (const heading of headingsOf(line, rows)) if (heading.below.length > 0 && isName(heading)) return true;
+  return false;
 }
 
 function timesBelow({ name, below }: Heading): number {
@@ -84,11 +97,11 @@ function recursAsData(words: readonly Heading[]): boolean {
 
 /** Refuses a first line that is data. `isVouchedFor` tells the places of the names that the caller knows to be names. */
 export function checkHasHeader(header: Line, rows: readonly Line[], isVouchedFor: (column: number) => boolean): void {
-  const all = headingsOf(header, rows);
-  // A word shows nothing above a column of tickets, say, that has other words among its numbers.
-  const isName = (heading: Heading, j: number): boolean =>
-    isWordOverValues(heading) && (isVouchedFor(j) || heading.below.every((cell) => heading.isValue?.(cell)));
-  if (all.some(isName)) return;
+  const all: Heading[] = [];
+  for (const heading of headingsOf(header, rows)) {
+    if (isVouchedFor(all.length) ? isWordOverValues(heading) : isName(heading)) return;
+    all.push(heading);
+  }
   const headings = all.filter((_, j) => !isVouchedFor(j));
   const values = headings.filter(({ name, isValue }) => isValue?.(name));
   const words = headings.filter(({ isValue }) => !isValue);
@@ -100,15 +113,15 @@ export function checkHasHeader(header: Line, rows: readonly Line[], isVouchedFor
   if (sign) {
     throw invalidData(
       `Line ${header.number} has ${looksNumeric(sign.name) ? 'numbers' : 'values'} such as ${describe(sign.name)} where the columns' names should be, ` +
-        'so the file seems to have no header. Add a header above that line or, if it is one, ' +
-        `rename ${describe(sign.name)} to a word that its column does not hold.`,
+        'so the file seems to have no header. Add a header above that line, or set header: false (--no-header). ' +
+        `If it is one, set header: true, or rename ${describe(sign.name)} to a word that its column does not hold.`,
     );
   }
   const isBareCount = values.length === all.length && values[0].name !== '0' && !isYear(values[0].name);
   const doubt = isBareCount ? values[0] : words.some(standsApart) ? undefined : recurring;
   if (doubt) {
     warn(
-      `Line ${header.number} is taken to be the header, though ${describe(doubt.name)} could be a value. If it is data, add a header above it.`,
+      `Line ${header.number} is taken to be the header, though ${describe(doubt.name)} could be a value. If it is data, set header: false (--no-header).`,
     );
   }
 }
@@ -121,7 +134,7 @@ export function checkIsTitle(lines: readonly Line[], at: number, delimiter: Deli
   const hasBareCommas = delimiter === ',' && !text.includes(', ');
   const mostWordsInName = hasBareCommas ? 1 : 3;
   if (isSetOff || /^#|: /.test(title.cells[0]) || title.cells[0].split(/\s+/).length > mostWordsInName) return;
-  const headings = headingsOf(header, lines.slice(at + 1)).filter(({ below }) => below.length > 0);
+  const headings = Array.from(headingsOf(header, lines.slice(at + 1))).filter(({ below }) => below.length > 0);
   const cells = new Set(headings.flatMap(({ below }) => below));
   const recurs = headings.some(({ name }) => cells.has(name));
   const hasRepeats = ({ below }: Heading): boolean => new Set(below).size < below.length;

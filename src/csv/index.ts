@@ -1,1 +1,2 @@
-export { type Csv, type CsvOptions, readCsv } from './read-csv.js';
+export type { CsvDateOptions, CsvOptions } from './options.js';
+export { type Csv, type CsvTable, readCsv, readCsvTable } from './read-csv.js';

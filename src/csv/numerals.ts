@@ -35,16 +35,27 @@ export function decimalShownBy(cell: string): Decimal | 'either' | undefined {
 const STRAY_SHARE = 0.1;
 const STRAY_WORDS = 3;
 
-/** `cells` are a column's, without the missing ones. */
-export function areMeantAsNumbers(cells: readonly string[]): boolean {
+/**
+ * `cells` are a column's, without the missing ones, and `counts` the rows that each stands for. `hasMoreNumbers` tells
+ * whether there are more distinct numbers than a count, where `cells` do not show them all.
+ */
+export function areMeantAsNumbers(
+  cells: readonly string[],
+  counts?: ArrayLike<number>,
+  hasMoreNumbers?: (than: number) => boolean,
+): boolean {
   const [numbers, words] = [new Set<string>(), new Set<string>()];
-  let wordCount = 0;
-  for (const cell of cells) {
+  let [wordCount, total] = [0, 0];
+  for (let i = 0; i < cells.length; i++) total += counts?.[i] ?? 1;
+  for (const [i, cell] of cells.entries()) {
     const isNumber = looksNumeric(cell);
-    if (!isNumber || numbers.size <= STRAY_WORDS) (isNumber ? numbers : words).add(cell);
-    wordCount += Number(!isNumber);
+    const seen = isNumber ? numbers : words;
+    if (seen.size <= STRAY_WORDS) seen.add(cell);
+    if (!isNumber) wordCount += counts?.[i] ?? 1;
+    if (wordCount > STRAY_SHARE * total && words.size > STRAY_WORDS) return false;
   }
-  return wordCount <= STRAY_SHARE * cells.length || (words.size <= STRAY_WORDS && numbers.size > words.size);
+  if (wordCount <= STRAY_SHARE * total || numbers.size > words.size) return true;
+  return numbers.size > 0 && (hasMoreNumbers?.(words.size) ?? false);
 }
 
 export function hasLeadingZero(cell: string): boolean {
@@ -54,6 +65,10 @@ export function hasLeadingZero(cell: string): boolean {
 /** With either decimal mark. */
 function nearestDouble(cell: string): number {
   return Number(cell) || Number(cell.replace('−', '-').replace(',', '.'));
+}
+
+export function isPastSafe(cell: string): boolean {
+  return (cell.length > 15 || /e/i.test(cell)) && Math.abs(nearestDouble(cell)) > Number.MAX_SAFE_INTEGER;
 }
 
 function significantDigits(numeral: string): string {

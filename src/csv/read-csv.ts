@@ -1,80 +1,112 @@
 import { describe, invalidData, typeNameOf } from '../core/errors.js';
-import { listOf, oneOf, resolveOptions } from '../core/options.js';
-import type { Label } from '../core/types.js';
-import { type Column, columnNamed, inKeyOrder, readColumns, recordsOf, warnOfLeadingZeros } from './columns.js';
-import { DELIMITERS } from './lines.js';
-import { readSheet, type Sheet } from './sheet.js';
-
-/** Options of `readCsv`. Names match in any letter case. */
-export interface CsvOptions {
-  /** The column that becomes `y`. */
-  target?: string;
-  /** Columns to leave out, unread. */
-  drop?: readonly string[];
-  /** Columns to take as text, exactly as written. Only an empty cell is missing there. */
-  categorical?: readonly string[];
-  /** Default: whichever gives the lines the same number of cells. */
-  delimiter?: ',' | ';' | '\t' | '|';
-  /** Default: whichever the numbers show. */
-  decimal?: '.' | ',';
-}
+import type { ColumnTable, Label } from '../core/types.js';
+import { cellsIn, takeColumn } from '../data/columns/column.js';
+import { tableOfColumns } from '../data/columns/column-table.js';
+import { type TypedColumn, warnOfLeadingZeros } from './columns.js';
+import { type CsvDateOptions, type CsvOptions, resolveCsvOptions } from './options.js';
+import { recordsOf } from './records.js';
+import { readSheet, type Sheet, streamSheet } from './sheet.js';
+import { type ChunkStream, isStream, release } from './stream.js';
+import { planOf, sheetOptionsOf, typeSheet } from './typed-sheet.js';
 
 /** A table, as estimators take it. */
-export interface Csv<Y> {
+export interface Csv<Y, Value = Label> {
   /** A record for each row, with `null` for a missing cell. */
-  X: Record<string, Label | null>[];
+  X: Record<string, Value | null>[];
   y: Y;
   /** The keys of each record, in the order of a model's `featureNames`: the file's, but with names such as `2023` first. */
   columns: string[];
 }
 
-export interface TypedSheet {
-  readonly sheet: Sheet;
-  readonly features: readonly Column[];
-  readonly target: Column | undefined;
+/** A table held by columns, as estimators take it. */
+export interface CsvTable<Y> {
+  X: ColumnTable;
+  y: Y;
+  /** The names of `X`, in the same order as `readCsv` gives them. */
+  columns: string[];
 }
 
-export function readTypedSheet(input: string | Uint8Array, options: CsvOptions | undefined): TypedSheet {
-  const names = listOf('an array of column names', (name) => typeof name === 'string');
-  const { target, drop, categorical, delimiter, decimal } = resolveOptions<CsvOptions>('readCsv', options, {
-    target: [undefined, { expected: "a column's name", accepts: (name) => typeof name === 'string' }],
-    drop: [[], names],
-    categorical: [[], names],
-    delimiter: [undefined, oneOf(...DELIMITERS)],
-    decimal: [undefined, oneOf('.', ',')],
-  });
-  if (typeof input !== 'string' && typeNameOf(input) !== 'Uint8Array') {
-    throw invalidData(`readCsv takes a file's contents, as text or a Uint8Array; got ${describe(input)}.`);
+interface Table {
+  readonly features: readonly TypedColumn[];
+  readonly rows: number;
+  readonly y: Label[] | undefined;
+  readonly columns: string[];
+}
+
+function tableOf(sheet: Sheet, options: CsvDateOptions): Table {
+  const { features, target } = typeSheet(sheet, options, { consumes: true });
+  const y = target && (cellsIn(target.column) as (Label | null)[]);
+  const gap = y?.indexOf(null) ?? -1;
+  if (gap >= 0 && !options.dropMissingTarget) {
+    throw invalidData(
+      `Line ${sheet.lineOf(gap)} has no value for the target, ${describe(target?.name)}. Fill it in, or set dropMissingTarget: true to leave out such rows.`,
+    );
   }
-  const sheet = readSheet(input, delimiter, [...drop, ...categorical]);
-  const last = target === undefined ? [] : [columnNamed(sheet, 'target', target)];
-  const skipped = new Set([...last, ...drop.map((name) => columnNamed(sheet, 'drop', name))]);
-  const wanted = [...Array.from(sheet.header.cells.keys()).filter((column) => !skipped.has(column)), ...last];
-  const verbatim = new Set(categorical.map((name) => columnNamed(sheet, 'categorical', name)));
-  const { columns } = readColumns(sheet, { wanted, verbatim, decimal });
+  for (const column of target ? [...features, target] : features) warnOfLeadingZeros(column);
+  const columns = features.map(({ name }) => name);
+  if (!y || gap < 0) return { features, rows: sheet.rows, y: y as Label[] | undefined, columns };
+  const kept = Int32Array.from(y.keys()).filter((row) => y[row] !== null);
+  if (kept.length === 0) throw invalidData(`No row has a value for the target, ${describe(target?.name)}.`);
   return {
-    sheet,
-    features: inKeyOrder(columns.slice(0, wanted.length - last.length)),
-    target: last.length > 0 ? columns.at(-1) : undefined,
+    features: features.map((feature) => ({ ...feature, column: takeColumn(feature.column, kept) })),
+    rows: kept.length,
+    y: y.filter((label) => label !== null),
+    columns,
   };
 }
 
 /** Reads a CSV file's contents, as people and spreadsheets write them. What is ambiguous is an error that names its line. */
 export function readCsv<L extends Label = Label>(
   text: string | Uint8Array,
-  options: CsvOptions & { target: string },
+  options: CsvOptions & { target: string; dates?: false },
 ): Csv<L[]>;
+/** The same, with `Date` cells. */
+export function readCsv<L extends Label = Label>(
+  text: string | Uint8Array,
+  options: CsvDateOptions & { target: string },
+): Csv<L[], Label | Date>;
 /** The same, for rows to predict. */
+export function readCsv(text: string | Uint8Array, options?: CsvOptions & { dates?: false }): Csv<Label[] | undefined>;
+/** The same, for rows to predict that have `Date` cells. */
+export function readCsv(text: string | Uint8Array, options: CsvDateOptions): Csv<Label[] | undefined, Label | Date>;
+/** The same, for options of the type `CsvOptions`. */
 export function readCsv(text: string | Uint8Array, options?: CsvOptions): Csv<Label[] | undefined>;
-export function readCsv(text: string | Uint8Array, options?: CsvOptions): Csv<Label[] | undefined> {
-  const { sheet, features, target } = readTypedSheet(text, options);
-  if (target?.values.includes(null)) {
-    const { number } = sheet.rows[target.values.indexOf(null)];
+export function readCsv(text: string | Uint8Array, given?: CsvDateOptions): Csv<Label[] | undefined, Label | Date> {
+  const options = resolveCsvOptions('readCsv', given);
+  if (typeof text !== 'string' && typeNameOf(text) !== 'Uint8Array') {
+    const hint = isStream(text) ? ' readCsvTable takes a stream.' : '';
+    throw invalidData(`readCsv takes a file's contents, as text or a Uint8Array; got ${describe(text)}.${hint}`);
+  }
+  const { features, rows, y, columns } = tableOf(readSheet(text, sheetOptionsOf(options)), options);
+  return { X: recordsOf(features, rows), y, columns };
+}
+
+/** Reads a web or Node stream of up to 1 GiB into columns, by the rules of `readCsv`. An error closes the stream. */
+export function readCsvTable<L extends Label = Label>(
+  stream: ChunkStream,
+  options: CsvDateOptions & { target: string },
+): Promise<CsvTable<L[]>>;
+/** The same, for rows to predict. */
+export function readCsvTable(stream: ChunkStream, options?: CsvDateOptions): Promise<CsvTable<Label[] | undefined>>;
+export async function readCsvTable(
+  stream: ChunkStream,
+  given?: CsvDateOptions,
+): Promise<CsvTable<Label[] | undefined>> {
+  let options: CsvDateOptions;
+  try {
+    options = resolveCsvOptions('readCsvTable', given);
+  } catch (error) {
+    if (isStream(stream)) release(stream);
+    throw error;
+  }
+  if (!isStream(stream)) {
     throw invalidData(
-      `Line ${number} has no value for the target, ${describe(target.name)}. Fill it in, or delete the line.`,
+      `readCsvTable takes a web or Node stream, such as response.body or createReadStream(path); got ${describe(stream)}.`,
     );
   }
-  for (const column of target ? [...features, target] : features) warnOfLeadingZeros(sheet, column);
-  const X = recordsOf(features, Array.from(sheet.rows.keys()));
-  return { X, y: target?.values as Label[] | undefined, columns: features.map(({ name }) => name) };
+  // A misspelt name is refused at the header, before the rest is read.
+  const sheet = await streamSheet(stream, sheetOptionsOf(options), (named) => planOf(named, options));
+  const { features, rows, y, columns } = tableOf(sheet, options);
+  const values = features.map(({ column }) => column);
+  return { X: tableOfColumns(columns.slice(), values, rows), y, columns };
 }

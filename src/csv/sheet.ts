@@ -1,139 +1,167 @@
-// From a file's text to a header and rows of text. What the cells mean is left to columns.ts.
+// From a file's chunks to a header and columns of cells. What the cells mean is left to columns.ts.
 
-import { describe, invalidData, limitExceeded } from '../core/errors.js';
-import { warn } from '../core/warnings.js';
-import { checkHasHeader, checkIsTitle, repeatsHeader } from './header.js';
-import { type Delimiter, guessDelimiter, type Line, parseLines } from './lines.js';
+import { describe, invalidData, invalidOption, limitExceeded } from '../core/errors.js';
+import { didYouMean } from '../core/spelling.js';
+import type { Cells } from './cells.js';
+import { guessDelimiter } from './delimiter.js';
+import { layoutOf, type SheetOptions } from './layout.js';
+import { checkCsvSize, checkStreamSize, MAX_CSV_BYTES } from './limits.js';
+import { type Block, countLineEnds, type Delimiter, isBlank, type Line, openQuote, parseBlock, tidy } from './lines.js';
 import { nameFinder } from './names.js';
-import { looksNumeric } from './numerals.js';
+import { PieceCutter } from './pieces.js';
+import { RowCollector } from './rows.js';
+import { type ChunkStream, forEachChunk } from './stream.js';
 
 export interface Sheet {
   readonly delimiter: Delimiter;
+  /** The named columns. A place is an index of these. */
   readonly header: Line;
-  readonly rows: readonly Line[];
+  /** Whether a line of the file is a header. */
+  readonly hasHeader: boolean;
+  readonly rows: number;
+  /** By place. A column that was dropped has none. */
+  readonly cells: readonly (Cells | undefined)[];
   /** A first column without a name. */
-  readonly rowLabels: readonly string[] | undefined;
-  /** The lines below the header that were left out for having no value. */
-  readonly emptyLines: readonly number[];
+  readonly rowLabels: Cells | undefined;
+  /** The lines below the header that were left out for having no value: how many, and the first ten. */
+  readonly emptyLines: { readonly count: number; readonly first: readonly number[] };
+  /** The line of the file on which a row starts, counted from 1. */
+  lineOf(row: number): number;
 }
 
-/** Records take about ten times the room of their text. */
-const MAX_CSV_BYTES = 2 ** 27;
-const TOTAL = /^(grand |sub)?(totals?|sum|average|mean):?$/i;
+/** The start of a file is judged once it has this many lines, or this many characters. */
+const HEAD_LINES = 1100;
+const HEAD_CHARACTERS = 2 ** 20;
+/** However long they are. */
+const FEWEST_HEAD_LINES = 12;
+const ENCODING_REMEDY =
+  'Set the option encoding (--encoding), such as to "windows-1252" or "utf-16le", or save the file as "CSV UTF-8".';
 
-export function checkCsvSize(size: number): void {
-  if (size > MAX_CSV_BYTES) throw limitExceeded(`The CSV has ${Math.ceil(size / 2 ** 20)} MiB; the limit is 128 MiB.`);
+export function columnNamed(
+  { header, hasHeader }: Pick<Sheet, 'header' | 'hasHeader'>,
+  option: string,
+  name: string,
+): number {
+  const column = nameFinder(header.cells)(name);
+  if (column >= 0) return column;
+  const hint =
+    didYouMean(name, header.cells) ||
+    ` It has ${header.cells.slice(0, 12).map(describe).join(', ')}${header.cells.length > 12 ? ', …' : '.'}`;
+  const owner = hasHeader ? `the header on line ${header.number}` : 'the file';
+  throw invalidOption(`${option} is ${describe(name)}, but ${owner} has no such column.${hint}`);
 }
 
-function decode(input: string | Uint8Array): string {
+class SheetReader {
+  private readonly options: SheetOptions;
+  /** Hears of the header as soon as it is known. */
+  private readonly onHeader: HeaderListener | undefined;
+  readonly cutter: PieceCutter;
+  /** Text that is not yet parsed, and the line on which it starts. */
+  private text = '';
+  private line = 1;
+  /** The length at which to parse it. This doubles while a row is unfinished, so a long one costs no square. */
+  private due = 0;
+  private start: { text: string; delimiter: Delimiter; isDelimiterStated: boolean } | undefined;
+  private headBlocks: Block[] = [];
+  private headLines: Line[] = [];
+  private characters = 0;
+  private collector: RowCollector | undefined;
+
+  constructor(options: SheetOptions, onHeader: HeaderListener | undefined) {
+    this.options = options;
+    this.onHeader = onHeader;
+    this.cutter = new PieceCutter(options.encoding, (piece) => this.take(piece));
+  }
+
+  finish(): Sheet {
+    this.cutter.end();
+    this.parse(true);
+    return (this.collector as RowCollector).finish();
+  }
+
+  private take(piece: string): void {
+    this.checkIsText(piece);
+    this.text += this.characters === 0 ? piece.replace(/^\ufeff/, '') : piece;
+    this.characters += piece.length;
+    if (this.text.length < this.due) return;
+    if (this.start || this.text.length >= HEAD_CHARACTERS || countLineEnds(this.text) >= HEAD_LINES) this.parse(false);
+    if (this.text.length <= MAX_CSV_BYTES) return;
+    throw this.text.includes('\n')
+      ? openQuote(this.line)
+      : limitExceeded(`Line ${this.line} is longer than 128 MiB, which is the limit.`);
+  }
+
+  private checkIsText(piece: string): void {
+    // These are byte-order marks, read in another encoding than their own.
+    const hasWrongMark = this.characters === 0 && /^(\ufffe|ï»¿|ÿþ|þÿ)/.test(piece);
+    if (!hasWrongMark && !piece.includes('\0') && !piece.includes('\ufffd')) return;
+    const before = hasWrongMark ? 0 : countLineEnds(this.text + piece.slice(0, piece.search(/[\0\ufffd]/)));
+    throw invalidData(
+      `Line ${this.line + before} has bytes that are not ${this.options.encoding ?? 'UTF-8'} text. ${ENCODING_REMEDY}`,
+    );
+  }
+
+  private findDelimiter(): NonNullable<SheetReader['start']> {
+    // Excel reads, and some programs write, a first line that names the separator.
+    const declared = /^"?sep=([,;\t|])"?(?=\n)/i.exec(this.text);
+    this.text = this.text.slice(declared?.[0].length);
+    const { text } = this;
+    const stated = this.options.delimiter ?? (declared?.[1] as Delimiter | undefined);
+    const isWhole = this.text.length < HEAD_CHARACTERS && countLineEnds(text) < HEAD_LINES;
+    const sample = isWhole ? text : text.slice(0, text.lastIndexOf('\n') + 1 || undefined);
+    return { text, delimiter: stated ?? guessDelimiter(sample), isDelimiterStated: stated !== undefined };
+  }
+
+  private parse(isLast: boolean): void {
+    this.start ??= this.findDelimiter();
+    const block = parseBlock(this.text, this.start.delimiter, this.line, isLast);
+    this.text = block.rest;
+    this.line = block.nextLine;
+    this.due = Math.min(2 * block.rest.length, MAX_CSV_BYTES + 1);
+    if (this.collector) this.collector.add(block);
+    else this.addToHead(block, isLast);
+  }
+
+  private addToHead(block: Block, isLast: boolean): void {
+    const start = this.start as NonNullable<SheetReader['start']>;
+    const lines = this.headLines;
+    const hasValue = block.rows.map((row) => !row.every(isBlank));
+    if (hasValue.includes(true) || (lines.length > 0 && this.headBlocks.length < HEAD_LINES))
+      this.headBlocks.push(block);
+    for (const [i, row] of block.rows.entries()) {
+      if (hasValue[i] && lines.length < HEAD_LINES) lines.push({ number: block.numbers[i], cells: row.map(tidy) });
+    }
+    if (!isLast && lines.length < (this.characters < HEAD_CHARACTERS ? HEAD_LINES : FEWEST_HEAD_LINES)) return;
+    const layout = layoutOf({ ...start, lines }, this.options);
+    this.collector = new RowCollector(layout, start.delimiter, this.options);
+    this.onHeader?.(this.collector.named);
+    for (const held of this.headBlocks) this.collector.add(held);
+    this.headBlocks = [];
+    this.headLines = [];
+  }
+}
+
+type HeaderListener = (sheet: Pick<Sheet, 'header' | 'hasHeader'>) => void;
+
+export function readSheet(input: string | Uint8Array, options: SheetOptions, onHeader?: HeaderListener): Sheet {
   checkCsvSize(input.length);
-  const text = (typeof input === 'string' ? input : new TextDecoder().decode(input))
-    .replace(/^\ufeff/, '')
-    .replace(/\r\n?/g, '\n');
-  const at = text.search(/[\0\ufffd]/);
-  if (at < 0) return text;
-  const line = text.slice(0, at).split('\n').length;
-  throw invalidData(`Line ${line} has bytes that are not UTF-8 text. Save the file as "CSV UTF-8".`);
+  const reader = new SheetReader(options, onHeader);
+  reader.cutter.write(input);
+  return reader.finish();
 }
 
-function filled({ cells }: Line): number {
-  return cells.reduce((count, cell) => count + Number(cell !== ''), 0);
-}
-
-/** A title is a line with one cell above a wider table. pandas leaves its first name empty, and that is no title. */
-function headerIndex(lines: readonly Line[]): number {
-  const index = lines.findIndex((line) => filled(line) > 1 || (line.cells.length === 2 && line.cells[0] === ''));
-  const looksLikeNames = index > 0 && !lines[index].cells.some(looksNumeric);
-  return looksLikeNames && index < lines.length - 1 ? index : 0;
-}
-
-function checkWidths(header: Line, rows: readonly Line[]): void {
-  const names = header.cells;
-  const width = names.findLastIndex(Boolean) + 1;
-  for (const { number, cells } of rows) {
-    if (cells.length < width || cells.findLastIndex(Boolean) >= names.length) {
-      throw invalidData(
-        `Line ${number} has ${cells.length === 1 ? '1 cell' : `${cells.length} cells`}, but the header on line ${header.number} has ${width}. ` +
-          'Delete any title or note, and put quotes around a cell that holds the separator, or set the option delimiter (--delimiter).',
-      );
-    }
-  }
-}
-
-function checkRows(header: Line, rows: readonly Line[]): void {
-  const repeat = header.cells.findLastIndex(Boolean) > 0 && rows.find((row) => repeatsHeader(header, row));
-  if (repeat) {
-    throw invalidData(
-      `Line ${repeat.number} repeats the header. Delete it or, if both lines are data and the file has no header, add one.`,
-    );
-  }
-  const last = rows[rows.length - 1];
-  const first = last.cells.find(Boolean) as string;
-  const isTotal = TOTAL.test(first) && !rows.some((row) => row !== last && row.cells.includes(first));
-  const isAlone = filled(header) > 2 && filled(last) === 1 && rows.every((row) => row === last || filled(row) > 1);
-  if (isTotal || (isAlone && !looksNumeric(first))) {
-    throw invalidData(
-      `Line ${last.number} starts with ${describe(first)}, and seems to be a total or a note. Delete it or, if it is data, move it up.`,
-    );
-  }
-}
-
-/** Columns without a name are left out if they are empty, or are the row labels that R and pandas write first. */
-function namedColumns(header: Line, rows: readonly Line[]): number[] {
-  const places = new Map<string, number>();
-  for (const [j, name] of header.cells.entries()) {
-    if (places.has(name)) {
-      throw invalidData(
-        `Columns ${(places.get(name) as number) + 1} and ${j + 1} on line ${header.number} are both named ${describe(name)}. Rename one.`,
-      );
-    }
-    if (name !== '') places.set(name, j);
-    else if (
-      rows.some(({ cells }) => cells[j]) &&
-      (j > 0 || new Set(rows.map(({ cells }) => cells[0])).size < rows.length)
-    ) {
-      throw invalidData(
-        `Column ${j + 1} has values, but no name on line ${header.number}. Name it or, if that line is a title, delete the line.`,
-      );
-    }
-  }
-  return Array.from(places.values());
-}
-
-/** `knownNames` are names that the caller expects, which are therefore no sign of a missing header. */
-export function readSheet(
-  input: string | Uint8Array,
-  given: Delimiter | undefined,
-  knownNames: readonly string[],
-): Sheet {
-  const whole = decode(input);
-  // Excel reads, and some programs write, a first line that names the separator.
-  const declared = /^"?sep=([,;\t|])"?(?=\n)/i.exec(whole);
-  const text = whole.slice(declared?.[0].length);
-  const stated = given ?? (declared?.[1] as Delimiter | undefined);
-  const delimiter = stated ?? guessDelimiter(text);
-  const { lines, empty } = parseLines(text, delimiter);
-  if (lines.length < 2) throw invalidData(`The CSV has ${lines.length === 0 ? 'no text' : 'a header, but no rows'}.`);
-  const at = headerIndex(lines);
-  const [header, rows] = [lines[at], lines.slice(at + 1)];
-  if (at > 0 && !stated) checkIsTitle(lines, at, delimiter, text);
-  checkWidths(header, rows);
-  const known = new Set(knownNames.map(nameFinder(header.cells)));
-  checkHasHeader(header, rows, (column) => known.has(column));
-  checkRows(header, rows);
-  const columns = namedColumns(header, rows);
-  if (at > 0) warn(`The header is taken to be line ${header.number}, and what stands above it to be a title.`);
-  const hasLabels = columns[0] > 0 && rows.some(({ cells }) => cells[0] !== '');
-  const pick = (cells: readonly string[]): string[] => columns.map((j) => cells[j]);
-  const narrowed = (line: Line): Line =>
-    columns.length === line.cells.length
-      ? line
-      : { number: line.number, cells: pick(line.cells), raw: line.raw && pick(line.raw) };
-  return {
-    delimiter,
-    header: narrowed(header),
-    rows: rows.map(narrowed),
-    rowLabels: hasLabels ? rows.map(({ cells }) => cells[0]) : undefined,
-    emptyLines: empty.filter((number) => number > header.number),
-  };
+/** The caller releases the stream if this throws before it has read from it. */
+export async function streamSheet(
+  stream: ChunkStream,
+  options: SheetOptions,
+  onHeader?: HeaderListener,
+): Promise<Sheet> {
+  const reader = new SheetReader(options, onHeader);
+  let size = 0;
+  await forEachChunk(stream, (chunk) => {
+    size += chunk.length;
+    checkStreamSize(size);
+    reader.cutter.write(chunk);
+  });
+  return reader.finish();
 }

@@ -1,0 +1,182 @@
+// The cells of one column, held in little room and with their spelling, since only the last row settles what they are.
+
+import { Dictionary } from './dictionary.js';
+import { divisorOf, LONG, NO_SHAPE, shapeOf, spell } from './shapes.js';
+import { arrayFor, Tape, type WholeArray } from './tape.js';
+
+/** Room for one column of a batch of rows. */
+export interface Scratch {
+  readonly codes: Int32Array;
+  readonly digits: Float64Array;
+}
+
+export function scratchFor(rows: number): Scratch {
+  return { codes: new Int32Array(rows), digits: new Float64Array(rows) };
+}
+
+/** Each row has the code of an entry: a distinct cell, or the first of the plain numerals that have one shape. */
+export class Cells {
+  private dictionary = new Dictionary();
+  private codes = new Tape();
+  private readonly shapeCodes = new Map<number, number>();
+  private digits = new Tape();
+  /** The long numerals of each batch, joined. */
+  private long: string[] = [];
+  private tally: Int32Array | undefined;
+
+  /** As the parser gave them, in the order of their first rows. */
+  get entries(): readonly string[] {
+    return this.dictionary.strings;
+  }
+
+  /** How many rows each entry has. */
+  get counts(): Int32Array {
+    if (this.tally) return this.tally;
+    const counts = new Int32Array(this.entries.length);
+    for (const page of this.codes.pages) for (let i = 0; i < page.length; i++) counts[page[i]]++;
+    this.tally = counts;
+    return counts;
+  }
+
+  /** Numerals that `standsAlone` accepts get entries of their own. */
+  append(
+    rows: readonly (readonly string[])[],
+    place: number,
+    { codes, digits }: Scratch,
+    standsAlone?: (cell: string) => boolean,
+  ): void {
+    const { dictionary } = this;
+    const long: string[] = [];
+    let count = 0;
+    let most = 0;
+    let lastShape = NO_SHAPE;
+    let lastCode = 0;
+    for (let i = 0; i < rows.length; i++) {
+      const cell = rows[i][place];
+      const shape = shapeOf(cell, digits, count);
+      if (shape === NO_SHAPE || standsAlone?.(cell)) {
+        codes[i] = dictionary.codeOf(cell);
+        continue;
+      }
+      if (shape !== lastShape) lastCode = this.shapeCodes.get(shape) ?? this.addShape(shape, cell);
+      lastShape = shape;
+      codes[i] = lastCode;
+      if (shape & LONG) long.push(cell);
+      else most = Math.max(most, digits[count++]);
+    }
+    this.codes.append(codes.subarray(0, rows.length), dictionary.strings.length);
+    if (count > 0) this.digits.append(digits.subarray(0, count), most);
+    // The empty item makes the join a copy even of one numeral.
+    if (long.length > 0) this.long.push([...long, ''].join('\n'));
+  }
+
+  firstRowOf(entry: number): number {
+    return this.codes.toArray().indexOf(entry);
+  }
+
+  /** Each row's entry, or what `recoded` has for it. */
+  toCodes(recoded?: Int32Array): Int32Array {
+    const codes = this.codes.copyTo(new Int32Array(this.codes.length));
+    if (recoded) for (let row = 0; row < codes.length; row++) codes[row] = recoded[codes[row]];
+    return codes;
+  }
+
+  /** `values` has each entry's value, and is not read for those that stand for a shape. */
+  toNumbers(values: Float64Array, decimal: '.' | ','): WholeArray {
+    // 0 for an entry of its own, and NaN for long numerals.
+    const divisors = new Float64Array(values.length);
+    for (const [shape, code] of this.shapeCodes) divisors[code] = shape & LONG ? Number.NaN : divisorOf(shape, decimal);
+    const Type = this.narrowestFor(values, divisors);
+    // The digits wait at the end, where no row overtakes them.
+    const numbers = this.digits.copyTo(new Type(this.codes.length));
+    const nextLong = this.longReader();
+    let next = numbers.length - this.digits.length;
+    let row = 0;
+    for (const page of this.codes.pages) {
+      for (let i = 0; i < page.length; i++) {
+        const divisor = divisors[page[i]];
+        if (divisor === 0) numbers[row++] = values[page[i]];
+        else if (!Number.isNaN(divisor)) numbers[row++] = numbers[next++] / divisor;
+        else numbers[row++] = Number(decimal === '.' ? nextLong() : nextLong().replace(',', '.'));
+      }
+    }
+    return numbers;
+  }
+
+  /** Calls `visit` with each row's cell, for as long as it gives `true`. */
+  every(visit: (cell: string) => boolean): boolean {
+    const shapes = new Int32Array(this.entries.length).fill(NO_SHAPE);
+    for (const [shape, code] of this.shapeCodes) shapes[code] = shape;
+    const { entries } = this;
+    const digits = this.digits.toArray();
+    const nextLong = this.longReader();
+    let next = 0;
+    return this.codes.pages.every((page) =>
+      page.every((code) => {
+        const shape = shapes[code];
+        return visit(shape === NO_SHAPE ? entries[code] : shape & LONG ? nextLong() : spell(shape, digits[next++]));
+      }),
+    );
+  }
+
+  /** Gives every distinct cell an entry of its own. */
+  spellOut(): this {
+    if (this.shapeCodes.size === 0) return this;
+    const dictionary = new Dictionary();
+    const codes = new Int32Array(this.codes.length);
+    let row = 0;
+    this.every((cell) => {
+      codes[row++] = dictionary.codeOf(cell);
+      return true;
+    });
+    this.clear();
+    this.dictionary = dictionary;
+    this.codes.append(codes, dictionary.strings.length);
+    return this;
+  }
+
+  clear(): void {
+    this.dictionary = new Dictionary();
+    this.codes = new Tape();
+    this.digits = new Tape();
+    this.long = [];
+    this.shapeCodes.clear();
+    this.tally = undefined;
+  }
+
+  /** Whether every cell is a whole number above the one before, as row numbers usually are. */
+  ascends(): boolean {
+    const areWhole = Array.from(this.shapeCodes.values()).every((code) => /^ *\d+$/.test(this.entries[code]));
+    if (!areWhole || this.digits.length < this.codes.length) return false;
+    return this.digits.toArray().every((value, row, all) => row === 0 || value > all[row - 1]);
+  }
+
+  private addShape(shape: number, cell: string): number {
+    const code = this.dictionary.add(cell);
+    this.shapeCodes.set(shape, code);
+    return code;
+  }
+
+  /** A digit and a comma take two bytes, so as doubles they would take four times the room of the file. */
+  private narrowestFor(values: Float64Array, divisors: Float64Array): new (length: number) => WholeArray {
+    let most = this.digits.most;
+    for (const [entry, divisor] of divisors.entries()) {
+      const value = divisor === 0 ? values[entry] : divisor;
+      // An array of integers has no -0.
+      const mayBeNegativeZero = divisor === 0 ? Object.is(value, -0) : /^ *-0/.test(this.entries[entry]);
+      if (!Number.isInteger(value) || Math.abs(divisor) > 1 || mayBeNegativeZero) return Float64Array;
+      most = Math.max(most, Math.abs(value), value < 0 ? 2 ** 16 : 0);
+    }
+    return arrayFor(most);
+  }
+
+  private longReader(): () => string {
+    let [batch, from] = [0, 0];
+    return () => {
+      if (from === this.long[batch].length) [batch, from] = [batch + 1, 0];
+      const start = from;
+      from = this.long[batch].indexOf('\n', start) + 1;
+      return this.long[batch].slice(start, from - 1);
+    };
+  }
+}
