@@ -61,7 +61,7 @@ function isRefused(saved, X) {
   try {
     const model = load(saved);
     const figures = FIGURES.map((name) => model[name] ?? 0);
-    expect(JSON.stringify([outputsOf(model, X), figures])).not.toMatch(/null/);
+    expect(JSON.stringify([outputsOf(model, X), figures])).not.toMatch(/[[,:]null/);
     model.toText?.();
     expect(load(model.save()).kind).toBe(model.kind);
     return false;
