@@ -2,7 +2,7 @@ import { describe, invalidOption } from '../core/errors.js';
 import { type Input, originalRow } from '../core/input.js';
 import { estimatorRules, type Rules, refuseOptions } from '../core/options.js';
 import type { Fields } from '../core/saved/fields.js';
-import { Transformer } from '../core/transformer.js';
+import { type Supervision, Transformer } from '../core/transformer.js';
 import type { Label } from '../core/types.js';
 import { warn } from '../core/warnings.js';
 import { type CellCheck, categoryCheck, type LaterChecks } from '../data/check-input.js';
@@ -129,13 +129,23 @@ export abstract class CategoryEncoder<Options extends CategoryEncoderOptions> ex
   }
 
   /** @internal Settles which columns are encoded, and their categories. */
-  protected learnCodes(input: Input, onUnknown?: OnUnknown): { layout: Layout; rows: CodedRows } {
+  protected learnCodes(
+    input: Input,
+    supervision?: Supervision,
+    onUnknown?: OnUnknown,
+  ): { layout: Layout; rows: CodedRows } {
     const { categoricalFeatures, categories: given } = this.options as Required<CategoryEncoderOptions>;
     const X = asColumns(input) ?? readColumns(input);
     let { cells, schema } = learnCells(X, categoricalFeatures);
     if (schema.categories.size === 0) {
       if (holdsCodes(X, cells)) ({ cells, schema } = learnCells(X, Array.from(X.parts.keys())));
       else warn(`${this.kind} found no categorical column. To encode numbers, list them in its categoricalFeatures.`);
+    }
+    const spent = supervision?.listed?.find((name) => schema.categories.has(schema.names?.indexOf(name) ?? -1));
+    if (spent !== undefined) {
+      throw invalidOption(
+        `A later step lists ${describe(spent)} in categoricalFeatures, but ${this.kind} turns it into numbers first. List it only on the encoder.`,
+      );
     }
     if (given === 'auto') {
       const columns = columnsIn(X, cells, schema);

@@ -3,6 +3,7 @@ import { describe, invalidData, invalidOption } from '../core/errors.js';
 import type { Input, Samples } from '../core/input.js';
 import { countOrShare, either, listOf, oneOf, refuseOptions, wholeNumber } from '../core/options.js';
 import type { Fields } from '../core/saved/fields.js';
+import type { Supervision } from '../core/transformer.js';
 import type { ColumnTable, Label, TableLike } from '../core/types.js';
 import { warn } from '../core/warnings.js';
 import { PassedTable } from '../data/columns/column-table.js';
@@ -124,8 +125,8 @@ export class OneHotEncoder extends CategoryEncoder<OneHotEncoderOptions> {
   }
 
   /** @internal */
-  fitAndPass(X: Input): Columns {
-    return encode(this.learn(X), this.fitted(this.model));
+  fitAndPass(X: Input, supervision?: Supervision): Columns {
+    return encode(this.learn(X, supervision), this.fitted(this.model));
   }
 
   /** @internal */
@@ -156,8 +157,8 @@ export class OneHotEncoder extends CategoryEncoder<OneHotEncoderOptions> {
     this.model = fromSavedOptions(() => this.modelOf(layout, infrequent));
   }
 
-  private learn(X: Input): CodedRows {
-    const { layout, rows } = this.learnCodes(X, this.onUnknown());
+  private learn(X: Input, supervision?: Supervision): CodedRows {
+    const { layout, rows } = this.learnCodes(X, supervision, this.onUnknown());
     const infrequent = Array.from(layout.categories.values(), ({ length }, k) =>
       infrequentAmong(rows.codes[k], length, this.options),
     );

@@ -7,14 +7,10 @@ import type { Supervision } from '../core/transformer.js';
 import type { Label, TableLike, Targets } from '../core/types.js';
 import { warn } from '../core/warnings.js';
 import { numberColumn } from '../data/columns/column.js';
-import { asLazyTable, PassedTable } from '../data/columns/column-table.js';
 import type { Columns } from '../data/columns/columns.js';
-import { Encoded } from '../data/encoded.js';
+import { presentColumns } from '../data/columns/present.js';
 import type { Levels } from '../data/levels.js';
 import { checkTableSize } from '../data/limits.js';
-import { readTable, UNCHECKED } from '../data/read.js';
-import { Schema } from '../data/schema.js';
-import { isSparse } from '../data/sparse-matrix.js';
 import { checkClassCount, LARGEST_TARGET, learnLabels, loadClasses, readTargets } from '../data/targets.js';
 import { KFold, rowsWhere, StratifiedKFold } from '../selection/splitters.js';
 import {
@@ -25,7 +21,7 @@ import {
   namesOut,
   replaced,
 } from './category-encoder.js';
-import { presentTable, type Transformed } from './table-transformer.js';
+import type { Transformed } from './table-transformer.js';
 import { momentsOf, shrunkMeans } from './target-means.js';
 
 /** Options of `TargetEncoder`. */
@@ -68,7 +64,7 @@ function outputsOf({ type, classes }: Kind): number {
   return type === 'multiclass' && classes ? classes.size : 1;
 }
 
-function readTarget(given: Targets | undefined, rows: number, wanted: TargetType | 'auto', task: Task): Target {
+function readTarget(given: Targets | undefined, rows: number, wanted: TargetType | 'auto', task?: Task): Target {
   if (given === undefined) throw invalidData('TargetEncoder learns from the targets, so it needs y beside X.');
   const values = (): Target => ({ type: 'continuous', classes: undefined, y: readTargets(given, rows) });
   if (wanted === 'continuous' || (wanted === 'auto' && task === 'regress')) return values();
@@ -168,7 +164,7 @@ export class TargetEncoder extends CategoryEncoder<TargetEncoderOptions> {
   /** Learns from every row. To train a model on these same rows, use `fitTransform` or a pipeline. */
   fit(X: TableLike, y: Targets): this {
     refuseOptions('fit', arguments, 1, this);
-    this.model = this.learn(X, y, 'transform').model;
+    this.model = this.learn(X, { y, task: 'transform' }).model;
     return this;
   }
 
@@ -186,7 +182,7 @@ export class TargetEncoder extends CategoryEncoder<TargetEncoderOptions> {
 
   /** @internal */
   fitAndPass(X: Input, supervision?: Supervision): Columns {
-    const { model, rows, target } = this.learn(X, supervision?.y, supervision?.task ?? 'transform');
+    const { model, rows, target } = this.learn(X, supervision);
     const folds = this.deal(target);
     const data = allocate(rows, model);
     for (let fold = 0; fold < this.options.cv; fold++) {
@@ -208,10 +204,7 @@ export class TargetEncoder extends CategoryEncoder<TargetEncoderOptions> {
 
   /** @internal */
   present(passed: Samples, original: TableLike): unknown {
-    const columns = passed as Columns;
-    if (asLazyTable(original) || columns.parts.some(isSparse)) return new PassedTable(columns);
-    const schema = new Schema(columns.cols, this.featureNames && columns.names?.slice(), new Map(), new Set());
-    return presentTable(new Encoded(readTable(columns, schema, UNCHECKED), schema), original);
+    return presentColumns(passed as Columns, original);
   }
 
   /** @internal */
@@ -238,9 +231,9 @@ export class TargetEncoder extends CategoryEncoder<TargetEncoderOptions> {
     this.model = modelOf(layout, kind, { targetMean: means(saved, 'targetMean', 1), encodings });
   }
 
-  private learn(X: Input, y: Targets | undefined, task: Task): { model: Model; rows: CodedRows; target: Target } {
-    const { layout, rows } = this.learnCodes(X);
-    const target = readTarget(y, rows.X.rows, this.options.targetType, task);
+  private learn(X: Input, supervision?: Supervision): { model: Model; rows: CodedRows; target: Target } {
+    const { layout, rows } = this.learnCodes(X, supervision);
+    const target = readTarget(supervision?.y, rows.X.rows, this.options.targetType, supervision?.task);
     let categories = 0;
     for (const { length } of layout.categories.values()) categories += length;
     checkTableSize('The table of categories by classes', categories, outputsOf(target), 8);

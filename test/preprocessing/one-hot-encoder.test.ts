@@ -1,6 +1,8 @@
 import { afterEach, describe, expect, it } from 'vitest';
 import { Random } from '../../src/core/random.js';
 import {
+  ColumnTransformer,
+  CountVectorizer,
   configure,
   crossValidate,
   DecisionTreeRegressor,
@@ -170,4 +172,24 @@ it('runs in the pool, and reports unseen categories', async () => {
   } finally {
     await pool.close();
   }
+});
+
+it("passes on an earlier step's terms, and encodes the categories beside them", () => {
+  const X = [
+    { note: 'red red', town: 'b', size: 2 },
+    { note: 'blue red', town: 'a', size: 0 },
+    { note: '', town: null, size: 5 },
+  ];
+  const transformers = [
+    { columns: 'size', transformer: 'passthrough' },
+    { columns: 'note', transformer: new CountVectorizer() },
+  ];
+  const steps = makePipeline(new ColumnTransformer({ transformers }), new OneHotEncoder());
+  const expected = [
+    [2, 0, 2, 0, 1, 0],
+    [0, 1, 1, 1, 0, 0],
+    [5, 0, 0, 0, 0, 1],
+  ];
+  expect(steps.fitTransform(X).toArray()).toEqual(expected);
+  expect(load(steps.save()).transform(X).toArray()).toEqual(expected);
 });

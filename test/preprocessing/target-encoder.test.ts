@@ -1,6 +1,7 @@
 import { afterEach, describe, expect, it } from 'vitest';
 import { Random } from '../../src/core/random.js';
 import {
+  ColumnTransformer,
   configure,
   crossValidate,
   fromColumns,
@@ -169,4 +170,10 @@ it('works in a search, in the pool and after loading', async () => {
 it('counts rows outside the given categories only in the overall mean', () => {
   const encoder = new TargetEncoder({ categories: [['a']], smooth: 0 }).fit([['a'], ['b'], ['b']], [0.5, 2, 3.5]);
   expect(encoder.transform([['a'], ['b']]).toArray()).toEqual([[0.5], [2]]);
+});
+
+it('refuses to encode a column that a later step would then take for categories', () => {
+  const encode = new ColumnTransformer({ transformers: [{ columns: 'town', transformer: new TargetEncoder() }] });
+  const model = makePipeline(encode, new Ridge({ categoricalFeatures: ['town'] }));
+  expectError(() => model.fit(shops, sales), 'INVALID_OPTION', /"town".*only on the encoder/);
 });
