@@ -35,6 +35,7 @@ const FUNCTION_ARGUMENTS = [
   [/^ols$/, [X, values]],
   [/^load$/, [knn.save()]],
   [/^readCsv$/, ['a,b\n1,2\n']],
+  [/^readCsvTable$/, [new Blob(['a,b\n1,2\n']).stream()]],
   [/^bayesErrorRate$/, [new lanewise.GaussianNB().fit(X, y)]],
   [/^fromColumns$/, [{ a: [1] }]],
   [/^Matrix$/, [Matrix.from(X)]],
