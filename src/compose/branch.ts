@@ -29,7 +29,7 @@ export class Branch {
 
   fitAndPass(X: Columns, supervision: Supervision): readonly Part[] {
     const rows = this.rowsIn(X);
-    const fit = (): Samples => fitInTurn(this.steps, rows, supervision);
+    const fit = (): Samples => fitInTurn(this.steps, rows, supervision, true);
     return partsOf(this.takesText ? withContext(`The text of ${columnLabel(this.names, 0)}`, fit) : fit());
   }
 

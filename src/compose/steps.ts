@@ -66,22 +66,21 @@ export function warnOfOverrides(step: unknown, holder: string): void {
   if (method) warn(`This ${step.kind} overrides ${method}, which ${holder} does not call. Transform the rows first.`);
 }
 
-/** `rows`, in which those of the `listed` columns that they have are categorical. */
-function withCategories(rows: Samples, listed: readonly ColumnKey[]): Samples {
-  if (listed.length === 0) return rows;
-  const isListed = (names: readonly string[] | undefined, j: number): boolean =>
-    listed.includes(j) || listed.includes(names?.[j] as string);
+type IsListed = (column: number, name: string | undefined) => boolean;
+
+/** `rows`, with the listed columns as categories. */
+function withCategories(rows: Samples, isListed: IsListed): Samples {
   if (rows instanceof Columns) {
     let place = 0;
     const parts = rows.parts.map((part) => {
       place += isSparse(part) ? part.cols : 1;
-      return !isSparse(part) && isListed(rows.names, place - 1) ? asListed(part) : part;
+      return !isSparse(part) && isListed(place - 1, rows.names?.[place - 1]) ? asListed(part) : part;
     });
     return rows.withParts(parts, rows.rows, rows.origins);
   }
   if (!(rows instanceof Encoded)) return rows;
   const { cols, names, categories } = rows.schema;
-  const added = Array.from(new Array(cols).keys()).filter((j) => isListed(names, j) && !categories.has(j));
+  const added = Array.from(new Array(cols).keys()).filter((j) => isListed(j, names?.[j]) && !categories.has(j));
   if (added.length === 0) return rows;
   const schema = rows.ownSchema(added);
   return new Encoded(rows.tableFor(schema), schema, undefined, rows.origins);
@@ -92,20 +91,27 @@ function listedBy(step: Learner): readonly ColumnKey[] {
   return (step.options as EstimatorOptions).categoricalFeatures ?? [];
 }
 
+function isUndirectedEncoder(step: Learner): boolean {
+  return step.encodesCategories && step.components(false).length === 0 && listedBy(step).length === 0;
+}
+
 /**
  * Fits the transformers among `steps` in place, and gives what they make of `X`. A column that a later step lists is
  * categorical from where its name appears. An index holds only as far back as the last step that moves columns.
+ * If the columns `areChosen` for these steps, an encoder that lists none takes all that it gets.
  */
-export function fitInTurn(steps: readonly Learner[], X: Samples, outer: Supervision): Samples {
+export function fitInTurn(steps: readonly Learner[], X: Samples, outer: Supervision, areChosen = false): Samples {
   return steps.reduce((rows, step, i) => {
     if (!(step instanceof Transformer)) return rows;
     const later = steps.slice(i + 1);
-    const names = later.flatMap(listedBy).filter((key) => typeof key === 'string');
-    const listed = [...names, ...(outer.listed ?? [])];
-    const moves = steps.findIndex((other, j) => j >= i && other instanceof Transformer && other.takesColumns);
-    const keys = steps.slice(i + 1, moves < 0 ? undefined : moves + 1).flatMap(listedBy);
+    const listed = [...later.flatMap(listedBy).filter((key) => typeof key === 'string'), ...(outer.listed ?? [])];
+    const mover = steps.findIndex((other, j) => j >= i && other.takesColumns);
+    const keys = new Set([...listed, ...steps.slice(i + 1, mover < 0 ? undefined : mover + 1).flatMap(listedBy)]);
+    const takesAll = areChosen && mover >= 0 && isUndirectedEncoder(steps[mover]);
+    const isListed: IsListed = (j, name) => takesAll || keys.has(j) || keys.has(name as string);
     const encodesStrings = outer.encodesStrings || later.some((other) => other.encodesCategories);
-    return step.fitAndPass(withCategories(rows, [...listed, ...keys]), { ...outer, encodesStrings, listed });
+    const given = takesAll || keys.size > 0 ? withCategories(rows, isListed) : rows;
+    return step.fitAndPass(given, { ...outer, encodesStrings, listed });
   }, X);
 }
 

@@ -71,6 +71,20 @@ describe('the result', () => {
     );
   });
 
+  it('encodes every column that an encoder is given, unless that lists its own', () => {
+    const namesBy = (transformer) =>
+      by([['a', 'kind'], transformer], [['b', 'text'], 'drop'])
+        .fit(SMALL)
+        .getFeatureNamesOut();
+    expect(namesBy(new lanewise.OneHotEncoder())).toEqual(['a_1', 'a_3', 'kind_x', 'kind_null']);
+    expect(namesBy(makePipeline(new SimpleImputer(), new lanewise.OneHotEncoder()))).toEqual(['a_1', 'a_3', 'kind_x']);
+    expect(namesBy(new lanewise.OneHotEncoder({ categoricalFeatures: ['kind'] }))).toEqual([
+      'a',
+      'kind_x',
+      'kind_null',
+    ]);
+  });
+
   it('may come from one inside another', () => {
     const nested = by([['note', 'age'], by(['note', new CountVectorizer()])])
       .clone({ remainder: 'drop' })
@@ -84,7 +98,6 @@ describe('a model after it', () => {
   const simple = ESTIMATORS.filter(({ task, kind }) => task !== 'search' && !/Pipeline|Search/.test(kind));
   it.each(simple)('$kind learns what it would from the same cells as records', ({ create, options, task }) => {
     const y = task === 'classify' ? urgent : hours;
-    // The terms' weights add up to less than any column of ones, so no fit is singular.
     const columns = ticketColumns(new MinMaxScaler({ clip: true }));
     const model = makePipeline(columns, create(options)).fit(X, y);
     const [rows, queries] = [columns.fitTransform(X), columns.transform(fresh.X)];
