@@ -12,8 +12,8 @@ export type Input = TableLike | Checked;
 
 /** Checked rows of any form, from which parts can be taken. */
 export abstract class Samples extends Checked {
-  /** Each row's number in the user's X, unless that is its own. */
-  readonly origins: Int32Array | undefined;
+  /** Each row's number in the user's X, unless that is its own. A field's initialiser is slow in a base of many classes. */
+  declare readonly origins: Int32Array | undefined;
 
   constructor(origins: Int32Array | undefined) {
     super();

@@ -36,7 +36,7 @@ export class Encoded extends Samples {
 
   constructor(table: Table, schema: Schema, extent?: Extent, origins?: Int32Array) {
     super(origins);
-    this.table = { ...table, borrowed: true };
+    this.table = { data: table.data, rows: table.rows, cols: table.cols, borrowed: true };
     this.schema = schema;
     this.rows = table.rows;
     this.extent = extent;

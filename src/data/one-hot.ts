@@ -79,6 +79,7 @@ export function expandCodes(cells: SparseRows, { firstCodes, starts, width }: On
     }
     indptr[row + 1] = count;
   }
+  if (count === data.length) return { data, indices, indptr, rows, cols: width };
   return { data: data.subarray(0, count), indices: indices.subarray(0, count), indptr, rows, cols: width };
 }
 

@@ -204,7 +204,11 @@ export function readTable(X: Input, schema: Schema, policy: CellPolicy): Table {
   const cells = asColumns(X)?.readSparse?.(schema, policy);
   if (cells) return denseRows(cells);
   if (!(X instanceof Samples)) return readSource(openSource(X), schema, policy);
-  const table = readSource(openSource(X), schema, { ...UNCHECKED, onUnseen: policy.onUnseen });
+  const table = readSource(openSource(X), schema, {
+    allowMissing: true,
+    largestMagnitude: Number.POSITIVE_INFINITY,
+    onUnseen: policy.onUnseen,
+  });
   checkValues(table.data, schema, policy, X);
   return table;
 }
@@ -217,7 +221,8 @@ export function readKeepingUnseen(X: Input, schema: Schema, policy: CellPolicy):
     if (grown.get(column) === levels) grown.set(column, new Levels(levels.values));
     return (grown.get(column) as Levels).add(value);
   };
-  const table = readTable(X, schema, { ...policy, onUnseen });
+  const { allowMissing, largestMagnitude } = policy;
+  const table = readTable(X, schema, { allowMissing, largestMagnitude, onUnseen });
   return { table, schema: grown ? new Schema(schema.cols, schema.names?.slice(), grown, schema.optional) : schema };
 }
 

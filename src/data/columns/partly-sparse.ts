@@ -91,7 +91,7 @@ export class PartlySparse extends Columns {
     if (!own || places.length === 0) return own && this.joined(undefined);
     const { onUnseen: given } = policy;
     const onUnseen: OnUnseen | undefined = given && ((levels, value, row, j) => given(levels, value, row, places[j]));
-    return this.joined(readTable(dense, own, { ...policy, onUnseen }));
+    return this.joined(readTable(dense, own, onUnseen ? { ...policy, onUnseen } : policy));
   }
 
   /** Nothing, unless the columns are just those of `schema`, which has no categories within a block. */

@@ -24,13 +24,13 @@ class CellCollector implements CellWriter {
   private readonly index: ReadonlyMap<string, number>;
   private readonly optional: ReadonlySet<number> | undefined;
 
-  constructor(rows: number, cols: number, names: Names, optional: ReadonlySet<number> | undefined) {
+  constructor(rows: number, cols: number, names: Names, schema: Schema | undefined) {
     this.cols = cols;
-    this.names = names && Array.from(names);
+    this.names = schema?.lookup.names ?? (names && Array.from(names));
     this.numeric = new Uint8Array(cols);
-    this.cells = Array.from({ length: cols }, () => new Array(rows));
-    this.index = indexByName(names);
-    this.optional = optional;
+    this.cells = new Array(cols).fill(rows).map((length) => new Array(length));
+    this.index = schema?.lookup.index ?? indexByName(names);
+    this.optional = schema?.optional;
   }
 
   encode(value: unknown, row: number, column: number): number {
@@ -48,21 +48,24 @@ class CellCollector implements CellWriter {
 }
 
 export function columnsOfEncoded({ table: { data, rows, cols }, schema, origins }: Encoded): Columns {
-  const columns = Array.from({ length: cols }, (_, j): Column => {
-    const values = new Float64Array(rows).map((_, row) => data[row * cols + j]);
-    const levels = schema.categories.get(j);
-    if (!levels) return numberColumn(values);
-    const codes = Int32Array.from(values, (code) => (code >= 0 ? code : -1));
-    return { form: 'codes', codes, values: levels.values.slice(), isCategorical: true, isListed: true };
+  const columns = schema.lookup.levels.map((levels, j): Column => {
+    if (!levels) {
+      const values = new Float64Array(rows);
+      for (let row = 0; row < rows; row++) values[row] = data[row * cols + j];
+      return numberColumn(values);
+    }
+    const codes = new Int32Array(rows);
+    for (let row = 0; row < rows; row++) codes[row] = data[row * cols + j] >= 0 ? data[row * cols + j] : -1;
+    return { form: 'codes', codes, values: levels.values, isCategorical: true, isListed: true };
   });
   return new Columns(schema.names, columns, rows, origins);
 }
 
-function collect(source: Source, cols: number, names: Names, optional?: ReadonlySet<number>): readonly Column[] {
+function collect(source: Source, cols: number, names: Names, schema?: Schema): readonly Column[] {
   checkTableSize('X', source.rows, cols, 8);
   source.match(cols, names);
   if (source instanceof ColumnSource) return source.matched;
-  const collector = new CellCollector(source.rows, cols, names, optional);
+  const collector = new CellCollector(source.rows, cols, names, schema);
   source.write(collector, false);
   return collector.cells.map(columnOfCells);
 }
@@ -81,7 +84,7 @@ export function readColumns(given: Input, schema?: Schema): Columns {
   const { cols, names } = schema ?? source.header(true);
   if (cols === 0) throw invalidData('X has no columns.');
   const settled = settledKinds(X);
-  const columns = collect(source, cols, names, schema?.optional).map((column, j) =>
+  const columns = collect(source, cols, names, schema).map((column, j) =>
     settled?.has(names?.[j] ?? j) ? asCategorical(column, source.rows) : column,
   );
   return new Columns(names, columns, source.rows, X instanceof Columns ? X.origins : undefined);

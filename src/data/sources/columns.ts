@@ -33,9 +33,10 @@ function copyNumbers(values: Float64Array, first: number, data: FloatArray, to: 
 function numberWriter({ values }: NumberColumn, j: number, writer: CellWriter, origins?: Int32Array): BlockWriter {
   const { cols, data, numeric } = writer;
   return (first, end) => {
+    // A view of a tiny array moves it off the heap, which would take most of one row's time.
+    const part = end - first === values.length ? values : values.subarray(first, end);
     // One kind of array keeps the loop fast, whatever the columns' types.
-    const block =
-      values instanceof Float64Array ? values.subarray(first, end) : new Float64Array(values.subarray(first, end));
+    const block = part instanceof Float64Array ? part : new Float64Array(part);
     for (let i = 0; i < block.length; i++) {
       if (numeric[j] === 1) i = copyNumbers(block, i, data, (first + i) * cols + j, cols);
       if (i === block.length) break;
@@ -47,6 +48,14 @@ function numberWriter({ values }: NumberColumn, j: number, writer: CellWriter, o
 /** Each value is encoded once, at its first cell. */
 function codeWriter({ codes, values }: CodedColumn, j: number, writer: CellWriter, origins?: Int32Array): BlockWriter {
   const { cols, data } = writer;
+  const encode = (row: number): number =>
+    writer.encode(codes[row] < 0 ? null : values[codes[row]], origins ? origins[row] : row, j);
+  // A few rows of a column of many values.
+  if (codes.length <= values.length) {
+    return (first, end) => {
+      for (let row = first; row < end; row++) data[row * cols + j] = encode(row);
+    };
+  }
   // Slot 0 is for missing cells.
   const encoded = new Float64Array(values.length + 1);
   const isKnown = new Uint8Array(values.length + 1);
@@ -54,7 +63,7 @@ function codeWriter({ codes, values }: CodedColumn, j: number, writer: CellWrite
     for (let row = first, at = first * cols + j; row < end; row++, at += cols) {
       const slot = codes[row] + 1;
       if (isKnown[slot] === 0) {
-        encoded[slot] = writer.encode(slot === 0 ? null : values[slot - 1], origins ? origins[row] : row, j);
+        encoded[slot] = encode(row);
         isKnown[slot] = 1;
       }
       data[at] = encoded[slot];
@@ -88,7 +97,9 @@ export class ColumnSource implements Source {
   }
 
   match(cols: number, names: Names): undefined {
-    const places = names && this.table.names ? this.placesOf(names, this.table.names) : undefined;
+    const own = this.table.names;
+    const isInOrder = own?.length === cols && names?.every((name, j) => name === own[j]);
+    const places = names && own && !isInOrder ? this.placesOf(names, own) : undefined;
     if (!places && cols !== this.cols) {
       throw invalidData(`X has ${columnCount(this.cols)}, but the model was fitted on ${cols}.`);
     }
