@@ -2,10 +2,19 @@
 
 import { invalidOption } from '../core/errors.js';
 import type { Learner } from '../core/learner.js';
-import { checkValue, isPlainRecord, listOf, oneOf, type Rules, resolveOptions, wholeNumber } from '../core/options.js';
+import {
+  checkValue,
+  isPlainRecord,
+  isRecord,
+  listOf,
+  oneOf,
+  type Rules,
+  resolveOptions,
+  wholeNumber,
+} from '../core/options.js';
 import { Transformer } from '../core/transformer.js';
 import { Pipeline } from './pipeline.js';
-import { ANYTHING } from './steps.js';
+import { ANYTHING, cloneSteps, stepRules } from './steps.js';
 
 /** Some columns, and what becomes of them. */
 export interface ColumnTransformerEntry {
@@ -21,12 +30,15 @@ export interface ColumnTransformerOptions {
   transformers?: readonly ColumnTransformerEntry[];
   /** What becomes of the columns that no entry lists. Default `'passthrough'`: they come last, as they are. */
   remainder?: 'passthrough' | 'drop';
+  /** Changes an option of a transformer in the entries, named as `'TfidfVectorizer.minDf'`. */
+  [stepOption: `${string}.${string}`]: unknown;
 }
 
-export function columnTransformerRules(): Rules<ColumnTransformerOptions> {
+export function rulesWith(steps: readonly Learner[]): Rules<ColumnTransformerOptions> {
   return {
     transformers: [[], listOf('an array of { columns, transformer }', isPlainRecord)],
     remainder: ['passthrough', oneOf('passthrough', 'drop')],
+    ...stepRules(steps),
   };
 }
 
@@ -34,7 +46,7 @@ function isColumn(key: unknown): boolean {
   return typeof key === 'string' || wholeNumber(0).accepts(key);
 }
 
-export function checkEntry(entry: ColumnTransformerEntry, index: number): void {
+function checkEntry(entry: ColumnTransformerEntry, index: number): void {
   const owner = `ColumnTransformer: transformers[${index}]`;
   const { columns, transformer } = resolveOptions(owner, entry, {
     columns: [0, ANYTHING],
@@ -70,4 +82,18 @@ export function withSteps(entries: readonly ColumnTransformerEntry[], steps: Lea
     const own = stepsOf(entry).map(() => steps[next++]);
     return { columns, transformer: transformer instanceof Pipeline ? new Pipeline(own) : (own[0] ?? transformer) };
   });
+}
+
+/** The checked options, with those that name a step made part of the entries. */
+export function resolveEntries(given: ColumnTransformerOptions | undefined): Required<ColumnTransformerOptions> {
+  const own = isRecord(given) ? ({ transformers: given.transformers } as ColumnTransformerOptions) : given;
+  const { transformers } = resolveOptions<ColumnTransformerOptions>('ColumnTransformer', own, rulesWith([]));
+  transformers.forEach(checkEntry);
+  const steps = transformers.flatMap(stepsOf);
+  const { remainder } = resolveOptions('ColumnTransformer', given, rulesWith(steps));
+  const changesSteps = Object.keys(given ?? {}).some((name) => name.includes('.'));
+  return {
+    transformers: changesSteps ? withSteps(transformers, cloneSteps(steps, given as object)) : transformers,
+    remainder,
+  };
 }

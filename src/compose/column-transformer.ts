@@ -9,7 +9,7 @@ import {
 import { invalidOption } from '../core/errors.js';
 import type { Input, Samples } from '../core/input.js';
 import type { Learner } from '../core/learner.js';
-import { type Rules, refuseOptions, resolveOptions } from '../core/options.js';
+import { refuseOptions } from '../core/options.js';
 import type { Fields } from '../core/saved/fields.js';
 import { type Supervision, Transformer } from '../core/transformer.js';
 import type { ColumnTable, EstimatorOptions, TableLike, Targets } from '../core/types.js';
@@ -27,13 +27,13 @@ import { Branch } from './branch.js';
 import {
   type ColumnTransformerEntry,
   type ColumnTransformerOptions,
-  checkEntry,
-  columnTransformerRules,
+  resolveEntries,
+  rulesWith,
   stepsOf,
   withSteps,
 } from './column-entries.js';
 import { checkThrough, readUsedColumns } from './judging.js';
-import { ANYTHING, cloneSteps, knownStepClass, rememberClassOf, stepRules, warnOfOverrides } from './steps.js';
+import { cloneSteps, knownStepClass, rememberClassOf, warnOfOverrides } from './steps.js';
 
 interface Layout {
   readonly schema: Schema;
@@ -48,9 +48,6 @@ interface Model extends Layout {
   /** For each branch, the names that had to change in order to be distinct. */
   readonly renamed: readonly ReadonlyMap<string, string>[];
 }
-
-/** A step's option, as `'TfidfVectorizer.minDf'`. */
-type StepOptions = { [stepOption: `${string}.${string}`]: unknown };
 
 /** Classes whose overrides have been looked for. Every fold and candidate makes a copy. */
 const vetted = new WeakSet<object>();
@@ -75,11 +72,9 @@ export class ColumnTransformer extends Transformer<ColumnTransformerOptions> {
   private model: Model | undefined;
 
   constructor(options?: ColumnTransformerOptions) {
-    const rules = columnTransformerRules();
-    const { transformers } = resolveOptions('ColumnTransformer', options, rules);
-    transformers.forEach(checkEntry);
+    const { transformers, remainder } = resolveEntries(options);
     const steps = transformers.flatMap(stepsOf);
-    super('ColumnTransformer', options, { ...rules, ...stepRules(steps) });
+    super('ColumnTransformer', { transformers, remainder }, rulesWith(steps));
     for (const { transformer } of transformers) if (typeof transformer !== 'string') rememberClassOf(transformer);
     for (const step of steps) {
       if (!vetted.has(step.constructor)) warnOfOverrides(step, 'a ColumnTransformer');
@@ -137,20 +132,10 @@ export class ColumnTransformer extends Transformer<ColumnTransformerOptions> {
     return this.present(this.fitAndPass(X, { y, task: 'transform' }), X) as ColumnTable;
   }
 
-  /** An unfitted copy. Name a step's option as `'TfidfVectorizer.minDf'`. */
-  override clone(overrides?: ColumnTransformerOptions & StepOptions): this;
-  override clone(overrides?: ColumnTransformerOptions): this;
-  override clone(overrides?: ColumnTransformerOptions): this {
-    const known = Object.fromEntries(Object.keys(this.options).map((name) => [name, [undefined, ANYTHING]]));
-    const changes = resolveOptions('ColumnTransformer', overrides, known as unknown as Rules<ColumnTransformerOptions>);
-    const type = this.constructor as new (options: ColumnTransformerOptions) => this;
-    const { transformers } = (
-      changes.transformers === undefined ? this : new type({ transformers: changes.transformers })
-    ).options;
-    return new type({
-      transformers: withSteps(transformers, cloneSteps(transformers.flatMap(stepsOf), changes)),
-      remainder: changes.remainder === undefined ? this.options.remainder : changes.remainder,
-    });
+  /** @internal */
+  override get givenOptions(): ColumnTransformerOptions {
+    const { transformers, remainder } = this.options;
+    return { transformers, remainder };
   }
 
   /** @internal */
@@ -213,8 +198,7 @@ export class ColumnTransformer extends Transformer<ColumnTransformerOptions> {
 
   /** @internal */
   override blueprint(): Blueprint {
-    const { transformers, remainder } = this.options;
-    return { kind: this.kind, options: { transformers: asBlueprints(transformers), remainder } };
+    return { kind: this.kind, options: asBlueprints(this.givenOptions) as object };
   }
 
   /** @internal */

@@ -24,6 +24,7 @@ import {
   rememberClassOf,
   stepRules,
   warnOfOverrides,
+  withoutRepeatedWarnings,
 } from './steps.js';
 
 /** Each step's options, as `'Kind.option'`. The three that have no such prefix are the last step's. */
@@ -108,10 +109,10 @@ export class Pipeline<Steps extends readonly Learner[] = readonly Learner[], L e
   transform(X: TableLike): PipelineOutput {
     refuseOptions('transform', arguments, 1, this);
     const last = this.lastTransformer;
-    return last.present(
-      last.pass(passThrough(this.transformers.slice(0, -1), this.usedPartOf(X))),
-      X,
-    ) as PipelineOutput;
+    const { transformers } = this;
+    // What a search at the end would drop is still part of the result.
+    const own: Pipeline | this = this.takesColumns && this.inner !== last ? new Pipeline(transformers) : this;
+    return last.present(passThrough(transformers, own.usedPartOf(X)) as Samples, X) as PipelineOutput;
   }
 
   /** Fits, and gives what the transformers made of `X` for the fit. A `TargetEncoder`'s columns are cross-fitted. */
@@ -133,7 +134,8 @@ export class Pipeline<Steps extends readonly Learner[] = readonly Learner[], L e
   /** @internal Copies of the steps, of which the transformers are fitted, and what those make of `X`. */
   fitTransformers(X: Input, y: Targets | undefined): { steps: Learner[]; rows: Samples } {
     const steps = this.parts.map((step) => step.clone());
-    return { steps, rows: fitInTurn(steps, readSamples(this, X), { y, task: this.task }) };
+    const rows = fitInTurn(steps, readSamples(this, X), { y, task: this.task });
+    return { steps, rows: this.task === 'transform' ? rows : withoutRepeatedWarnings(rows) };
   }
 
   /** @internal */

@@ -115,6 +115,21 @@ export function fitInTurn(steps: readonly Learner[], X: Samples, outer: Supervis
   }, X);
 }
 
+/** The lists of words that some fold has shown to a model. All the folds of a table share them. */
+const shown = new WeakSet<object>();
+
+/** A model warns of a column of ids unless it is listed. Once is enough for all the fits of a search. */
+export function withoutRepeatedWarnings(rows: Samples): Samples {
+  if (!(rows instanceof Columns) || !rows.origins) return rows;
+  const parts = rows.parts.map((part) => {
+    if (!('codes' in part) || !part.isCategorical) return part;
+    if (shown.has(part.values)) return asListed(part);
+    if (part.values.every((value) => typeof value === 'string')) shown.add(part.values);
+    return part;
+  });
+  return rows.withParts(parts, rows.rows, rows.origins);
+}
+
 export function passThrough(steps: readonly Transformer[], X: Input): Input {
   return steps.reduce<Input>((rows, step) => step.pass(rows), X);
 }

@@ -2,7 +2,7 @@ import { tableFromJSON } from 'apache-arrow';
 import { describe, expect, it } from 'vitest';
 import * as lanewise from '../../src/index.js';
 import { ESTIMATORS } from '../conformance/estimators.js';
-import { expectError } from '../support/helpers.js';
+import { collectWarnings, expectError } from '../support/helpers.js';
 import { makeTickets, ticketColumns } from './tickets.js';
 
 const { ColumnTransformer, CountVectorizer, DateFeatures, GridSearchCV, LogisticRegression, Ridge } = lanewise;
@@ -133,7 +133,7 @@ describe('a model after it', () => {
     const y = rows.map((_, i) => i % 2);
     const columns = by(['text', new CountVectorizer()]);
 
-    it.each(['LogisticRegression', 'GaussianNB', 'SGDClassifier', 'MultinomialNB', 'BernoulliNB'])(
+    it.each(['LogisticRegression', 'Ridge', 'GaussianNB', 'SGDClassifier', 'MultinomialNB', 'BernoulliNB'])(
       '%s keeps it sparse',
       (kind) => {
         const model = makePipeline(columns, new lanewise[kind]()).fit(rows, y);
@@ -243,6 +243,33 @@ describe('a search', () => {
     const [, dates, numbers] = search.bestEstimator.steps[0].transformers.map(({ transformer }) => transformer);
     expect([dates, numbers].map(({ steps }) => steps[1].options.withMean)).toEqual([true, false]);
     expect(GridSearchCV.load(search.save()).predict(fresh.X)).toEqual(search.predict(fresh.X));
+  });
+
+  it('warns once of an id that passes through', () => {
+    const warnings = collectWarnings();
+    crossValidate(makePipeline(by([['note', 'opened', 'age'], 'drop']), new Ridge()), X, hours);
+    lanewise.configure({ onWarning: null });
+    expect(warnings).toEqual([expect.stringMatching(/column "id" has 192 distinct/)]);
+  });
+
+  it('leaves in transform what only the search drops', () => {
+    const search = new GridSearchCV({
+      estimator: makePipeline(by([['id', 'note', 'age'], 'drop']), new Ridge()),
+      paramGrid: {},
+    });
+    expect(
+      makePipeline(new DateFeatures({ parts: ['hour'] }), search)
+        .fit(X, hours)
+        .transform(X)[3].id,
+    ).toBe(X[3].id);
+  });
+
+  it('can be given back the options that it shows', () => {
+    const { options } = ticketColumns();
+    const copy = new ColumnTransformer({ ...options, 'TfidfVectorizer.minDf': 2 });
+    expect([options, copy.options].map(({ transformers }) => transformers[0].transformer.options.minDf)).toEqual([
+      1, 2,
+    ]);
   });
 
   it('tries whole lists of entries', () => {
