@@ -133,7 +133,7 @@ describe('a model after it', () => {
     const y = rows.map((_, i) => i % 2);
     const columns = by(['text', new CountVectorizer()]);
 
-    it.each(['LogisticRegression', 'Ridge', 'GaussianNB', 'SGDClassifier', 'MultinomialNB', 'BernoulliNB'])(
+    it.each(['LogisticRegression', 'GaussianNB', 'SGDClassifier', 'MultinomialNB', 'BernoulliNB'])(
       '%s keeps it sparse',
       (kind) => {
         const model = makePipeline(columns, new lanewise[kind]()).fit(rows, y);

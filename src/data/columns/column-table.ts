@@ -11,6 +11,8 @@ import { Columns } from './columns.js';
 export class LazyTable implements ColumnTable {
   readonly names: readonly string[];
   readonly rows: number;
+  /** Only a `PassedTable` has this. Asking for it keeps that class out of a bundle without transformers. */
+  declare readonly passed?: Columns;
   private readonly read: (index: number) => Column;
   private readonly columns: Column[] = [];
 
@@ -50,7 +52,7 @@ export class LazyTable implements ColumnTable {
 
 /** What a transformer passed on, as users get it. Models read the rows inside, whose sparse blocks therefore stay so. */
 export class PassedTable extends LazyTable {
-  readonly passed: Columns;
+  declare readonly passed: Columns;
 
   constructor(passed: Columns) {
     super((passed.names as string[]).slice(), passed.rows, (index) => passed.columnAt(index));
@@ -64,7 +66,7 @@ export class PassedTable extends LazyTable {
 
 /** X, if it is checked columns or a table of them. */
 export function asColumns(X: unknown): Columns | undefined {
-  return X instanceof Columns ? X : X instanceof PassedTable ? X.passed : undefined;
+  return X instanceof Columns ? X : X instanceof LazyTable ? X.passed : undefined;
 }
 
 /** Each column must have `rows` cells. */
