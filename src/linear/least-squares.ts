@@ -198,12 +198,12 @@ export function solveLeastSquares(
   given: Observations,
   fitIntercept: boolean,
   alpha: number,
-  vouch: Vouch,
+  vouch?: Vouch,
 ): Solution {
   const { design } = given;
   const isLarge = design.rows * design.cols > SMALL_TABLE;
   const dense = (): Observations<Table> => ({ ...given, design: isSparse(design) ? denseRows(design) : design });
-  if (!isLarge) vouch();
+  if (!isLarge) vouch?.();
   if (design.cols <= design.rows) {
     checkSide(design.cols);
     const quick = isLarge ? solveByColumns(backend, given, fitIntercept, alpha, vouch) : undefined;

@@ -65,7 +65,7 @@ export abstract class LinearEstimator<Options extends LinearOptions, Target exte
     return this.fittedModel.encoding.names;
   }
 
-  /** Whether the fit met `tol` within `maxIter`. An exact fit always has. */
+  /** Whether the fit met `tol` within `maxIter`. A fit by factorisation always has. */
   get converged(): boolean {
     return this.fittedModel.converged;
   }

@@ -2,6 +2,7 @@ import { linearBackend } from '../backend/select.js';
 import { resolveFitOptions } from '../core/options.js';
 import type { FitOptions, TableLike, Targets } from '../core/types.js';
 import { Encoding, type EncodingOptions, LARGEST_VALUE } from '../data/encoding.js';
+import { isSparse } from '../data/sparse-matrix.js';
 import { readTargets } from '../data/targets.js';
 import { readWeights } from '../data/weights.js';
 import { squaredError } from '../loss/squared-error.js';
@@ -11,14 +12,16 @@ import { LinearRegressor } from './linear-regressor.js';
 import type { Solution } from './normal-equations.js';
 import { type LinearRegressionOptions, linearRegressionRules, type RidgeOptions, ridgeRules } from './options.js';
 import { checkScales } from './scale-limits.js';
-import { centreAndSolve } from './solvers.js';
+import { centreAndSolve, type FitHistory } from './solvers.js';
+import { solveSparse } from './sparse-least-squares.js';
 
-export function exactModel(encoding: Encoding, { coef, intercept }: Solution): LinearModel {
+export function exactModel(encoding: Encoding, solution: Solution & Partial<FitHistory>): LinearModel {
+  const { coef, intercept, converged = true, lossCurve = new Float64Array(0) } = solution;
   return {
     encoding,
     planes: { coef, intercept: Float64Array.of(intercept) },
-    converged: true,
-    lossCurve: new Float64Array(0),
+    converged,
+    lossCurve,
   };
 }
 
@@ -37,6 +40,13 @@ function fitLeastSquares(
       weights: readWeights(settings.sampleWeight, design.rows),
     };
     checkScales(encoding, given);
+    if (solver === 'exact' && isSparse(design)) {
+      vouch();
+      return exactModel(
+        encoding,
+        solveSparse(backend, { ...given, design }, settings, encoding.schema.categories.size > 0),
+      );
+    }
     if (solver === 'exact') return exactModel(encoding, solveLeastSquares(backend, given, fitIntercept, alpha, vouch));
 
     const problem = { given, fitIntercept, loss: squaredError, outputs: 1, penalty: alpha };
@@ -57,7 +67,7 @@ export class LinearRegression extends LinearRegressor<LinearRegressionOptions> {
     super('LinearRegression', options, linearRegressionRules());
   }
 
-  /** Finds the coefficients. Where several fit equally well, the exact solver gives the shortest. */
+  /** Finds the coefficients. Where several fit equally well, the exact solver gives the shortest. `X` may be a `SparseMatrix`. */
   fit(X: TableLike, y: Targets<number>, options?: FitOptions): this {
     const fitOptions = resolveFitOptions(this.kind, options);
     const settings = { ...this.options, ...fitOptions, alpha: 0, owner: this.kind };
@@ -67,7 +77,7 @@ export class LinearRegression extends LinearRegressor<LinearRegressionOptions> {
 
   /** @internal */
   protected get traits(): Traits {
-    return { penalised: false, takesSparse: false, classifies: false };
+    return { penalised: false, takesSparse: true, classifies: false };
   }
 }
 
@@ -79,7 +89,7 @@ export class Ridge extends LinearRegressor<RidgeOptions> {
     super('Ridge', options, ridgeRules());
   }
 
-  /** Finds the coefficients. Where several fit equally well, the exact solver gives the shortest. */
+  /** Finds the coefficients. Where several fit equally well, the exact solver gives the shortest. `X` may be a `SparseMatrix`. */
   fit(X: TableLike, y: Targets<number>, options?: FitOptions): this {
     const fitOptions = resolveFitOptions(this.kind, options);
     const settings = { ...this.options, ...fitOptions, owner: this.kind };
@@ -89,6 +99,6 @@ export class Ridge extends LinearRegressor<RidgeOptions> {
 
   /** @internal */
   protected get traits(): Traits {
-    return { penalised: this.options.alpha > 0, takesSparse: false, classifies: false };
+    return { penalised: this.options.alpha > 0, takesSparse: true, classifies: false };
   }
 }

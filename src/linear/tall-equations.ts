@@ -50,7 +50,7 @@ export function solveByColumns(
   given: Observations,
   fitIntercept: boolean,
   alpha: number,
-  vouch: Vouch,
+  vouch?: Vouch,
 ): Solution | undefined {
   const { weights } = given;
   const { design, offsets } = withoutOffsets(given, fitIntercept);
@@ -65,7 +65,7 @@ export function solveByColumns(
 
   const isRough = !isSparse(design) && cols >= ROUGH_COLUMNS;
   const gram = isRough ? backend.roughGram({ ...rows, design }) : backend.gram(rows);
-  vouch(
+  vouch?.(
     largestCell(
       origin,
       zeros.map((_, j) => gram[j * (cols + 3)]),

@@ -175,12 +175,12 @@ export function solveByRows(
   given: Observations<Table>,
   fitIntercept: boolean,
   alpha: number,
-  vouch: Vouch,
+  vouch?: Vouch,
 ): Solution | undefined {
   const wide = new WideRows(backend, given, fitIntercept);
   try {
     const rows = wide.centred;
-    vouch(largestCentredCell(rows));
+    vouch?.(largestCentredCell(rows));
     const constant = fitIntercept ? sum(rows.spread) / rows.design.rows : 0;
     const equations = { backend, rows, wide, alpha, constant, roots: rows.weights.map(Math.sqrt) };
     const [rough, exact] = [roughTracking(equations), exactTracking(equations)];

@@ -5,11 +5,11 @@ import type { CentredRows } from './centring.js';
 import { range, solveTransposed, submatrix } from './dense.js';
 
 /** A square of this side is 128 MiB, and factorising it takes some seconds. */
-const MAX_FACTORED = 4096;
+export const MAX_FACTORED = 4096;
 
 // A column is aliased if what the earlier ones leave of it is no more than rounding: that of the factorisation, or that
 // of its own values, which grows with their offset. NIST's Filip has full rank with 1e-9 left.
-const FACTORISATION_NOISE = 1e-12;
+export const FACTORISATION_NOISE = 1e-12;
 export const INPUT_NOISE = 1e-14;
 /** The share of a column's sum of squares that the earlier columns must leave, for the normal equations to be safe. */
 const CLEAR_PIVOT = 1e-6;

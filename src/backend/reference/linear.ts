@@ -36,7 +36,10 @@ function gram(rows: WeightedRows): Float64Array {
   const products = new Float64Array(size * size);
   for (let row = 0; row < rows.design.rows; row++) {
     const a = extendedRow(rows, row);
-    for (let i = 0; i < size; i++) if (a[i] !== 0) for (let j = 0; j < size; j++) products[i * size + j] += a[i] * a[j];
+    const stored: number[] = [];
+    for (let i = 0; i < size; i++) if (a[i] !== 0) stored.push(i);
+    for (const i of stored)
+      for (let k = 0; k < stored.length; k++) products[i * size + stored[k]] += a[i] * a[stored[k]];
   }
   return products;
 }
