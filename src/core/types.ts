@@ -30,7 +30,7 @@ export interface MatrixLike {
 /** One sample: an array or typed array of cells, a record of cells by column name or, for a vectoriser, a string. */
 export type Row = ArrayLike<Cell> | object;
 
-/** Samples: an array of rows, a row-major matrix or, for the models that say so, a `SparseMatrix`. */
+/** Samples: an array of rows, a row-major matrix or a `SparseMatrix`. */
 export type Features = readonly Row[] | MatrixLike;
 
 /** Named columns of equal length, as `fromColumns` and `readCsvTable` give them. */

@@ -149,7 +149,31 @@ export class SparseMatrix implements SparseMatrixParts {
     this.rows = checked.rows;
     this.cols = checked.cols;
   }
+
+  /** The rows with their zeros, which must be within the limit of a table. */
+  static toArray(matrix: SparseMatrixParts): number[][] {
+    refuseOptions('toArray', arguments, 1);
+    const checked = readSparse(matrix, Number.MAX_VALUE);
+    checkTableSize('The array', checked.rows, checked.cols, 8);
+    return Array.from({ length: checked.rows }, (_, row) => Array.from(denseRow(checked, row)));
+  }
+
+  /**
+   * `matrix.toArray()` gives `SparseMatrix.toArray(matrix)`, which has the exact type. Only an optional `any` can both
+   * be called and let a plain object of the five parts have the type `SparseMatrix`.
+   */
+  // biome-ignore lint/suspicious/noExplicitAny: explained above
+  declare toArray?: any;
 }
+
+Object.defineProperty(SparseMatrix.prototype, 'toArray', {
+  configurable: true,
+  writable: true,
+  value: function toArray(this: SparseMatrix): number[][] {
+    refuseOptions('toArray', arguments, 0);
+    return SparseMatrix.toArray(this);
+  },
+});
 
 /** One row with its zeros. A dense row is a view. */
 export function denseRow(design: Design, row: number): FloatArray {

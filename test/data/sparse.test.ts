@@ -70,3 +70,9 @@ describe('a model that needs dense rows', () => {
     expect(model.predict(wideRows(0, 9))).toEqual([]);
   });
 });
+
+it('gives a SparseMatrix as arrays, within the table limit', () => {
+  expect(sparse.toArray()).toEqual(dense);
+  expect(SparseMatrix.toArray({ ...sparse })).toEqual(dense);
+  expectError(() => wideRows(14_001, 20_000).toArray(), 'LIMIT_EXCEEDED', /14,001 × 20,000/);
+});
