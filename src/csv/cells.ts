@@ -1,17 +1,27 @@
 // The cells of one column, held in little room and with their spelling, since only the last row settles what they are.
 
 import { Dictionary } from './dictionary.js';
-import { divisorOf, LONG, NO_SHAPE, shapeOf, spell } from './shapes.js';
+import { divisorOf, LONG, NO_SHAPE, shapeOf, spell, TAIL, valueWithTail } from './shapes.js';
 import { arrayFor, Tape, type WholeArray } from './tape.js';
 
 /** Room for one column of a batch of rows. */
 export interface Scratch {
   readonly codes: Int32Array;
   readonly digits: Float64Array;
+  readonly tails: Int32Array;
+  /** Pairs of a shape and its code, by a hash of the shape. A Map would cost as much as reading the numeral. */
+  readonly recent: Int32Array;
 }
 
+const RECENT_BITS = 7;
+
 export function scratchFor(rows: number): Scratch {
-  return { codes: new Int32Array(rows), digits: new Float64Array(rows) };
+  return {
+    codes: new Int32Array(rows),
+    digits: new Float64Array(rows),
+    tails: new Int32Array(rows),
+    recent: new Int32Array(2 << RECENT_BITS),
+  };
 }
 
 /** Each row has the code of an entry: a distinct cell, or the first of the plain numerals that have one shape. */
@@ -20,6 +30,7 @@ export class Cells {
   private codes = new Tape();
   private readonly shapeCodes = new Map<number, number>();
   private digits = new Tape();
+  private tails = new Tape();
   /** The long numerals of each batch, joined. */
   private long: string[] = [];
   private tally: Int32Array | undefined;
@@ -42,30 +53,35 @@ export class Cells {
   append(
     rows: readonly (readonly string[])[],
     place: number,
-    { codes, digits }: Scratch,
+    { codes, digits, tails, recent }: Scratch,
     standsAlone?: (cell: string) => boolean,
   ): void {
     const { dictionary } = this;
     const long: string[] = [];
     let count = 0;
     let most = 0;
-    let lastShape = NO_SHAPE;
-    let lastCode = 0;
+    let tailCount = 0;
+    recent.fill(NO_SHAPE);
     for (let i = 0; i < rows.length; i++) {
       const cell = rows[i][place];
-      const shape = shapeOf(cell, digits, count);
+      const shape = shapeOf(cell, digits, tails, count);
       if (shape === NO_SHAPE || standsAlone?.(cell)) {
         codes[i] = dictionary.codeOf(cell);
         continue;
       }
-      if (shape !== lastShape) lastCode = this.shapeCodes.get(shape) ?? this.addShape(shape, cell);
-      lastShape = shape;
-      codes[i] = lastCode;
+      const slot = (Math.imul(shape, 0x9e3779b1) >>> (32 - RECENT_BITS)) << 1;
+      if (recent[slot] !== shape) {
+        recent[slot] = shape;
+        recent[slot + 1] = this.shapeCodes.get(shape) ?? this.addShape(shape, cell);
+      }
+      codes[i] = recent[slot + 1];
+      if (shape & TAIL) tails[tailCount++] = tails[count];
       if (shape & LONG) long.push(cell);
-      else most = Math.max(most, digits[count++]);
+      else if (digits[count++] > most) most = digits[count - 1];
     }
     this.codes.append(codes.subarray(0, rows.length), dictionary.strings.length);
     if (count > 0) this.digits.append(digits.subarray(0, count), most);
+    if (tailCount > 0) this.tails.append(tails.subarray(0, tailCount), 9999);
     // The empty item makes the join a copy even of one numeral.
     if (long.length > 0) this.long.push([...long, ''].join('\n'));
   }
@@ -83,20 +99,25 @@ export class Cells {
 
   /** `values` has each entry's value, and is not read for those that stand for a shape. */
   toNumbers(values: Float64Array, decimal: '.' | ','): WholeArray {
-    // 0 for an entry of its own, and NaN for long numerals.
+    // 0 for an entry of its own, and NaN where a division is not enough.
     const divisors = new Float64Array(values.length);
-    for (const [shape, code] of this.shapeCodes) divisors[code] = shape & LONG ? Number.NaN : divisorOf(shape, decimal);
+    for (const [shape, code] of this.shapeCodes)
+      divisors[code] = shape & (LONG | TAIL) ? Number.NaN : divisorOf(shape, decimal);
     const Type = this.narrowestFor(values, divisors);
     // The digits wait at the end, where no row overtakes them.
     const numbers = this.digits.copyTo(new Type(this.codes.length));
     const nextLong = this.longReader();
+    const [shapes, tails] = [this.shapes, this.tails.toArray()];
     let next = numbers.length - this.digits.length;
+    let nextTail = 0;
     let row = 0;
     for (const page of this.codes.pages) {
       for (let i = 0; i < page.length; i++) {
         const divisor = divisors[page[i]];
         if (divisor === 0) numbers[row++] = values[page[i]];
         else if (!Number.isNaN(divisor)) numbers[row++] = numbers[next++] / divisor;
+        else if (shapes[page[i]] & TAIL)
+          numbers[row++] = valueWithTail(shapes[page[i]], numbers[next++], tails[nextTail++]);
         else numbers[row++] = Number(decimal === '.' ? nextLong() : nextLong().replace(',', '.'));
       }
     }
@@ -105,16 +126,15 @@ export class Cells {
 
   /** Calls `visit` with each row's cell, for as long as it gives `true`. */
   every(visit: (cell: string) => boolean): boolean {
-    const shapes = new Int32Array(this.entries.length).fill(NO_SHAPE);
-    for (const [shape, code] of this.shapeCodes) shapes[code] = shape;
-    const { entries } = this;
-    const digits = this.digits.toArray();
+    const { entries, shapes } = this;
+    const [digits, tails] = [this.digits.toArray(), this.tails.toArray()];
     const nextLong = this.longReader();
-    let next = 0;
+    let [next, nextTail] = [0, 0];
     return this.codes.pages.every((page) =>
       page.every((code) => {
         const shape = shapes[code];
-        return visit(shape === NO_SHAPE ? entries[code] : shape & LONG ? nextLong() : spell(shape, digits[next++]));
+        if (shape === NO_SHAPE) return visit(entries[code]);
+        return visit(shape & LONG ? nextLong() : spell(shape, digits[next++], shape & TAIL ? tails[nextTail++] : 0));
       }),
     );
   }
@@ -139,6 +159,7 @@ export class Cells {
     this.dictionary = new Dictionary();
     this.codes = new Tape();
     this.digits = new Tape();
+    this.tails = new Tape();
     this.long = [];
     this.shapeCodes.clear();
     this.tally = undefined;
@@ -149,6 +170,13 @@ export class Cells {
     const areWhole = Array.from(this.shapeCodes.values()).every((code) => /^ *\d+$/.test(this.entries[code]));
     if (!areWhole || this.digits.length < this.codes.length) return false;
     return this.digits.toArray().every((value, row, all) => row === 0 || value > all[row - 1]);
+  }
+
+  /** Each entry's. */
+  private get shapes(): Int32Array {
+    const shapes = new Int32Array(this.entries.length).fill(NO_SHAPE);
+    for (const [shape, code] of this.shapeCodes) shapes[code] = shape;
+    return shapes;
   }
 
   private addShape(shape: number, cell: string): number {

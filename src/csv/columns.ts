@@ -34,6 +34,11 @@ export interface TypedColumn extends NumberMarks {
   readonly leadingZero?: string;
 }
 
+/** The same, before its rows are given the 4 or 8 bytes each that a `Column` takes. That step cannot fail. */
+export interface PackedColumn extends Omit<TypedColumn, 'column'> {
+  unpack(): Column;
+}
+
 /** What is known of a column beforehand. */
 export interface ColumnRule {
   /** Numbers or dates, however many cells are not; or text exactly as written. Left out, the cells decide. */
@@ -49,8 +54,6 @@ export interface Reading extends NumberMarks {
   readonly wanted: readonly number[];
   readonly ruleOf: (place: number) => ColumnRule;
   readonly missing?: readonly string[];
-  /** Empties the sheet's columns as they are read, so that the two are not held at once. */
-  readonly consumes?: boolean;
 }
 
 /** Each row's cell as text, for a column whose spelling matters. No cell is missing, and two values may be the same. */
@@ -104,44 +107,55 @@ function judge(sheet: Sheet, place: number, rule: ColumnRule, marks: readonly st
   return { kind: 'number', amounts: amountsOf(values(entries)) };
 }
 
-type Values = Omit<TypedColumn, 'name' | 'place'>;
+type Values = Omit<PackedColumn, 'name' | 'place'>;
 
 function readText(kind: 'date' | 'verbatim' | 'words', entries: Entries, rule: ColumnRule): Values {
-  if (kind === 'verbatim') return { kind: 'text', column: readVerbatim(entries) };
+  if (kind === 'verbatim') return { kind: 'text', unpack: readVerbatim(entries) };
   if (kind === 'date') {
     const { times, order } = readDates(entries.texts, rule.dateOrder, (index) => entries.placeOf(index));
-    const column = numberColumn(Float64Array.from(entries.toNumbers(times, '.')), true);
-    return { kind, column, dateOrder: order ?? rule.dateOrder };
+    const unpack = (): Column => numberColumn(new Float64Array(entries.toNumbers(times, '.')), true);
+    return { kind, unpack, dateOrder: order ?? rule.dateOrder };
   }
   const booleans = readBooleans(entries);
-  if (booleans) return { kind: 'boolean', column: booleans };
+  if (booleans) return { kind: 'boolean', unpack: booleans };
   warnOfNearMiss(entries);
-  return { kind: 'text', column: readWords(entries) };
+  return { kind: 'text', unpack: readWords(entries) };
+}
+
+function readAmounts(amounts: Amounts, inFile: ReadonlySet<Decimal>, given: NumberMarks, rule: ColumnRule): Values {
+  const { entries } = amounts;
+  const { values, ...marks } = readNumbers(amounts, inFile, given, rule.decimal);
+  const padded = entries.texts.findIndex(hasLeadingZero);
+  const unpack = (): Column => numberColumn(entries.toNumbers(values, marks.decimal ?? '.'));
+  return { kind: 'number', unpack, leadingZero: padded < 0 ? undefined : entries.quote(padded), ...marks };
+}
+
+/** Makes every check, but leaves the rows in the sheet, whose cells must then stay as they are. */
+export function checkColumns(sheet: Sheet, reading: Reading): PackedColumn[] {
+  const { wanted, ruleOf } = reading;
+  const judged = new Map(
+    Array.from(new Set(wanted), (place) => [place, judge(sheet, place, ruleOf(place), reading.missing)]),
+  );
+  const inFile = new Set(
+    Array.from(judged.values()).flatMap((column) => (column.kind === 'number' && column.amounts.shown) || []),
+  );
+  const checked = new Map<number, PackedColumn>();
+  for (const [place, column] of judged) {
+    const values =
+      column.kind === 'number'
+        ? readAmounts(column.amounts, inFile, reading, ruleOf(place))
+        : readText(column.kind, column.entries.spelledOut(), ruleOf(place));
+    checked.set(place, { name: sheet.header.cells[place], place, ...values });
+  }
+  return wanted.map((place) => checked.get(place) as PackedColumn);
+}
+
+export function unpacked({ unpack, ...rest }: PackedColumn): TypedColumn {
+  return { ...rest, column: unpack() };
 }
 
 export function readColumns(sheet: Sheet, reading: Reading): TypedColumn[] {
-  const { wanted, ruleOf } = reading;
-  const judged: (Judged | undefined)[] = wanted.map((place) => judge(sheet, place, ruleOf(place), reading.missing));
-  const inFile = new Set(judged.flatMap((column) => (column?.kind === 'number' && column.amounts.shown) || []));
-  const numbersOf = (amounts: Amounts, rule: ColumnRule): Values => {
-    const { values, ...marks } = readNumbers(amounts, inFile, reading, rule.decimal);
-    const padded = amounts.entries.texts.findIndex(hasLeadingZero);
-    const leadingZero = padded < 0 ? undefined : amounts.entries.quote(padded);
-    return { kind: 'number', column: numberColumn(values), leadingZero, ...marks };
-  };
-  const done = new Set<number>();
-  return wanted.map((place, j) => {
-    // Reading a column may spell out its cells, so one that is wanted twice is judged twice.
-    const column = done.has(place) ? judge(sheet, place, ruleOf(place), reading.missing) : (judged[j] as Judged);
-    judged[j] = undefined;
-    done.add(place);
-    const values =
-      column.kind === 'number'
-        ? numbersOf(column.amounts, ruleOf(place))
-        : readText(column.kind, column.entries.spelledOut(), ruleOf(place));
-    if (reading.consumes) sheet.cells[place]?.clear();
-    return { name: sheet.header.cells[place], place, ...values };
-  });
+  return checkColumns(sheet, reading).map(unpacked);
 }
 
 /** The order of a record's keys, and so of a model's features: JavaScript puts names such as "2023" first. */

@@ -74,6 +74,15 @@ export function openQuote(line: number): LanewiseError {
   );
 }
 
+/** `Papa.parse` makes a parser for each call, which keeps that call's text and cells alive until a full collection. */
+const parsers = new Map<Delimiter, Papa.Parser>();
+
+function parse(text: string, delimiter: Delimiter): Papa.ParseResult<string[]> {
+  const parser = parsers.get(delimiter) ?? new Papa.Parser({ delimiter, newline: '\n', fastMode: false });
+  parsers.set(delimiter, parser);
+  return parser.parse(text, 0, false);
+}
+
 function afterLines(text: string, count: number): string {
   let at = 0;
   for (let line = 0; line < count; line++) at = text.indexOf('\n', at) + 1;
@@ -86,8 +95,8 @@ export function parseBlock(text: string, delimiter: Delimiter, firstLine: number
   const lines = delimiter === ' ' ? squeezeSpaces(text.slice(0, end)) : text.slice(0, end);
   const hasQuotes = lines.includes('"');
   const prepared = hasQuotes ? prepareQuotes(lines, delimiter, isLast) : lines;
-  // Its fast mode is the slower one.
-  const { data: rows, errors } = Papa.parse<string[]>(prepared, { delimiter, newline: '\n', fastMode: false });
+  const { data: rows, errors } = parse(prepared, delimiter);
+  const [error] = errors;
   const hasLongRows = hasQuotes && countLineEnds(lines) >= rows.length;
   const numbers: number[] = [];
   let line = firstLine;
@@ -95,7 +104,6 @@ export function parseBlock(text: string, delimiter: Delimiter, firstLine: number
     numbers.push(line++);
     if (hasLongRows) for (const cell of row) line += countLineEnds(cell);
   }
-  const [error] = errors;
   if (error && (isLast || error.code !== 'MissingQuotes')) throw openQuote(numbers[error.row as number]);
   const written = lines.trimEnd().length;
   const lastWritten = written > 0 ? line - 1 - countLineEnds(lines.slice(written)) : 0;

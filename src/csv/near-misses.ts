@@ -2,6 +2,7 @@
 
 import { describe } from '../core/errors.js';
 import { warn } from '../core/warnings.js';
+import { amountOf } from './amounts.js';
 import type { Entries } from './entries.js';
 import { PYTHON_MARK } from './missing.js';
 import { looksNumeric } from './numerals.js';
@@ -19,11 +20,12 @@ const WITH_UNIT = new RegExp(
 function firstWithUnit(texts: readonly string[]): number {
   const matches = texts.map((text) => (text.length > 40 ? null : WITH_UNIT.exec(text)));
   const units = new Set(matches.flatMap((match) => (match ? [(match[1] ?? match[2]).toLowerCase()] : [])));
-  const numbers = texts.filter((text, index) => matches[index] || looksNumeric(text) || PYTHON_MARK.test(text));
+  const hasUnit = texts.map((text, index) => matches[index] !== null || (!looksNumeric(text) && amountOf(text)?.unit));
+  const numbers = texts.filter((text, index) => hasUnit[index] || looksNumeric(text) || PYTHON_MARK.test(text));
   // Seats and flats, such as 12A and 12B.
   const areLettered = units.size > 1 && Array.from(units).every((unit) => /^[a-f]$/.test(unit));
   const fits = units.size <= MOST_UNITS && !areLettered && numbers.length >= 0.75 * texts.length;
-  return fits ? matches.findIndex(Boolean) : -1;
+  return fits ? hasUnit.findIndex(Boolean) : -1;
 }
 
 function warnOfSpaces({ sheet, name }: Entries, texts: readonly string[]): boolean {

@@ -1,7 +1,6 @@
 // Columns of numbers: which marks they use, and their values.
 
 import { describe, invalidData, type LanewiseError } from '../core/errors.js';
-import type { NumberArray } from '../data/columns/column.js';
 import { type Amount, amountOf, decimalOf, isDoubtful, type Reading, type Thousands } from './amounts.js';
 import type { Entries } from './entries.js';
 import { type Decimal, looksNumeric } from './numerals.js';
@@ -94,13 +93,16 @@ function checkGrouping({ entries, amounts }: Amounts, readings: readonly Reading
   if (!isShown) throw eitherMark(entries, grouped);
 }
 
-/** `inFile` has the decimal marks that the file's columns show, and `earlier` this column's in an earlier file. */
+/**
+ * A value for each entry. `inFile` has the decimal marks that the file's columns show, and `earlier` this column's in an
+ * earlier file.
+ */
 export function readNumbers(
   column: Amounts,
   inFile: ReadonlySet<Decimal>,
   given: NumberMarks,
   earlier: Decimal | undefined,
-): NumberMarks & { values: NumberArray } {
+): NumberMarks & { values: Float64Array } {
   const { entries, amounts, shown } = column;
   const stated = statedDecimal(given);
   const settled = stated ?? shown ?? decimalInDoubt(column, inFile, given, earlier);
@@ -114,6 +116,5 @@ export function readNumbers(
   });
   checkOneUnit(column, readings);
   if (!stated && !given.thousands) checkGrouping(column, readings);
-  const values = readings.map(({ value }) => value);
-  return { values: entries.toNumbers(values, decimal), decimal: settled, thousands };
+  return { values: Float64Array.from(readings, ({ value }) => value), decimal: settled, thousands };
 }

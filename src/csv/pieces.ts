@@ -1,7 +1,7 @@
 import { invalidOption } from '../core/errors.js';
 
 /** Small enough for a piece's cells to die young, which costs the garbage collector nothing. */
-const PIECE = 2 ** 16;
+const PIECE = 2 ** 14;
 
 export function decoderFor(encoding: string | undefined): InstanceType<typeof TextDecoder> {
   try {

@@ -1,13 +1,13 @@
 import { describe, invalidData, typeNameOf } from '../core/errors.js';
 import type { ColumnTable, Label } from '../core/types.js';
-import { cellsIn, takeColumn } from '../data/columns/column.js';
-import { tableOfColumns } from '../data/columns/column-table.js';
-import { type TypedColumn, warnOfLeadingZeros } from './columns.js';
+import { type Column, cellsIn, takeColumn } from '../data/columns/column.js';
+import { LazyTable } from '../data/columns/column-table.js';
+import { type PackedColumn, unpacked, warnOfLeadingZeros } from './columns.js';
 import { type CsvDateOptions, type CsvOptions, resolveCsvOptions } from './options.js';
 import { recordsOf } from './records.js';
 import { readSheet, type Sheet, streamSheet } from './sheet.js';
 import { type ChunkStream, isStream, release } from './stream.js';
-import { planOf, sheetOptionsOf, typeSheet } from './typed-sheet.js';
+import { checkSheet, planOf, sheetOptionsOf } from './typed-sheet.js';
 
 /** A table, as estimators take it. */
 export interface Csv<Y, Value = Label> {
@@ -27,15 +27,16 @@ export interface CsvTable<Y> {
 }
 
 interface Table {
-  readonly features: readonly TypedColumn[];
+  /** Each may be unpacked once. */
+  readonly features: readonly PackedColumn[];
   readonly rows: number;
   readonly y: Label[] | undefined;
   readonly columns: string[];
 }
 
 function tableOf(sheet: Sheet, options: CsvDateOptions): Table {
-  const { features, target } = typeSheet(sheet, options, { consumes: true });
-  const y = target && (cellsIn(target.column) as (Label | null)[]);
+  const { features, target } = checkSheet(sheet, options);
+  const y = target && (cellsIn(target.unpack()) as (Label | null)[]);
   const gap = y?.indexOf(null) ?? -1;
   if (gap >= 0 && !options.dropMissingTarget) {
     throw invalidData(
@@ -43,15 +44,18 @@ function tableOf(sheet: Sheet, options: CsvDateOptions): Table {
     );
   }
   for (const column of target ? [...features, target] : features) warnOfLeadingZeros(column);
-  const columns = features.map(({ name }) => name);
-  if (!y || gap < 0) return { features, rows: sheet.rows, y: y as Label[] | undefined, columns };
-  const kept = Int32Array.from(y.keys()).filter((row) => y[row] !== null);
-  if (kept.length === 0) throw invalidData(`No row has a value for the target, ${describe(target?.name)}.`);
+  const kept = y && gap >= 0 ? Int32Array.from(y.keys()).filter((row) => y[row] !== null) : undefined;
+  if (kept?.length === 0) throw invalidData(`No row has a value for the target, ${describe(target?.name)}.`);
+  const unpackOnce = ({ place, unpack }: PackedColumn): Column => {
+    const column = unpack();
+    sheet.cells[place]?.clear();
+    return kept ? takeColumn(column, kept) : column;
+  };
   return {
-    features: features.map((feature) => ({ ...feature, column: takeColumn(feature.column, kept) })),
-    rows: kept.length,
-    y: y.filter((label) => label !== null),
-    columns,
+    features: features.map((feature) => ({ ...feature, unpack: () => unpackOnce(feature) })),
+    rows: kept?.length ?? sheet.rows,
+    y: (kept ? y?.filter((label) => label !== null) : y) as Label[] | undefined,
+    columns: features.map(({ name }) => name),
   };
 }
 
@@ -78,7 +82,7 @@ export function readCsv(text: string | Uint8Array, given?: CsvDateOptions): Csv<
     throw invalidData(`readCsv takes a file's contents, as text or a Uint8Array; got ${describe(text)}.${hint}`);
   }
   const { features, rows, y, columns } = tableOf(readSheet(text, sheetOptionsOf(options)), options);
-  return { X: recordsOf(features, rows), y, columns };
+  return { X: recordsOf(features.map(unpacked), rows), y, columns };
 }
 
 /** Reads a web or Node stream of up to 1 GiB into columns, by the rules of `readCsv`. An error closes the stream. */
@@ -107,6 +111,6 @@ export async function readCsvTable(
   // A misspelt name is refused at the header, before the rest is read.
   const sheet = await streamSheet(stream, sheetOptionsOf(options), (named) => planOf(named, options));
   const { features, rows, y, columns } = tableOf(sheet, options);
-  const values = features.map(({ column }) => column);
-  return { X: tableOfColumns(columns.slice(), values, rows), y, columns };
+  // A cell such as 0.5 takes more room as a double than in the file, so columns stay packed until they are wanted.
+  return { X: new LazyTable(columns.slice(), rows, (index) => features[index].unpack()), y, columns };
 }

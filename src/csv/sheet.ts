@@ -84,7 +84,7 @@ class SheetReader {
     this.text += this.characters === 0 ? piece.replace(/^\ufeff/, '') : piece;
     this.characters += piece.length;
     if (this.text.length < this.due) return;
-    if (this.start || this.text.length >= HEAD_CHARACTERS || countLineEnds(this.text) >= HEAD_LINES) this.parse(false);
+    if (this.start || this.showsDelimiter()) this.parse(false);
     if (this.text.length <= MAX_CSV_BYTES) return;
     throw this.text.includes('\n')
       ? openQuote(this.line)
@@ -101,19 +101,24 @@ class SheetReader {
     );
   }
 
-  private findDelimiter(): NonNullable<SheetReader['start']> {
+  /** Under a first line without a separator, the first decimal comma may come late. */
+  private showsDelimiter(): boolean {
+    const { text } = this;
+    return text.length >= HEAD_CHARACTERS || (/^.*[,;\t|]/.test(text) && countLineEnds(text) >= HEAD_LINES);
+  }
+
+  private findDelimiter(isWhole: boolean): NonNullable<SheetReader['start']> {
     // Excel reads, and some programs write, a first line that names the separator.
     const declared = /^"?sep=([,;\t|])"?(?=\n)/i.exec(this.text);
     this.text = this.text.slice(declared?.[0].length);
     const { text } = this;
     const stated = this.options.delimiter ?? (declared?.[1] as Delimiter | undefined);
-    const isWhole = this.text.length < HEAD_CHARACTERS && countLineEnds(text) < HEAD_LINES;
     const sample = isWhole ? text : text.slice(0, text.lastIndexOf('\n') + 1 || undefined);
     return { text, delimiter: stated ?? guessDelimiter(sample), isDelimiterStated: stated !== undefined };
   }
 
   private parse(isLast: boolean): void {
-    this.start ??= this.findDelimiter();
+    this.start ??= this.findDelimiter(isLast);
     const block = parseBlock(this.text, this.start.delimiter, this.line, isLast);
     this.text = block.rest;
     this.line = block.nextLine;

@@ -1,7 +1,7 @@
 // From a sheet and the options to features and a target.
 
 import { describe, invalidOption } from '../core/errors.js';
-import { type ColumnRule, inKeyOrder, readColumns, type TypedColumn } from './columns.js';
+import { type ColumnRule, checkColumns, inKeyOrder, type PackedColumn, type TypedColumn, unpacked } from './columns.js';
 import type { SheetOptions } from './layout.js';
 import { nameFinder } from './names.js';
 import type { CsvDateOptions } from './options.js';
@@ -47,15 +47,24 @@ export function planOf(sheet: Pick<Sheet, 'header' | 'hasHeader'>, options: CsvD
   };
 }
 
-/** `adjust` may change what the options say of each column. */
-export function typeSheet(
+interface Adjustment {
+  /** May change what the options say of each column. */
+  readonly adjust?: (rule: ColumnRule, place: number) => ColumnRule;
+}
+
+export function checkSheet(
   sheet: Sheet,
   options: CsvDateOptions,
-  { consumes, adjust }: { consumes?: boolean; adjust?: (rule: ColumnRule, place: number) => ColumnRule } = {},
-): TypedSheet {
+  { adjust }: Adjustment = {},
+): { features: PackedColumn[]; target: PackedColumn | undefined } {
   const plan = planOf(sheet, options);
   const ruleOf = (place: number): ColumnRule => adjust?.(plan.ruleOf(place), place) ?? plan.ruleOf(place);
-  const columns = readColumns(sheet, { ...options, wanted: plan.wanted, ruleOf, consumes });
+  const columns = checkColumns(sheet, { ...options, wanted: plan.wanted, ruleOf });
   const target = options.target === undefined ? undefined : columns.pop();
-  return { sheet, features: inKeyOrder(columns), target };
+  return { features: inKeyOrder(columns), target };
+}
+
+export function typeSheet(sheet: Sheet, options: CsvDateOptions, adjustment?: Adjustment): TypedSheet {
+  const { features, target } = checkSheet(sheet, options, adjustment);
+  return { sheet, features: features.map(unpacked), target: target && unpacked(target) };
 }

@@ -10,6 +10,9 @@ import { asWritten, hasQuotedSpace } from './lines.js';
 /** Beyond this a column is free text, in which two spellings are no slip. */
 const MOST_CATEGORIES = 100;
 
+/** Gives the column, once every check has passed. */
+type Unpack = () => CodedColumn;
+
 /** `texts` has a value for each entry. */
 function coded(entries: Entries, texts: readonly string[]): CodedColumn {
   // Entries are distinct, so only those that were changed can have become the same.
@@ -21,20 +24,20 @@ function coded(entries: Entries, texts: readonly string[]): CodedColumn {
 }
 
 /** Padding outside quotes is dropped, unless it is all that tells two cells apart. */
-export function readVerbatim(entries: Entries): CodedColumn {
+export function readVerbatim(entries: Entries): Unpack {
   const written = entries.texts.map((_, index) => asWritten(entries.raw(index)));
   const unpadded = entries.texts.map((text, index) => (hasQuotedSpace(entries.raw(index)) ? written[index] : text));
   const merges =
     unpadded.some((text, index) => text !== written[index]) && new Set(unpadded).size < new Set(written).size;
-  return coded(entries, merges ? written : unpadded);
+  return () => coded(entries, merges ? written : unpadded);
 }
 
-export function readBooleans(entries: Entries): CodedColumn | undefined {
+export function readBooleans(entries: Entries): Unpack | undefined {
   if (!entries.texts.every((text) => /^(true|false)$/i.test(text))) return undefined;
   const truths = entries.texts.map((text) => /^t/i.test(text));
   const values = Array.from(new Set(truths));
-  const codes = entries.toCodes((index) => values.indexOf(truths[index]));
-  return { form: 'codes', codes, values, isCategorical: true };
+  const codeOf = (index: number): number => values.indexOf(truths[index]);
+  return () => ({ form: 'codes', codes: entries.toCodes(codeOf), values, isCategorical: true });
 }
 
 const plain = (text: string): string => text.normalize('NFKC').replace(/\s+/g, ' ').replace(/\.$/, '');
@@ -64,7 +67,7 @@ function commonest({ texts, counts }: Entries, group: readonly number[]): string
 }
 
 /** Spellings that differ only in letter case, spacing or a last full stop become the commonest of them. */
-export function readWords(entries: Entries): CodedColumn {
+export function readWords(entries: Entries): Unpack {
   const { texts } = entries;
   let merged: string[] | undefined;
   let warning: string | undefined;
@@ -83,5 +86,5 @@ export function readWords(entries: Entries): CodedColumn {
     warning ??= `${clash(second)}. Such spellings are read as one category, here ${describe(spelling)}. If they differ, list the column as categorical.`;
   }
   if (warning) warn(warning);
-  return coded(entries, merged ?? texts);
+  return () => coded(entries, merged ?? texts);
 }
