@@ -3,6 +3,7 @@
 import { cpus } from 'node:os';
 import { parseArgs } from 'node:util';
 import { GENERAL_BUDGETS, rowBudgets } from './budgets.js';
+import { CSV_ROWS, runCsvRow } from './csv.js';
 import { ensureDataset } from './datasets.js';
 import {
   budgetCells,
@@ -37,7 +38,8 @@ if (values.dist) process.env.LANEWISE_DIST = values.dist;
 const isPartial = quick || alone || Boolean(process.env.LANEWISE_DIST);
 const writes = !values['no-write'] && !isPartial;
 const OTHERS = chromium || isPartial ? [] : [...Object.keys(GENERAL_BUDGETS), 'pool', 'shapes'];
-const names = [...ROWS.map(({ name }) => name).filter((name) => !chromium || /^(knn|forest)/.test(name)), ...OTHERS];
+const rowNames = [...ROWS.map(({ name }) => name), ...(alone ? [] : Object.keys(CSV_ROWS))];
+const names = [...rowNames.filter((name) => !chromium || /^(knn|forest)/.test(name)), ...OTHERS];
 const chosen = names.filter((name) => new RegExp(values.filter).test(name));
 function refuse(message) {
   console.error(message);
@@ -90,9 +92,17 @@ function runPool() {
   ]);
 }
 
+function runCsv(name) {
+  if (!python) return console.log(`${name} is left out: it has only native peers.`);
+  const { result, budgets } = runCsvRow(name, python, quick ? 3 : 7);
+  record('peers', [result]);
+  if (budgets.length > 0) record('budgets', budgets);
+}
+
 for (const name of chosen) {
   if (alone) runAlone(findRow(name));
   else if (findRow(name)) runRow(findRow(name));
+  else if (name in CSV_ROWS) runCsv(name);
   else if (name === 'pool') runPool();
   else if (name !== 'shapes') record('budgets', GENERAL_BUDGETS[name]());
   else if (python) record('shapes', inFreshProcess('shapes.js', python));
