@@ -16,12 +16,12 @@ it('leaves unused estimators out of a bundle', () => {
 });
 
 it('bundles only the models that a pipeline is given', () => {
-  const contents = `import { crossValidate, makePipeline, Ridge, StandardScaler } from 'lanewise';
-    console.log(crossValidate, makePipeline(new StandardScaler(), new Ridge()));`;
+  const contents = `import { ColumnTransformer, crossValidate, makePipeline, Ridge, StandardScaler } from 'lanewise';
+    console.log(ColumnTransformer, crossValidate, makePipeline(new StandardScaler(), new Ridge()));`;
   const stdin = { contents, resolveDir: ROOT };
   const [{ text }] = buildSync({ stdin, bundle: true, minify: true, format: 'esm', write: false }).outputFiles;
   expect(text).toContain('"Ridge"');
-  expect(text.match(/"\w+(Classifier|Regressor|Neighbors|NB|CV)"|sumLeaves|nNeighbors|minSamplesLeaf/g)).toBeNull();
+  expect(text.match(/"\w+(Classifier|Regressor|Neighbors|NB|CV|Vectorizer|Encoder)"|sumLeaves|nNeighbors|minSamplesLeaf/g)).toBeNull();
 });
 
 it('loads a search of any model by its class, and a pipeline of models that the program has used', () => {
