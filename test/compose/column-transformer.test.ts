@@ -133,7 +133,7 @@ describe('a model after it', () => {
     const y = rows.map((_, i) => i % 2);
     const columns = by(['text', new CountVectorizer()]);
 
-    it.each(['LogisticRegression', 'GaussianNB', 'SGDClassifier', 'MultinomialNB', 'BernoulliNB'])(
+    it.each(['LogisticRegression', 'Ridge', 'GaussianNB', 'SGDClassifier', 'MultinomialNB', 'BernoulliNB'])(
       '%s keeps it sparse',
       (kind) => {
         const model = makePipeline(columns, new lanewise[kind]()).fit(rows, y);
@@ -144,6 +144,7 @@ describe('a model after it', () => {
 
     it('keeps it sparse outside a pipeline, and for a subclass', () => {
       const table = columns.clone().fitTransform(rows);
+      expect([table.column('text:odd'), table.column('size')]).toEqual([y, rows.map(({ size }) => size)]);
       expect(crossValidate(new lanewise.MultinomialNB(), table, y, { cv: 2 }).mean).toBe(1);
       class Own extends lanewise.MultinomialNB {
         fit(given, labels) {
@@ -153,7 +154,7 @@ describe('a model after it', () => {
       expect(makePipeline(columns, new Own()).fit(rows, y).score(rows, y)).toBe(1);
     });
 
-    it.each(['LinearRegression', 'KNeighborsClassifier', 'DecisionTreeClassifier'])('%s names the limit', (kind) => {
+    it.each(['CategoricalNB', 'KNeighborsClassifier', 'DecisionTreeClassifier'])('%s names the limit', (kind) => {
       expectError(() => makePipeline(columns, new lanewise[kind]()).fit(rows, y), 'LIMIT_EXCEEDED', /maxFeatures/);
     });
   });

@@ -21,7 +21,9 @@ it('bundles only the models that a pipeline is given', () => {
   const stdin = { contents, resolveDir: ROOT };
   const [{ text }] = buildSync({ stdin, bundle: true, minify: true, format: 'esm', write: false }).outputFiles;
   expect(text).toContain('"Ridge"');
-  expect(text.match(/"\w+(Classifier|Regressor|Neighbors|NB|CV|Vectorizer|Encoder)"|sumLeaves|nNeighbors|minSamplesLeaf/g)).toBeNull();
+  expect(
+    text.match(/"\w+(Classifier|Regressor|Neighbors|NB|CV|Vectorizer|Encoder)"|sumLeaves|nNeighbors|minSamplesLeaf/g),
+  ).toBeNull();
 });
 
 it('loads a search of any model by its class, and a pipeline of models that the program has used', () => {

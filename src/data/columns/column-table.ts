@@ -30,7 +30,7 @@ export class LazyTable implements ColumnTable {
     refuseOptions('column', arguments, 1);
     const index = this.names.indexOf(name);
     if (index < 0) throw invalidData(`There is no column ${describe(name)}.${didYouMean(String(name), this.names)}`);
-    return cellsIn(this.columnAt(index)) as Cell[];
+    return cellsIn(this.passed?.columnAlone?.(index) ?? this.columnAt(index)) as Cell[];
   }
 
   toArray(): (Cell | Date | bigint)[][] {

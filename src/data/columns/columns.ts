@@ -41,6 +41,9 @@ export class Columns extends Samples {
   /** The same for `readTable`. */
   readSparse?(schema: Schema, policy: CellPolicy): SparseRows | undefined;
 
+  /** As `columnAt`, for a reader that wants no other: the zeros of the rest are not filled in. */
+  columnAlone?(index: number): Column;
+
   columnAt(index: number): Column {
     return this.columns[index];
   }

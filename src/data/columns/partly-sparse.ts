@@ -63,6 +63,18 @@ export class PartlySparse extends Columns {
     return this.expanded;
   }
 
+  override columnAlone(index: number): Column {
+    let [k, place] = [0, index];
+    while (place >= widthOf(this.parts[k])) place -= widthOf(this.parts[k++]);
+    const part = this.parts[k];
+    if (!isSparse(part)) return part;
+    const { data, indices, indptr, rows } = part;
+    const values = new Float64Array(rows);
+    for (let row = 0; row < rows; row++)
+      for (let at = indptr[row]; at < indptr[row + 1]; at++) if (indices[at] === place) values[row] = data[at];
+    return numberColumn(values);
+  }
+
   override take(rows: Int32Array): Columns {
     const parts = this.parts.map((part) => (isSparse(part) ? takeSparseRows(part, rows) : takeColumn(part, rows)));
     return this.withParts(parts, rows.length, this.originsOf(rows));
