@@ -36,11 +36,8 @@ const CELLS: CellPolicy = { allowMissing: true, largestMagnitude: LARGEST_CELL }
 
 type Read = { readonly table: Table; readonly schema: Schema };
 
-/** @internal A step's own result, in the form of the `original` X. */
-export function presentTable(
-  passed: Encoded,
-  original: TableLike,
-): Matrix | Cell[][] | Record<string, Cell>[] | ColumnTable {
+/** A step's own result, in the form of the `original` X. */
+function presentTable(passed: Encoded, original: TableLike): Matrix | Cell[][] | Record<string, Cell>[] | ColumnTable {
   const { table, schema } = passed;
   if (schema.names && asLazyTable(original)) {
     return tableOfColumns(schema.names.slice(), readColumns(passed).columns, passed.rows);

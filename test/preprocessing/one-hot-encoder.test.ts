@@ -193,3 +193,18 @@ it("passes on an earlier step's terms, and encodes the categories beside them", 
   expect(steps.fitTransform(X).toArray()).toEqual(expected);
   expect(load(steps.save()).transform(X).toArray()).toEqual(expected);
 });
+
+it.each([
+  ['alone', new OneHotEncoder()],
+  ['after an imputer', makePipeline(new SimpleImputer(), new OneHotEncoder())],
+])('encodes every column that a ColumnTransformer names for it, %s', (_, transformer) => {
+  const warnings = collectWarnings();
+  const X = shops.map((shop, row) => ({ ...shop, zip: shop.zip / 2, id: `shop ${row}` }));
+  const columns = new ColumnTransformer({ transformers: [{ columns: ['zip', 'town', 'id'], transformer }] });
+  const model = load(makePipeline(columns, new Ridge()).fit(X, sales).save());
+  const table = model.transform([{ size: 7, town: 'b', zip: 0.5, id: 'new' }]);
+  expect(table.names.slice(0, 4)).toEqual(['zip_0', 'zip_0.5', 'zip_1', 'town_a']);
+  expect(table.toArray()).toEqual([[0, 1, 0, 0, 1, 0, 0, ...new Array(120).fill(0), 7]]);
+  expect(Math.min(...crossValidate(model, X, sales, { cv: 3 }).scores)).toBeGreaterThan(0.9);
+  expect(warnings).toEqual([]);
+});
