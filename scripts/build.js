@@ -40,6 +40,14 @@ const library = await build({
   external: ['node:*'],
   define: { LANEWISE_VERSION: JSON.stringify(JSON.parse(readFileSync('package.json', 'utf8')).version) },
 });
+// The command runs this in a process of its own, and only for a Parquet or Arrow file.
+const decoder = await build({
+  ...common,
+  entryPoints: ['src/cli/columnar/decoder.ts'],
+  outfile: 'dist/cli/decoder.js',
+  format: 'esm',
+  external: ['node:*'],
+});
 // esbuild leaves comments as they are, and one character beyond ASCII makes Node decode a file slowly: 2 ms at import.
 for (const path of Object.keys(library.metafile.outputs)) {
   const text = readFileSync(path, 'utf8');
@@ -52,6 +60,6 @@ copyFileSync('build/lanewise.wasm', 'dist/lanewise.wasm');
 // Next gives a compiled module only for a path that ends in ?module, and an exports map does not pass a query on.
 writeFileSync('dist/wasm-module.js', "export { default } from './lanewise.wasm?module';\n");
 writeFileSync('dist/wasm-module.d.ts', 'declare const wasmModule: object;\nexport default wasmModule;\n');
-writeFileSync('dist/THIRD-PARTY-NOTICES.txt', thirdPartyNotices([worker.metafile, library.metafile]));
+writeFileSync('dist/THIRD-PARTY-NOTICES.txt', thirdPartyNotices([worker.metafile, library.metafile, decoder.metafile]));
 if (!process.argv.includes('--no-types'))
   execFileSync(process.execPath, ['node_modules/typescript/bin/tsc'], { stdio: 'inherit' });
