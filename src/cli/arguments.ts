@@ -1,12 +1,15 @@
 import { parseArgs } from 'node:util';
 import { messageOf } from '../core/errors.js';
 import { didYouMean } from '../core/spelling.js';
+import { type DateOrder, ORDERS } from '../csv/date-spellings.js';
 import type { CsvOptions } from '../csv/options.js';
 
 /** A mistake in the command line, as against one in a file. */
 export class UsageError extends Error {}
 
-export const HELP = `Usage: lanewise COMMAND FILE.csv [options]
+export const HELP = `Usage: lanewise COMMAND FILE [options]
+
+FILE is CSV, Parquet or Arrow (Feather), and - is standard input.
 
 Commands
   compare FILE --target Y             Cross-validate every model that suits the target
@@ -14,22 +17,35 @@ Commands
   predict FILE --model MODEL          Write the rows as CSV, with a prediction for each
   summary FILE --target Y             Print a regression table, with its diagnostics
 
-Reading FILE (- is standard input)
+Columns
   --target Y          The column to predict. With predict, the predictions are scored against it.
   --drop A,B          Columns to leave out
   --keep A,B          Columns to use even if they look like ids or free text
   --categorical A,B   Columns to take as categories, exactly as written
-  --delimiter D       , ; | or tab (default: found from the file)
-  --decimal M         . or , (default: found from the file)
   --task T            classification or regression (default: found from the target)
 
+Reading FILE. A trained model remembers these, so predict needs them only for another kind of file.
+  --no-header         The first line is data, and the columns are c1, c2, ... (--header undoes it)
+  --encoding E        Such as windows-1252 or utf-16le (default utf-8)
+  --delimiter D       , ; | tab or space (default: found from the file)
+  --decimal M         . or , (default: found from the file)
+  --thousands M       The separator of thousands: , . ' or space
+  --missing A,B       What marks a missing cell, in place of NA, N/A, NaN, null and ?
+  --date-order O      dmy, mdy or ymd, for dates such as 03/04/05. COLUMN=dmy sets one column's.
+
 compare and train
-  --folds N           The number of shuffled folds (compare; default 5)
+  --scoring NAME      Such as roc_auc, f1 or neg_mean_absolute_error (default accuracy or r2)
+  --group COLUMN      Never train and test on rows of the same group, such as a customer
+  --time COLUMN       Train on the past, and test on later rows
+                      With any of these three, train first scores the model on held-out rows.
+  --folds N           The number of folds (compare; default 5)
+  --max-rows N        The most rows to use, drawn at random, or all (compare; default 50000)
   --seed N            The seed of every random choice (default 0)
-  --model NAME        A name that compare prints (train; default forest)
+  --model NAME        A name that compare prints (train; default forest, or boosting past 250,000 rows)
   --options JSON      The model's options, such as '{"maxDepth":3}' (train)
 
 predict
+  --scoring NAME      The score to give, with --target
   --proba             Add each class's probability
   --out FILE          Write here, and not to standard output
 
@@ -49,7 +65,17 @@ const FLAGS = {
   categorical: LIST,
   delimiter: TEXT,
   decimal: TEXT,
+  'no-header': SWITCH,
+  header: SWITCH,
+  encoding: TEXT,
+  thousands: TEXT,
+  missing: LIST,
+  'date-order': LIST,
   task: TEXT,
+  scoring: TEXT,
+  group: TEXT,
+  time: TEXT,
+  'max-rows': TEXT,
   folds: TEXT,
   seed: TEXT,
   model: TEXT,
@@ -63,12 +89,23 @@ const FLAGS = {
 
 type Flag = keyof typeof FLAGS;
 
-const READING: readonly Flag[] = ['target', 'delimiter', 'decimal', 'json'];
+const READING: readonly Flag[] = [
+  'target',
+  'no-header',
+  'header',
+  'encoding',
+  'delimiter',
+  'decimal',
+  'thousands',
+  'missing',
+  'json',
+];
 const LEARNING: readonly Flag[] = [...READING, 'drop', 'keep', 'categorical', 'task'];
+const SCORING: readonly Flag[] = [...LEARNING, 'date-order', 'scoring', 'group', 'time', 'seed'];
 const COMMANDS = {
-  compare: { needs: ['target'], takes: [...LEARNING, 'folds', 'seed'] },
-  train: { needs: ['target', 'out'], takes: [...LEARNING, 'seed', 'model', 'options', 'out'] },
-  predict: { needs: ['model'], takes: [...READING, 'model', 'proba', 'out'] },
+  compare: { needs: ['target'], takes: [...SCORING, 'folds', 'max-rows'] },
+  train: { needs: ['target', 'out'], takes: [...SCORING, 'model', 'options', 'out'] },
+  predict: { needs: ['model'], takes: [...READING, 'date-order', 'scoring', 'model', 'proba', 'out'] },
   summary: { needs: ['target'], takes: LEARNING },
 } satisfies Record<string, { needs: readonly Flag[]; takes: readonly Flag[] }>;
 
@@ -76,7 +113,13 @@ export interface Request {
   readonly command: keyof typeof COMMANDS;
   readonly file: string;
   readonly csv: CsvOptions;
+  /** From --date-order. An entry without a column is for all the others. */
+  readonly dateOrders: readonly { readonly column: string | undefined; readonly order: DateOrder }[];
   readonly keep: readonly string[];
+  readonly scoring: string | undefined;
+  readonly group: string | undefined;
+  readonly time: string | undefined;
+  readonly maxRows: number;
   readonly task: 'classification' | 'regression' | undefined;
   readonly folds: number;
   readonly seed: number;
@@ -122,7 +165,25 @@ function checkFlagsKnown(args: string[]): void {
   }
 }
 
-export function parseRequest(args: string[]): Request | 'help' | 'version' {
+/** A name that holds a comma is written with a backslash before that. */
+function items(lists: string[] = []): string[] {
+  return lists.flatMap((list) => list.split(/(?<!\\),/)).map((item) => item.replaceAll('\\,', ','));
+}
+
+function dateOrderOf(item: string): Request['dateOrders'][number] {
+  const at = item.lastIndexOf('=');
+  const order = choice('date-order', item.slice(at + 1), ORDERS) as DateOrder;
+  return { column: at < 0 ? undefined : item.slice(0, at), order };
+}
+
+/** `parseArgs` would take the -999 of `--missing -999` for an option. */
+function joinDashedMarks(args: string[]): string[] {
+  const isDashed = (at: number): boolean => args[at - 1] === '--missing' && /^-($|[^-]|-+($|,))/.test(args[at] ?? '');
+  return args.flatMap((arg, at) => (isDashed(at + 1) ? [] : [isDashed(at) ? `--missing=${arg}` : arg]));
+}
+
+export function parseRequest(given: string[]): Request | 'help' | 'version' {
+  const args = joinDashedMarks(given);
   checkFlagsKnown(args);
   const { values, positionals } = asUsage(() => parseArgs({ args, options: FLAGS, allowPositionals: true }));
   const [name, file, extra] = positionals;
@@ -134,26 +195,47 @@ export function parseRequest(args: string[]): Request | 'help' | 'version' {
   }
   const command = name as Request['command'];
   const { needs, takes }: { needs: readonly Flag[]; takes: readonly Flag[] } = COMMANDS[command];
-  if (file === undefined || extra !== undefined) throw new UsageError(`${command} takes one CSV file.`);
+  if (file === undefined || extra !== undefined) throw new UsageError(`${command} takes one file.`);
   for (const flag of needs) if (values[flag] === undefined) throw new UsageError(`${command} needs --${flag}.`);
   for (const flag of Object.keys(values))
     if (!takes.includes(flag as Flag)) throw new UsageError(`${command} takes no --${flag}.`);
+  if (values.header && values['no-header']) throw new UsageError('Give only one of --header and --no-header.');
+  if (command === 'predict' && values.scoring !== undefined && values.target === undefined)
+    throw new UsageError('--scoring needs --target.');
+  const { encoding } = values;
+  if (encoding !== undefined) asUsage(() => new TextDecoder(encoding), '--encoding: ');
 
-  // A name that holds a comma is written with a backslash before that.
-  const names = (lists: string[] = []): string[] =>
-    lists.flatMap((list) => list.split(/(?<!\\),/)).map((item) => item.replaceAll('\\,', ','));
-  const delimiter = choice('delimiter', values.delimiter?.replace(/^\\t$|^\t$/, 'tab'), [',', ';', '|', 'tab']);
+  const thousands = choice('thousands', values.thousands?.replace(/^ $/, 'space'), [',', '.', "'", 'space']);
+  const delimiter = choice('delimiter', values.delimiter?.replace(/^\\t$|^\t$/, 'tab').replace(/^ $/, 'space'), [
+    ',',
+    ';',
+    '|',
+    'tab',
+    'space',
+  ]);
   return {
     command,
     file,
     csv: {
       target: values.target,
-      drop: names(values.drop),
-      categorical: names(values.categorical),
-      delimiter: delimiter === 'tab' ? '\t' : delimiter,
+      drop: items(values.drop),
+      categorical: items(values.categorical),
+      delimiter: delimiter === 'tab' ? '\t' : delimiter === 'space' ? ' ' : delimiter,
       decimal: choice('decimal', values.decimal, ['.', ',']),
+      thousands: thousands === 'space' ? ' ' : thousands,
+      header: values['no-header'] ? false : values.header,
+      encoding,
+      missing: values.missing && items(values.missing),
     },
-    keep: names(values.keep),
+    dateOrders: items(values['date-order']).map(dateOrderOf),
+    scoring: values.scoring,
+    group: values.group,
+    time: values.time,
+    maxRows:
+      values['max-rows'] === 'all'
+        ? Number.POSITIVE_INFINITY
+        : wholeNumber('max-rows', values['max-rows'] ?? '50000', 10),
+    keep: items(values.keep),
     task: choice('task', values.task, ['classification', 'regression']),
     folds: wholeNumber('folds', values.folds ?? '5', 2),
     seed: wholeNumber('seed', values.seed ?? '0', 0),

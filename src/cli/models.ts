@@ -1,6 +1,5 @@
 // The models that the command knows by name.
 
-import type { Learner } from '../core/learner.js';
 import {
   AdaBoostClassifier,
   CategoricalNB,
@@ -13,39 +12,61 @@ import {
   KNeighborsRegressor,
   LinearRegression,
   LogisticRegression,
+  MultinomialNB,
   makePipeline,
   RandomForestClassifier,
   RandomForestRegressor,
   Ridge,
   SGDClassifier,
   SGDRegressor,
-  SimpleImputer,
-  StandardScaler,
 } from '../index.js';
 import type { Predictor } from '../selection/predictor.js';
+import type { Request } from './arguments.js';
+import type { Role } from './fields.js';
+import { type Needs, stepsFor } from './preparation.js';
 import type { Problem } from './problem.js';
 
 interface Recipe {
   readonly classification?: new (options?: object) => Predictor;
   readonly regression?: new (options?: object) => Predictor;
-  /** What it needs done to its columns. */
-  readonly needs?: 'filling' | 'scaling';
+  readonly needs?: Needs;
+  readonly takesSparse?: boolean;
   /** Whether it is worth comparing on these columns. */
   readonly suits?: (problem: Problem) => boolean;
 }
 
-function hasNumbers({ features }: Problem): boolean {
-  return features.some(({ kind }) => kind === 'number');
+function hasOnly({ features }: Problem, ...roles: Role[]): boolean {
+  return features.every(({ role }) => roles.includes(role));
+}
+
+function hasNoText(problem: Problem): boolean {
+  return hasOnly(problem, 'number', 'category', 'date');
+}
+
+/** Its hinge loss gives no probabilities. */
+function scoresWithoutProbabilities({ scoring, outline }: Problem): boolean {
+  return scoring !== 'neg_log_loss' && (scoring !== 'roc_auc' || outline.classes === 2);
 }
 
 const RECIPES: Readonly<Record<string, Recipe>> = {
-  linear: { regression: LinearRegression, needs: 'filling' },
-  ridge: { regression: Ridge, needs: 'scaling' },
-  logistic: { classification: LogisticRegression, needs: 'scaling' },
-  sgd: { classification: SGDClassifier, regression: SGDRegressor, needs: 'scaling' },
+  linear: { regression: LinearRegression, needs: 'filling', suits: hasNoText },
+  ridge: { regression: Ridge, needs: 'scaling', takesSparse: true },
+  logistic: { classification: LogisticRegression, needs: 'scaling', takesSparse: true },
+  sgd: {
+    classification: SGDClassifier,
+    regression: SGDRegressor,
+    needs: 'scaling',
+    takesSparse: true,
+    suits: scoresWithoutProbabilities,
+  },
   knn: { classification: KNeighborsClassifier, regression: KNeighborsRegressor, needs: 'scaling' },
-  'gaussian-nb': { classification: GaussianNB, needs: 'scaling', suits: hasNumbers },
-  'categorical-nb': { classification: CategoricalNB, suits: (problem) => !hasNumbers(problem) },
+  'gaussian-nb': {
+    classification: GaussianNB,
+    needs: 'scaling',
+    suits: (problem) => hasNoText(problem) && !hasOnly(problem, 'category'),
+  },
+  'categorical-nb': { classification: CategoricalNB, suits: (problem) => hasOnly(problem, 'category') },
+  'multinomial-nb': { classification: MultinomialNB, takesSparse: true, suits: (problem) => hasOnly(problem, 'text') },
   tree: { classification: DecisionTreeClassifier, regression: DecisionTreeRegressor },
   forest: { classification: RandomForestClassifier, regression: RandomForestRegressor },
   adaboost: { classification: AdaBoostClassifier },
@@ -60,10 +81,11 @@ export function suitableNames(problem: Problem): string[] {
   return modelNames(problem).filter((name) => RECIPES[name].suits?.(problem) ?? true);
 }
 
-/** There is an imputer even if no cell is missing now, because one may be at prediction. */
-export function makeModel(name: string, { outline }: Problem, randomState: number, options: object = {}): Predictor {
-  const { needs, [outline.task]: type } = RECIPES[name] as Required<Recipe>;
-  const model = new type({ randomState }).clone(options);
-  const steps: Learner[] = needs === 'scaling' ? [new SimpleImputer(), new StandardScaler()] : [new SimpleImputer()];
-  return needs ? makePipeline(...steps, model) : model;
+export function makeModel(name: string, problem: Problem, { seed, options }: Request): Predictor {
+  const { needs, takesSparse = false, [problem.outline.task]: type } = RECIPES[name] as Required<Recipe>;
+  // Early stopping holds out rows at random, which would part groups and mix the past with the future.
+  const own = name === 'boosting' && (problem.groups || problem.times) ? { earlyStopping: false } : {};
+  const model = new type({ randomState: seed, ...own }).clone(options);
+  const steps = stepsFor(problem, needs, takesSparse);
+  return steps.length > 0 ? makePipeline(...steps, model) : model;
 }

@@ -22,7 +22,7 @@ import { messageOf } from '../core/errors.js';
 
 const SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP', 'SIGQUIT'] as const;
 
-export async function print(text: string): Promise<void> {
+export async function print(text: string | Uint8Array): Promise<void> {
   try {
     // Where standard output is a file, Node's stream takes a short write for a whole one.
     if (!(process.stdout instanceof Socket)) return writeFileSync(1, text);

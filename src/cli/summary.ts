@@ -3,11 +3,14 @@ import { plainText } from '../core/text.js';
 import { logit } from '../stats/logit.js';
 import { ols } from '../stats/ols.js';
 import type { Request } from './arguments.js';
-import { outlineLines, readProblem } from './problem.js';
+import { outlineLines } from './outline.js';
+import { readProblem, tableOf } from './problem.js';
 import type { Report } from './terminal.js';
 
 export async function summary(request: Request): Promise<Report> {
-  const { X, y, outline } = await readProblem(request);
+  const problem = await readProblem(request);
+  const { y, outline } = problem;
+  const X = tableOf(problem);
   if (outline.classes && outline.classes > 2) {
     throw invalidData(
       `summary takes a number or two classes as its target, but ${describe(outline.target)} has ${outline.classes} classes.`,
@@ -24,7 +27,7 @@ export async function summary(request: Request): Promise<Report> {
       json: { ...outline, method: 'logit', positive, ...figures },
     };
   }
-  const result = ols(X, y as number[]);
+  const result = ols(X, y as Float64Array);
   const { model: _model, covariance: _covariance, residuals: _residuals, ...figures } = result;
   return { text: [...lines, '', 'Least squares', result].join('\n'), json: { ...outline, method: 'ols', ...figures } };
 }

@@ -1,8 +1,6 @@
 // Input files, and what goes to standard error.
 
 import { fstatSync, readFileSync, statSync } from 'node:fs';
-import { buffer } from 'node:stream/consumers';
-import { checkCsvSize } from '../csv/limits.js';
 import { UsageError } from './arguments.js';
 
 /** What a command has to say, in both forms. */
@@ -14,12 +12,6 @@ export interface Report {
 export function readFile(file: string): Buffer {
   if (statSync(file).isDirectory()) throw new Error(`${file} is a folder, not a file.`);
   return readFileSync(file);
-}
-
-export async function readInput(file: string): Promise<Uint8Array> {
-  if (file === '-') return buffer(process.stdin);
-  checkCsvSize(statSync(file).size);
-  return readFile(file);
 }
 
 /** Refuses before any work is done. */

@@ -86,8 +86,12 @@ function scorersFor(task: Task): Record<string, Scorer> {
   return task === 'classify' ? classScorers() : valueScorers();
 }
 
+export function scoringNames(task: Task): string[] {
+  return Object.keys(scorersFor(task));
+}
+
 export function scoringNameCheck(task: Task): Check {
-  return oneOf(...Object.keys(scorersFor(task)), null);
+  return oneOf(...scoringNames(task), null);
 }
 
 export function scoringCheck(task: Task): Check {

@@ -1,0 +1,210 @@
+// A file to predict from, read as the model's own was.
+
+import { describe, invalidData, LanewiseError } from '../core/errors.js';
+import { warn } from '../core/warnings.js';
+import type { Cells } from '../csv/cells.js';
+import { type ColumnRule, readColumns, spellings } from '../csv/columns.js';
+import { missingTest } from '../csv/missing.js';
+import { nameFinder } from '../csv/names.js';
+import { type Decimal, decimalShownBy, numberOf } from '../csv/numerals.js';
+import { resolveCsvOptions } from '../csv/options.js';
+import { columnNamed, type Sheet } from '../csv/sheet.js';
+import { type CodedColumn, type Column, numberColumn } from '../data/columns/column.js';
+import type { Request } from './arguments.js';
+import { dateOrderFinder, datesIn, seemsToHoldDates } from './dates.js';
+import { asCategories, type Field, relabel, spread } from './fields.js';
+import { columnarPlace, type InputFile, openInput, readColumnarFile, sheetOf } from './files.js';
+import type { Reading } from './model-file.js';
+import { counted } from './terminal.js';
+import { matched, type Wanted } from './wanted.js';
+import type { OwnCells } from './write-rows.js';
+
+export interface NewRows {
+  readonly rows: number;
+  /** One for each that was wanted, in that order. */
+  readonly columns: readonly Column[];
+  /** Only for a CSV file. */
+  readonly lineOf?: (row: number) => number;
+  readonly ownCells: () => OwnCells;
+}
+
+/** The model's columns, and then the target if --target names one. */
+interface Job {
+  readonly request: Request;
+  readonly reading: Reading | undefined;
+  readonly features: readonly Wanted[];
+  readonly target: Wanted | undefined;
+  readonly missing: readonly string[] | undefined;
+}
+
+function placesOf(
+  { features, target }: Job,
+  header: readonly string[],
+  owner: string,
+  find: (option: string, name: string) => number,
+): number[] {
+  const finder = nameFinder(header);
+  const places = features.map(({ name }) => (header.includes(name) ? header.indexOf(name) : finder(name)));
+  const lacking = features[places.indexOf(-1)];
+  if (lacking) throw invalidData(`The model needs the column ${describe(lacking.name)}, which ${owner} lacks.`);
+  return target ? [...places, find('target', target.name)] : places;
+}
+
+/** A file without a header has the training file's columns, with or without its target. */
+function withNames(sheet: Sheet, reading: Reading | undefined): Sheet {
+  const names = reading?.csv?.names;
+  const width = sheet.header.cells.length;
+  if (sheet.hasHeader || !names || width === names.length) return sheet;
+  if (width === names.length - 1)
+    return { ...sheet, header: { ...sheet.header, cells: names.filter((name) => name !== reading.target) } };
+  throw invalidData(
+    `The file has ${counted(width, 'column')}, but the model's had ${names.length} and no header. Give the same ${names.length}, or the ${names.length - 1} without the target.`,
+  );
+}
+
+/** A separator that was given in training is tried first, since the file may not show it. */
+async function sheetFor(file: InputFile, { request: { csv }, reading, features, missing }: Job): Promise<Sheet> {
+  const style = reading?.csv;
+  const knownNames = features.map(({ name }) => name);
+  const options = {
+    header: csv.header ?? style?.header,
+    encoding: csv.encoding ?? style?.encoding,
+    missing,
+    knownNames,
+  };
+  if (csv.delimiter === undefined && style?.isDelimiterGiven) {
+    try {
+      const sheet = withNames(await sheetOf(file, { ...options, delimiter: style.delimiter }), reading);
+      if (!knownNames.map(nameFinder(sheet.header.cells)).includes(-1)) return sheet;
+    } catch (error) {
+      // A space is never found from the file, so there is no second try.
+      if (!(error instanceof LanewiseError) || style.delimiter === ' ') throw error;
+    }
+  }
+  return withNames(await sheetOf(file, { ...options, delimiter: csv.delimiter }), reading);
+}
+
+/** Whoever pastes the predictions beside the file's rows needs to know that they do not line up. */
+function warnOfEmptyLines({ emptyLines: { count, first } }: Sheet): void {
+  if (count === 0) return;
+  const rest = count > first.length ? ` and ${count - first.length} more` : '';
+  warn(
+    count === 1
+      ? `Line ${first[0]} has no values, and is left out.`
+      : `Lines ${first.join(', ')}${rest} have no values, and are left out.`,
+  );
+}
+
+/** The model's columns may have only whole numbers, and show no mark. */
+function decimalOf({ cells, delimiter }: Sheet, found: Decimal): Decimal {
+  const shows = (mark: Decimal): boolean =>
+    cells.some((column) => column?.entries.some((cell) => decimalShownBy(cell.trim()) === mark));
+  return delimiter !== ',' && shows(',') && !shows('.') ? ',' : found;
+}
+
+function withoutMarks(column: CodedColumn, missing: readonly string[] | undefined): CodedColumn {
+  const isMissing = missingTest(missing);
+  return relabel(column, (cell) => (isMissing(String(cell).trim()) ? null : cell));
+}
+
+async function readCsvRows(file: InputFile, job: Job): Promise<NewRows> {
+  const { request, reading, missing } = job;
+  const csv = resolveCsvOptions('The command', request.csv);
+  const sheet = await sheetFor(file, job);
+  warnOfEmptyLines(sheet);
+  const find = (option: string, name: string): number => columnNamed(sheet, option, name);
+  const owner = sheet.hasHeader ? `the header on line ${sheet.header.number}` : 'the file';
+  const places = placesOf(job, sheet.header.cells, owner, find);
+  const wanted = job.target ? [...job.features, job.target] : job.features;
+  const orderAt = dateOrderFinder({ find }, request);
+
+  // Another separator is the sign of another locale, whose marks are its own.
+  const style = reading?.csv?.delimiter === sheet.delimiter ? reading.csv : undefined;
+  const decimals = new Map(style?.decimals.map(({ column, decimal }) => [column, decimal]));
+  const ruleOf = ({ name, role, order }: Wanted, place: number): ColumnRule => ({
+    kind: role === 'category' || role === 'text' ? 'verbatim' : role,
+    mayBeDates: true,
+    dateOrder: orderAt(place).order ?? order,
+    decimal: decimals.get(name),
+  });
+  const rules = new Map(places.map((place, j) => [place, ruleOf(wanted[j], place)]));
+  const typed = readColumns(sheet, {
+    wanted: places,
+    ruleOf: (place) => rules.get(place) as ColumnRule,
+    decimal: csv.decimal,
+    thousands: csv.thousands ?? (csv.decimal ? undefined : style?.thousands),
+    missing,
+  });
+  const decimal = csv.decimal ?? typed.find((column) => column.decimal)?.decimal ?? '.';
+  const columns = typed.map(({ name, place, column }, j) => {
+    const { role, levels } = wanted[j];
+    if (levels) return matched(name, spellings(sheet.cells[place] as Cells, 'written'), levels, { decimal, missing });
+    return role === 'text' ? withoutMarks(column as CodedColumn, missing) : column;
+  });
+
+  const ownCells = (): OwnCells => {
+    const verbatim = new Map(
+      typed.flatMap(({ place, column }) => (rules.get(place)?.kind === 'verbatim' ? [[place, column]] : [])),
+    );
+    return {
+      delimiter: sheet.delimiter,
+      decimal: csv.decimal ?? decimalOf(sheet, decimal),
+      columns: [
+        ...(sheet.rowLabels ? [{ name: '', column: spellings(sheet.rowLabels, 'trimmed') }] : []),
+        ...sheet.header.cells.map((name, place) => ({
+          name,
+          column: verbatim.get(place),
+          fallback: spellings(sheet.cells[place] as Cells, 'trimmed'),
+        })),
+      ],
+    };
+  };
+  return { rows: sheet.rows, columns, lineOf: (row) => sheet.lineOf(row), ownCells };
+}
+
+function numbersIn(name: string, column: CodedColumn): Column {
+  const numbers = column.values.map((cell, code) => {
+    const value = numberOf(String(cell).trim(), '.');
+    if (value !== undefined) return value;
+    throw invalidData(
+      `Row ${column.codes.indexOf(code)}, column ${describe(name)} is ${describe(cell)}, but the model needs a number.`,
+    );
+  });
+  return numberColumn(spread(column, numbers));
+}
+
+async function readTypedRows(file: InputFile, job: Job): Promise<NewRows> {
+  const { request, missing } = job;
+  const { names, rows, columns } = await readColumnarFile(file, request, [], missing);
+  const find = (option: string, name: string): number => columnarPlace(names, option, name);
+  const wanted = job.target ? [...job.features, job.target] : job.features;
+  const orderAt = dateOrderFinder({ find }, request);
+  const typed = placesOf(job, names, 'the file', find).map((place, j) => {
+    const [name, given, { role, levels, order }] = [names[place], columns[place], wanted[j]];
+    if (!given) throw invalidData(`The column ${describe(name)} is not numbers, dates or text.`);
+    if (levels) return matched(name, asCategories(given), levels, { decimal: '.', missing });
+    if (role === 'text') return asCategories(given);
+    const column = given.form === 'codes' && role ? withoutMarks(given, missing) : given;
+    const field: Field = { name, place, column };
+    if (role === 'date' || (!role && seemsToHoldDates(column)))
+      return datesIn(field, orderAt(place).order ?? order, (row) => `Row ${row}`).column;
+    return role === 'number' && column.form === 'codes' ? numbersIn(name, column) : column;
+  });
+  const ownCells = (): OwnCells => ({
+    delimiter: ',',
+    decimal: '.',
+    columns: columns.flatMap((column, place) => (column ? [{ name: names[place], column }] : [])),
+  });
+  return { rows, columns: typed, ownCells };
+}
+
+export async function readNewRows(
+  request: Request,
+  reading: Reading | undefined,
+  features: readonly Wanted[],
+  target: Wanted | undefined,
+): Promise<NewRows> {
+  const file = await openInput(request.file);
+  const job = { request, reading, features, target, missing: request.csv.missing ?? reading?.missing };
+  return (file.format ? readTypedRows : readCsvRows)(file, job);
+}
