@@ -6,7 +6,7 @@ const kernels = {
   name: 'kernels',
   enforce: 'pre',
   load(id) {
-    const encoding = { wasm: 'base64', stamp: 'utf8', txt: 'utf8' }[id.split('.').at(-1)];
+    const encoding = { wasm: 'hex', stamp: 'utf8', txt: 'utf8' }[id.split('.').at(-1)];
     return encoding && `export default ${JSON.stringify(readFileSync(id, encoding))};`;
   },
 };

@@ -5,8 +5,14 @@ import { copyFileSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { build } from 'esbuild';
 import { thirdPartyNotices } from './build-notices.js';
 
-// Not the `binary` loader, which decodes at import.
-const common = { bundle: true, metafile: true, target: 'es2022', loader: { '.wasm': 'base64', '.stamp': 'text' } };
+/** Hex keeps the bytes aligned, so it gzips a fifth smaller than base64. The `binary` loader would decode at import. */
+const wasmAsHex = {
+  name: 'wasm-as-hex',
+  setup: ({ onLoad }) =>
+    onLoad({ filter: /\.wasm$/ }, ({ path }) => ({ contents: readFileSync(path, 'hex'), loader: 'text' })),
+};
+
+const common = { bundle: true, metafile: true, target: 'es2022', loader: { '.stamp': 'text' }, plugins: [wasmAsHex] };
 
 /** Makes every entry point reach all of the main one, which then stays one chunk: each file slows an import by 1 ms. */
 const oneSharedChunk = {
@@ -35,7 +41,7 @@ const library = await build({
   outbase: 'src',
   outdir: 'dist',
   splitting: true,
-  plugins: [oneSharedChunk],
+  plugins: [wasmAsHex, oneSharedChunk],
   format: 'esm',
   external: ['node:*'],
   define: { LANEWISE_VERSION: JSON.stringify(JSON.parse(readFileSync('package.json', 'utf8')).version) },

@@ -1,8 +1,8 @@
-// The bundler supplies these files from build/ as strings: base64 for a binary, text for its stamp.
+// The bundler supplies these files from build/ as strings: hex for a binary, text for its stamp.
 
 declare module '*.wasm' {
-  const base64: string;
-  export default base64;
+  const hex: string;
+  export default hex;
 }
 
 declare module '*.stamp' {
