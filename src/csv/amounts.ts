@@ -29,11 +29,13 @@ const GROUPED = /^[1-9](?:\d{0,2}([., '])\d{3}(?:\1\d{3})*|\d?(,)(?:\d\d,)+\d{3}
 const LONGEST = 400;
 
 function readingOf(body: string, decimal: Decimal, sign: string, exponent: number): Reading | undefined {
-  const [whole, fraction = '', extra] = body.split(decimal);
-  if (extra !== undefined || !/^\d*$/.test(fraction) || whole + fraction === '') return undefined;
+  const mark = body.indexOf(decimal);
+  const whole = mark < 0 ? body : body.slice(0, mark);
+  const fraction = mark < 0 ? '' : body.slice(mark + 1);
+  if (body === decimal || /\D/.test(fraction)) return undefined;
   const grouped = /^\d*$/.test(whole) ? undefined : GROUPED.exec(whole);
   if (grouped === null) return undefined;
-  const value = Number(`${sign}${grouped ? whole.replace(/\D/g, '') : whole}.${fraction}e${BigInt(exponent)}`);
+  const value = Number(`${sign}${grouped ? whole.replace(/\D/g, '') : whole}.${fraction}e${exponent}`);
   if (!Number.isFinite(value)) return undefined;
   const thousands = (grouped?.[1] ?? grouped?.[2]) as Thousands | undefined;
   return { value, thousands, isUngrouped: !grouped && whole.length > 3 };

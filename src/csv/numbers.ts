@@ -1,7 +1,7 @@
 // Columns of numbers: which marks they use, and their values.
 
 import { describe, invalidData, type LanewiseError } from '../core/errors.js';
-import { type Amount, amountOf, decimalOf, isDoubtful, type Reading, type Thousands } from './amounts.js';
+import { type Amount, amountOf, decimalOf, isDoubtful, type Reading, THOUSANDS, type Thousands } from './amounts.js';
 import type { Entries } from './entries.js';
 import { type Decimal, looksNumeric } from './numerals.js';
 
@@ -13,6 +13,10 @@ export interface NumberMarks {
 /** A column of numbers whose marks are not yet settled. */
 export interface Amounts {
   readonly entries: Entries;
+  /** Each entry's value under either decimal mark. */
+  readonly values: Readonly<Record<Decimal, Float64Array>>;
+  /** The first entry of each style, which stands for all of them. A column may have millions of entries. */
+  readonly firsts: readonly number[];
   readonly amounts: readonly (Amount | undefined)[];
   /** The decimal mark that most of its cells show, if any does. */
   readonly shown: Decimal | undefined;
@@ -20,14 +24,35 @@ export interface Amounts {
 
 const other = (mark: Decimal): Decimal => (mark === '.' ? ',' : '.');
 
+/** All that the rules ask of a reading. */
+function readingStyle(reading: Reading | undefined): number {
+  if (!reading) return 0;
+  const separator = reading.thousands ? THOUSANDS.indexOf(reading.thousands) + 1 : 0;
+  return 1 + 2 * Number(reading.value === 0) + 4 * Number(reading.isUngrouped) + 8 * separator;
+}
+
+function styleOf(amount: Amount | undefined): string {
+  if (!amount) return '';
+  return (readingStyle(amount['.']) * 64 + readingStyle(amount[','])) * 2 + Number(amount.hasMark) + amount.unit;
+}
+
 export function amountsOf(entries: Entries): Amounts {
-  const amounts = entries.texts.map(amountOf);
+  const { texts, counts } = entries;
+  const values = { '.': new Float64Array(texts.length), ',': new Float64Array(texts.length) };
   const votes = { '.': 0, ',': 0 };
-  for (const [index, amount] of amounts.entries()) {
+  const styles = new Map<string, number>();
+  for (let index = 0; index < texts.length; index++) {
+    const amount = amountOf(texts[index]);
+    const style = styleOf(amount);
+    if (!styles.has(style)) styles.set(style, index);
     const decimal = amount && decimalOf(amount);
-    if (decimal) votes[decimal] += entries.counts[index];
+    if (decimal) votes[decimal] += counts[index];
+    values['.'][index] = amount?.['.']?.value ?? Number.NaN;
+    values[','][index] = amount?.[',']?.value ?? Number.NaN;
   }
-  return { entries, amounts, shown: votes[','] > votes['.'] ? ',' : votes['.'] > 0 ? '.' : undefined };
+  const firsts = Array.from(styles.values());
+  const shown = votes[','] > votes['.'] ? ',' : votes['.'] > 0 ? '.' : undefined;
+  return { entries, values, firsts, amounts: firsts.map((index) => amountOf(texts[index])), shown };
 }
 
 /** What the options say, or imply. */
@@ -45,7 +70,7 @@ function eitherMark(entries: Entries, index: number): LanewiseError {
 
 /** The decimal mark of a column that shows none, and has cells that need one. Only a fraction is taken on trust. */
 function decimalInDoubt(
-  { entries, amounts }: Amounts,
+  { entries, amounts, firsts }: Amounts,
   inFile: ReadonlySet<Decimal>,
   given: NumberMarks,
   earlier: Decimal | undefined,
@@ -58,7 +83,7 @@ function decimalInDoubt(
   const isUsual = mark === '.' && entries.sheet.delimiter === ',' && (unit === '' || unit === '%');
   const isFraction = given.thousands !== undefined || (!inFile.has(other(mark)) && (inFile.has(mark) || isUsual));
   const clash = isFraction ? amounts.findIndex((amount) => amount?.[mark]?.thousands === other(mark)) : first;
-  if (clash >= 0) throw eitherMark(entries, clash);
+  if (clash >= 0) throw eitherMark(entries, firsts[clash]);
   return mark;
 }
 
@@ -72,7 +97,7 @@ function notANumber(entries: Entries, index: number, decimal: Decimal): Lanewise
 }
 
 /** Dollars beside euros, or 12% beside 12, are not on one scale. A currency may be left off, and 0 needs no unit. */
-function checkOneUnit({ entries, amounts }: Amounts, readings: readonly Reading[]): void {
+function checkOneUnit({ entries, amounts, firsts }: Amounts, readings: readonly Reading[]): void {
   const first = amounts.findIndex((amount) => amount?.unit);
   if (first < 0) return;
   const { unit } = amounts[first] as Amount;
@@ -81,16 +106,16 @@ function checkOneUnit({ entries, amounts }: Amounts, readings: readonly Reading[
   );
   if (clash < 0) return;
   throw invalidData(
-    `${entries.quote(clash)}, but line ${entries.lineOf(first)} has ${describe(entries.texts[first])}. Write them in one unit, or list the column as categorical.`,
+    `${entries.quote(firsts[clash])}, but line ${entries.lineOf(firsts[first])} has ${describe(entries.texts[firsts[first]])}. Write them in one unit, or list the column as categorical.`,
   );
 }
 
 /** Beside 1234.5, which has no separator, 1,234 may as well be a slip for 1.234. */
-function checkGrouping({ entries, amounts }: Amounts, readings: readonly Reading[]): void {
+function checkGrouping({ entries, amounts, firsts }: Amounts, readings: readonly Reading[]): void {
   const grouped = readings.findIndex(({ thousands }) => thousands === '.' || thousands === ',');
   if (grouped < 0 || !readings.some(({ isUngrouped }) => isUngrouped)) return;
   const isShown = readings.some(({ thousands }, index) => thousands && !isDoubtful(amounts[index] as Amount));
-  if (!isShown) throw eitherMark(entries, grouped);
+  if (!isShown) throw eitherMark(entries, firsts[grouped]);
 }
 
 /**
@@ -103,7 +128,7 @@ export function readNumbers(
   given: NumberMarks,
   earlier: Decimal | undefined,
 ): NumberMarks & { values: Float64Array } {
-  const { entries, amounts, shown } = column;
+  const { entries, amounts, firsts, shown } = column;
   const stated = statedDecimal(given);
   const settled = stated ?? shown ?? decimalInDoubt(column, inFile, given, earlier);
   const decimal = settled ?? '.';
@@ -111,10 +136,10 @@ export function readNumbers(
   const readings = amounts.map((amount, index) => {
     const reading = amount?.[decimal];
     thousands ??= reading?.thousands;
-    if (!reading || (reading.thousands ?? thousands) !== thousands) throw notANumber(entries, index, decimal);
+    if (!reading || (reading.thousands ?? thousands) !== thousands) throw notANumber(entries, firsts[index], decimal);
     return reading;
   });
   checkOneUnit(column, readings);
   if (!stated && !given.thousands) checkGrouping(column, readings);
-  return { values: Float64Array.from(readings, ({ value }) => value), decimal: settled, thousands };
+  return { values: column.values[decimal], decimal: settled, thousands };
 }

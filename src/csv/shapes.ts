@@ -23,8 +23,14 @@ const LONGEST = 64;
 const POWERS_OF_TEN = Float64Array.from({ length: 23 }, (_, power) => Number(`1e${power}`));
 
 function isSmallExponent(cell: string, from: number, wholeDigits: number): boolean {
-  const exponent = cell.slice(from);
-  return /^[+-]?\d{1,3}$/.test(exponent) && (exponent[0] === '-' || wholeDigits + Number(exponent) <= EXACT_DIGITS);
+  const start = cell[from] === '-' || cell[from] === '+' ? from + 1 : from;
+  let exponent = 0;
+  for (let at = start; at < cell.length; at++) {
+    const digit = cell.charCodeAt(at) - 48;
+    if (digit < 0 || digit > 9) return false;
+    exponent = exponent * 10 + digit;
+  }
+  return start < cell.length && (cell[from] === '-' || wholeDigits + exponent <= EXACT_DIGITS);
 }
 
 /**

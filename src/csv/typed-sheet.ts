@@ -3,6 +3,7 @@
 import { describe, invalidOption } from '../core/errors.js';
 import { type ColumnRule, checkColumns, inKeyOrder, type PackedColumn, type TypedColumn, unpacked } from './columns.js';
 import type { SheetOptions } from './layout.js';
+import { tidy } from './lines.js';
 import { nameFinder } from './names.js';
 import type { CsvDateOptions } from './options.js';
 import { columnNamed, type Sheet } from './sheet.js';
@@ -21,7 +22,7 @@ interface Plan {
 
 export function sheetOptionsOf(options: CsvDateOptions): SheetOptions {
   const { target, drop = [], categorical = [], dates } = options;
-  const isTarget = (name: string): boolean => target !== undefined && nameFinder([target.trim()])(name) === 0;
+  const isTarget = (name: string): boolean => target !== undefined && nameFinder([tidy(target)])(name) === 0;
   const dated = typeof dates === 'object' ? Object.keys(dates) : [];
   // The target is read even if it is also dropped.
   return { ...options, drop: drop.filter((name) => !isTarget(name)), knownNames: [...drop, ...categorical, ...dated] };
