@@ -80,3 +80,13 @@ pooled.size satisfies number;
 (await pool.kneighbors(await pool.fit(new NearestNeighbors(), frozen), frozen, 1)).ids satisfies Int32Array;
 (await pool.fit(search, penguins, species)).bestScore satisfies number;
 (await pool.crossValidate(pipeline, penguins, species, { cv: 3, scoring: 'accuracy' })).mean satisfies number;
+
+export async function csvTypes(stream: AsyncIterable<Uint8Array>): Promise<unknown[]> {
+  const { readCsv, readCsvTable } = await import('lanewise/csv');
+  const plain: Record<string, string | number | boolean | null>[] = readCsv('', { header: false }).X;
+  const numbers: number[] = readCsv<number>('', { target: 'y', dates: true }).y;
+  // @ts-expect-error A cell may be a Date.
+  const dated: typeof plain = readCsv('', { dates: { day: 'dmy' } }).X;
+  const labels: string[] = (await readCsvTable<string>(stream, { target: 'y' })).y;
+  return [plain, numbers, dated, labels];
+}
