@@ -11,6 +11,8 @@ export interface Scratch {
   readonly tails: Int32Array;
   /** Pairs of a shape and its code, by a hash of the shape. A Map would cost as much as reading the numeral. */
   readonly recent: Int32Array;
+  /** The codes of the cells that are one ASCII character, which are most of many tables. */
+  readonly singles: Int32Array;
 }
 
 const RECENT_BITS = 7;
@@ -20,6 +22,7 @@ export function scratchFor(rows: number): Scratch {
     codes: new Int32Array(rows),
     digits: new Float64Array(rows),
     tails: new Int32Array(rows),
+    singles: new Int32Array(128),
     recent: new Int32Array(2 << RECENT_BITS),
   };
 }
@@ -53,7 +56,7 @@ export class Cells {
   append(
     rows: readonly (readonly string[])[],
     place: number,
-    { codes, digits, tails, recent }: Scratch,
+    { codes, digits, tails, recent, singles }: Scratch,
     standsAlone?: (cell: string) => boolean,
   ): void {
     const { dictionary } = this;
@@ -62,8 +65,15 @@ export class Cells {
     let most = 0;
     let tailCount = 0;
     recent.fill(NO_SHAPE);
+    singles.fill(-1);
     for (let i = 0; i < rows.length; i++) {
       const cell = rows[i][place];
+      const single = cell.length === 1 ? cell.charCodeAt(0) : singles.length;
+      if (single < singles.length) {
+        if (singles[single] < 0) singles[single] = dictionary.codeOf(cell);
+        codes[i] = singles[single];
+        continue;
+      }
       const shape = shapeOf(cell, digits, tails, count);
       if (shape === NO_SHAPE || standsAlone?.(cell)) {
         codes[i] = dictionary.codeOf(cell);
@@ -167,9 +177,9 @@ export class Cells {
 
   /** Whether every cell is a whole number above the one before, as row numbers usually are. */
   ascends(): boolean {
-    const areWhole = Array.from(this.shapeCodes.values()).every((code) => /^ *\d+$/.test(this.entries[code]));
-    if (!areWhole || this.digits.length < this.codes.length) return false;
-    return this.digits.toArray().every((value, row, all) => row === 0 || value > all[row - 1]);
+    if (!this.entries.every((cell) => /^ *\d{1,15}$/.test(cell))) return false;
+    const numbers = this.toNumbers(Float64Array.from(this.entries, Number), '.');
+    return numbers.every((value, row) => row === 0 || value > numbers[row - 1]);
   }
 
   /** Each entry's. */

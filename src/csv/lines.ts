@@ -75,11 +75,14 @@ export function openQuote(line: number): LanewiseError {
 }
 
 /** `Papa.parse` makes a parser for each call, which keeps that call's text and cells alive until a full collection. */
-const parsers = new Map<Delimiter, Papa.Parser>();
+const parsers = new Map<string, Papa.Parser>();
+/** The parser's fast mode, for text without quotes, is the faster one only from about this many cells in a row. */
+const WIDE_ROW = 20;
 
-function parse(text: string, delimiter: Delimiter): Papa.ParseResult<string[]> {
-  const parser = parsers.get(delimiter) ?? new Papa.Parser({ delimiter, newline: '\n', fastMode: false });
-  parsers.set(delimiter, parser);
+function parse(text: string, delimiter: Delimiter, hasQuotes: boolean): Papa.ParseResult<string[]> {
+  const fastMode = !hasQuotes && text.split('\n', 1)[0].split(delimiter, WIDE_ROW).length === WIDE_ROW;
+  const parser = parsers.get(delimiter + fastMode) ?? new Papa.Parser({ delimiter, newline: '\n', fastMode });
+  parsers.set(delimiter + fastMode, parser);
   return parser.parse(text, 0, false);
 }
 
@@ -95,7 +98,7 @@ export function parseBlock(text: string, delimiter: Delimiter, firstLine: number
   const lines = delimiter === ' ' ? squeezeSpaces(text.slice(0, end)) : text.slice(0, end);
   const hasQuotes = lines.includes('"');
   const prepared = hasQuotes ? prepareQuotes(lines, delimiter, isLast) : lines;
-  const { data: rows, errors } = parse(prepared, delimiter);
+  const { data: rows, errors } = parse(prepared, delimiter, hasQuotes);
   const [error] = errors;
   const hasLongRows = hasQuotes && countLineEnds(lines) >= rows.length;
   const numbers: number[] = [];

@@ -115,3 +115,11 @@ it("passes on a stream's own error, and refuses what is no stream", async () => 
   expect(await failureOf(readCsvTable('data.csv'))).toMatch(/INVALID_DATA.*createReadStream/);
   expect(await failureOf(readCsvTable(streamOf('')))).toMatch(/no text/);
 });
+
+it('reads wide rows of short cells under row labels, with or without quotes', async () => {
+  const cellOf = (row, j) => (row * j) % 13;
+  const names = Array.from({ length: 30 }, (_, j) => `x${j}`);
+  const line = (row) => [row === 1500 ? '"1500"' : row, ...names.map((_, j) => cellOf(row, j))].join();
+  const table = await readCsvTable(streamOf(`,${names}\n${rowsOf(2000, line)}\n`));
+  expect(columnsOf(table)).toEqual(names.map((_, j) => Array.from({ length: 2000 }, (_, row) => cellOf(row, j))));
+});
