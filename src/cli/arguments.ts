@@ -39,10 +39,12 @@ compare and train
   --time COLUMN       Train on the past, and test on later rows
                       With any of these three, train first scores the model on held-out rows.
   --folds N           The number of folds (compare; default 5)
-  --max-rows N        The most rows to use, drawn at random, or all (compare; default 50000)
+  --max-rows N        The most rows to use, drawn at random, or all (compare)
   --seed N            The seed of every random choice (default 0)
-  --model NAME        A name that compare prints (train; default forest, or boosting past 250,000 rows)
+  --model NAME        A name that compare prints (train; default forest)
   --options JSON      The model's options, such as '{"maxDepth":3}' (train)
+
+  For Parquet, Arrow and CSV over 128 MiB, --max-rows is 50000 by default, and --model is boosting past 250,000 rows.
 
 predict
   --scoring NAME      The score to give, with --target
@@ -119,7 +121,7 @@ export interface Request {
   readonly scoring: string | undefined;
   readonly group: string | undefined;
   readonly time: string | undefined;
-  readonly maxRows: number;
+  readonly maxRows: number | undefined;
   readonly task: 'classification' | 'regression' | undefined;
   readonly folds: number;
   readonly seed: number;
@@ -144,6 +146,11 @@ export function choice<Value extends string>(
 function wholeNumber(flag: string, given: string, least: number): number {
   if (/^\d{1,15}$/.test(given) && Number(given) >= least) return Number(given);
   throw new UsageError(`--${flag} must be a whole number of at least ${least}; got ${JSON.stringify(given)}.`);
+}
+
+function rowLimitOf(given: string | undefined): number | undefined {
+  if (given === undefined) return undefined;
+  return given === 'all' ? Number.POSITIVE_INFINITY : wholeNumber('max-rows', given, 10);
 }
 
 /** Runs `work`, whose faults are those of the command line. */
@@ -231,10 +238,7 @@ export function parseRequest(given: string[]): Request | 'help' | 'version' {
     scoring: values.scoring,
     group: values.group,
     time: values.time,
-    maxRows:
-      values['max-rows'] === 'all'
-        ? Number.POSITIVE_INFINITY
-        : wholeNumber('max-rows', values['max-rows'] ?? '50000', 10),
+    maxRows: rowLimitOf(values['max-rows']),
     keep: items(values.keep),
     task: choice('task', values.task, ['classification', 'regression']),
     folds: wholeNumber('folds', values.folds ?? '5', 2),

@@ -11,7 +11,9 @@ import { makeModel, suitableNames } from './models.js';
 import { outlineLines, splitNote } from './outline.js';
 import { type Problem, readProblem, tableOf, takeRows } from './problem.js';
 import { figure, scoreTitle } from './scores.js';
-import { counted, type Report, showProgress } from './terminal.js';
+import { counted, note, type Report, showProgress } from './terminal.js';
+
+const MOST_QUICK_ROWS = 50_000;
 
 type Outcome = { model: string } & ((CrossValidation & { seconds: number }) | { error: string });
 
@@ -51,7 +53,12 @@ function tableLines(outcomes: readonly Outcome[], baseline: Baseline, title: str
 
 function sampled(problem: Problem, { maxRows, seed }: Request): Problem {
   const rows = problem.y.length;
-  return rows <= maxRows ? problem : takeRows(problem, new Random(seed, 1).permutation(rows).slice(0, maxRows).sort());
+  const most = maxRows ?? MOST_QUICK_ROWS;
+  if (rows <= most) return problem;
+  if (maxRows !== undefined || problem.allowsShortcuts)
+    return takeRows(problem, new Random(seed, 1).permutation(rows).slice(0, most).sort());
+  note(`Comparing on all ${counted(rows, 'row')} may be slow; --max-rows ${most} would use a sample.`);
+  return problem;
 }
 
 /** The time may well settle the target. With --time the folds show whether that lasts. */

@@ -21,6 +21,8 @@ export interface InputTable {
   readonly fields: readonly Field[];
   /** The columns of types that no model can use. */
   readonly unusable: readonly string[];
+  /** Whether `compare` may sample its rows, and `train` choose a quicker model, without being asked. */
+  readonly allowsShortcuts: boolean;
   /** Only of a CSV file. */
   readonly style?: CsvStyle;
   /** The place of the column that an option names. */
@@ -31,6 +33,9 @@ export interface InputTable {
   readonly spellingsOf: (field: Field) => CodedColumn | undefined;
   readonly warnOfLeadingZeros: (field: Field) => void;
 }
+
+/** Scripts rely on a CSV file up to this size getting all its rows compared, and a forest. */
+const MOST_BYTES_WITHOUT_SHORTCUTS = 2 ** 27;
 
 export function fieldNamed(table: InputTable, option: string, name: string): Field {
   const place = table.find(option, name);
@@ -69,6 +74,7 @@ async function readCsvFile(file: InputFile, request: Request, drop: readonly str
     rows: sheet.rows,
     fields: columns.map(({ name, place, column }) => ({ name, place, column })),
     unusable: [],
+    allowsShortcuts: file.bytes.length > MOST_BYTES_WITHOUT_SHORTCUTS,
     style: styleOf(sheet, columns, request),
     find: (option, name) => columnNamed(sheet, option, name),
     placeOf: (row) => `Line ${sheet.lineOf(row)}`,
@@ -94,6 +100,7 @@ async function readTypedFile(file: InputFile, request: Request, drop: readonly s
       column ? [{ name: names[place], place, column: listed.has(place) ? asCategories(column) : column }] : [],
     ),
     unusable: names.filter((_, place) => !columns[place] && !dropped.has(place)),
+    allowsShortcuts: true,
     find,
     placeOf: (row) => `Row ${row}`,
     spellingsOf: () => undefined,

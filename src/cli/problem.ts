@@ -2,6 +2,7 @@
 
 import { describe, invalidData } from '../core/errors.js';
 import type { ColumnTable, Label } from '../core/types.js';
+import { inKeyOrder } from '../csv/columns.js';
 import { takeColumn } from '../data/columns/column.js';
 import { tableOfColumns } from '../data/columns/column-table.js';
 import type { ScoringName } from '../selection/scoring.js';
@@ -25,6 +26,7 @@ export interface Problem extends Rows {
   readonly scoring: ScoringName;
   readonly outline: Outline;
   readonly reading: Reading;
+  readonly allowsShortcuts: boolean;
 }
 
 export function tableOf({ features, y }: Problem): ColumnTable {
@@ -48,11 +50,6 @@ export function takeRows<Part extends Pick<Problem, 'y' | 'groups' | 'times' | '
     times: times && takeItems(times, rows),
     features: features.map((feature) => ({ ...feature, column: takeColumn(feature.column, rows) })),
   };
-}
-
-/** The order of a record's keys, and so of a model's features: JavaScript puts names such as "2023" first. */
-function inKeyOrder(fields: readonly Field[]): Field[] {
-  return Object.values(Object.fromEntries(fields.map((field) => [field.name, field])));
 }
 
 function placesOf(table: InputTable, option: string, names: readonly string[] = []): Set<number> {
@@ -151,5 +148,6 @@ export async function readProblem(request: Request): Promise<Problem> {
     dates: outline.dateColumns,
     texts: outline.textColumns,
   };
-  return { ...data, classifies, scoring: scoringFor(request.scoring, classes), outline, reading };
+  const scoring = scoringFor(request.scoring, classes);
+  return { ...data, classifies, scoring, outline, reading, allowsShortcuts: table.allowsShortcuts };
 }

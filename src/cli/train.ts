@@ -9,10 +9,18 @@ import { outlineLines, splitNote } from './outline.js';
 import { writeOutput } from './output.js';
 import { type Problem, readProblem, tableOf } from './problem.js';
 import { figure } from './scores.js';
-import { checkNotInput, counted, type Report, showProgress } from './terminal.js';
+import { checkNotInput, counted, note, type Report, showProgress } from './terminal.js';
 
 /** A forest has a leaf for almost every row in each of its trees, so beyond this it takes minutes and fills gigabytes. */
 const MOST_FOREST_ROWS = 250_000;
+
+function defaultModel({ y, allowsShortcuts }: Problem, { options }: Request): 'forest' | 'boosting' {
+  // Options without a model's name are a forest's, whatever the size of the file.
+  if (y.length <= MOST_FOREST_ROWS || Object.keys(options ?? {}).length > 0) return 'forest';
+  if (allowsShortcuts) return 'boosting';
+  note(`A forest on ${counted(y.length, 'row')} may be slow and very large; --model boosting is neither.`);
+  return 'forest';
+}
 
 function scoreHeldOut(estimator: Predictor, problem: Problem, seed: number): Report {
   const { y, classifies, scoring, outline } = problem;
@@ -31,12 +39,7 @@ export async function train(request: Request): Promise<Report> {
   const out = request.out as string;
   checkNotInput(out, [request.file]);
   const problem = await readProblem(request);
-  // Options without a model's name are a forest's, whatever the size of the file.
-  const isBig =
-    request.model === undefined &&
-    problem.y.length > MOST_FOREST_ROWS &&
-    Object.keys(request.options ?? {}).length === 0;
-  const model = choice('model', request.model, modelNames(problem)) ?? (isBig ? 'boosting' : 'forest');
+  const model = choice('model', request.model, modelNames(problem)) ?? defaultModel(problem, request);
   const estimator = asUsage(() => makeModel(model, problem, request), '--options: ');
   const isScored = [request.scoring, request.group, request.time].some((flag) => flag !== undefined);
   const heldOut = isScored ? scoreHeldOut(estimator, problem, request.seed) : undefined;
@@ -48,7 +51,7 @@ export async function train(request: Request): Promise<Report> {
   return {
     text: [
       ...outlineLines(problem.outline),
-      ...(isBig
+      ...(model === 'boosting' && request.model === undefined
         ? [
             `With over ${counted(MOST_FOREST_ROWS, 'row')}, the model is boosting, on all of them: a forest would be slow and very large. --model chooses another.`,
           ]

@@ -1,8 +1,11 @@
-import { expect, it } from 'vitest';
+import { readFileSync } from 'node:fs';
+import { tableFromArrays, tableToIPC } from 'apache-arrow';
+import { describe, expect, it } from 'vitest';
 import { Random } from '../../src/core/random.js';
+import { load } from '../../src/load.js';
 import { commandInFolder } from './command.js';
 
-const { lanewise, jsonOf } = commandInFolder();
+const { folder, lanewise, jsonOf } = commandInFolder();
 const table = (header, line, length) => [header, ...Array.from({ length }, (_, i) => line(i))].join('\n');
 const treeOf = ({ models }) => models.find(({ model }) => model === 'tree').mean;
 
@@ -55,12 +58,34 @@ it('says when it compares on a part of the rows', () => {
   );
 });
 
-it('trains boosting on a big file, and says so', () => {
-  const { stdout } = lanewise(
-    'train - --target y --out m',
-    table('x,y', (i) => `${i % 5},${(i % 5) / 2}`, 250_001),
-  );
-  expect(stdout).toMatch(/250,001 rows\nWith over 250,000 rows, the model is boosting.*\nSaved the boosting model/);
+describe('a long file', () => {
+  const csvOf = (rows) => table('x,y', (i) => `${i % 5},${(i % 5) / 2}`, rows);
+  const arrowOf = (length) => {
+    const x = Float64Array.from({ length }, (_, i) => i % 5);
+    return tableToIPC(tableFromArrays({ x, y: x.map((value) => value / 2) }));
+  };
+  const BOOSTED = /250,001 rows\nWith over 250,000 rows, the model is boosting.*\nSaved the boosting model/;
+
+  it('gets a forest and a hint, if it is CSV', () => {
+    const { stderr } = lanewise('train - --target y --out m', csvOf(250_001));
+    expect(stderr).toMatch(/^A forest on 250,001 rows may be slow.*--model boosting.*\n$/);
+    expect(load(readFileSync(`${folder}/m`)).kind).toBe('RandomForestRegressor');
+  });
+
+  it('gets boosting, if it is Arrow or CSV over 128 MiB', () => {
+    expect(lanewise('train - --target y --out m', arrowOf(250_001)).stdout).toMatch(BOOSTED);
+    const padded = csvOf(250_001)
+      .replace(/$/gm, `,${'a'.repeat(540)}`)
+      .replace(/a+/, 'pad');
+    expect(lanewise('train - --target y --drop pad --out m', padded).stdout).toMatch(BOOSTED);
+  }, 60_000);
+
+  it('is compared whole if it is CSV, and on a sample if it is Arrow', () => {
+    const { stdout, stderr } = lanewise('compare - --target y --folds 2 --json', csvOf(50_001));
+    expect(JSON.parse(stdout)).not.toHaveProperty('sampledRows');
+    expect(stderr).toMatch(/^Comparing on all 50,001 rows may be slow; --max-rows 50000/);
+    expect(jsonOf('compare - --target y --folds 2', arrowOf(50_001)).sampledRows).toBe(50_000);
+  }, 60_000);
 });
 
 it.each([
