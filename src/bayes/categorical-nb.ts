@@ -3,11 +3,10 @@ import { invalidModel } from '../core/errors.js';
 import type { Input } from '../core/input.js';
 import type { FitOptions, Label, TableLike, Targets } from '../core/types.js';
 import { Encoded } from '../data/encoded.js';
-import { checkTableSize } from '../data/limits.js';
 import { Matrix } from '../data/matrix.js';
 import { ANY_CELLS, learnTable, readTable } from '../data/read.js';
 import type { Schema } from '../data/schema.js';
-import { type Design, denseRow, isSparse, readSparse, type SparseRows } from '../data/sparse-matrix.js';
+import type { Design, SparseRows } from '../data/sparse-matrix.js';
 import type { Table } from '../data/table.js';
 import { DiscreteNB } from './discrete-nb.js';
 import type { Reader, Tally } from './naive-bayes.js';
@@ -60,20 +59,9 @@ export class CategoricalNB<L extends Label = Label> extends DiscreteNB<DiscreteN
     return this as unknown as CategoricalNB<M>;
   }
 
-  /** @internal A zero is a category like any other. */
-  protected override cellsOf(X: Input): Input {
-    if (!isSparse(X)) return X;
-    const sparse = readSparse(X, Number.MAX_VALUE);
-    const { rows, cols } = sparse;
-    checkTableSize('X, with its zeros,', rows, cols, 8);
-    const data = new Float64Array(rows * cols);
-    for (let row = 0; row < rows; row++) data.set(denseRow(sparse, row), row * cols);
-    return { data, rows, cols };
-  }
-
   /** @internal */
   protected override learnReader(X: Input): { reader: Reader; design: Design } {
-    const given = learnTable(this.cellsOf(X), this.options.categoricalFeatures, ANY_CELLS);
+    const given = learnTable(X, this.options.categoricalFeatures, ANY_CELLS);
     const encoded = new Encoded(given.table, given.schema);
     const reader = this.readerFor(encoded.ownSchema(Array.from({ length: given.schema.cols }, (_, j) => j)));
     return { reader, design: reader.read(encoded) };
@@ -84,7 +72,7 @@ export class CategoricalNB<L extends Label = Label> extends DiscreteNB<DiscreteN
     if (schema.categories.size < schema.cols) throw invalidModel('a column of a CategoricalNB has no categories.');
     const sizes = levelCounts(schema);
     const width = sizes.reduce((total, size) => total + size);
-    const read = (X: Input): Design => indicators(readTable(this.cellsOf(X), schema, ANY_CELLS), sizes, width);
+    const read = (X: Input): Design => indicators(readTable(X, schema, ANY_CELLS), sizes, width);
     return { schema, width, read };
   }
 

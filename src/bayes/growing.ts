@@ -5,13 +5,12 @@ import type { Label } from '../core/types.js';
 import { Levels } from '../data/levels.js';
 import { ANY_CELLS, readTable } from '../data/read.js';
 import { Schema, strangeCategory } from '../data/schema.js';
-import { isSparse } from '../data/sparse-matrix.js';
 import { UNSEEN } from '../data/table.js';
 
 /** `schema` with what `X` adds to it. Only the `listed` columns may mix types. */
 export function grownSchema(schema: Schema, X: Input, listed: ReadonlySet<number>): Schema {
   const { cols, names, categories } = schema;
-  if (categories.size === 0 || isSparse(X)) return schema;
+  if (categories.size === 0) return schema;
   const arrivals = new Map(Array.from(categories.keys(), (column) => [column, new Set<Label>()]));
   const onUnseen = (levels: Levels, value: Label, row: number, column: number): number => {
     const type = typeof (levels.values[0] ?? value);

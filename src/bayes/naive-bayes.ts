@@ -207,15 +207,10 @@ export abstract class NaiveBayes<
     });
   }
 
-  /** @internal `X` as `grownSchema` should see it. */
-  protected cellsOf(X: Input): Input {
-    return X;
-  }
-
   private readPiece(X: Input, earlier: Reader): { reader: Reader; design: Design } {
     const { names, cols } = earlier.schema;
     const listed = listedColumns(this.encodingOptions.categoricalFeatures, names, cols);
-    const reader = this.readerFor(grownSchema(earlier.schema, this.cellsOf(X), listed));
+    const reader = this.readerFor(grownSchema(earlier.schema, X, listed));
     const design = reader.read(X);
     if (design.rows === 0) throw invalidData('X has no rows.');
     return { reader, design };

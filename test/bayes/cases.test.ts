@@ -186,3 +186,13 @@ it('has backends that agree on any shape', () => {
   });
   fc.assert(property, { seed: 1, numRuns: 150 });
 });
+
+it('CategoricalNB learns new categories, zero among them, from a sparse piece', () => {
+  const model = new CategoricalNB().partialFit(toSparse([[1], [2]]), ['a', 'b']);
+  model.partialFit(toSparse([[0], [3]]), ['a', 'b']);
+  expect(model.categories).toEqual([[0, 1, 2, 3]]);
+  expect(model.categoryCount[0].toArray()).toEqual([
+    [1, 1, 0, 0],
+    [0, 0, 1, 1],
+  ]);
+});
