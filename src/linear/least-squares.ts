@@ -182,7 +182,15 @@ function solveWide(backend: LinearBackend, given: Observations<Table>, fitInterc
   }
   const small = solveBasic(backend, { ...given, design: { data, rows: n, cols: rank } }, fitIntercept, alpha);
   const coef = timesQ(backend, basis, reduced, small.coef);
-  return { coef, intercept: small.intercept - dot(origin, coef) };
+  // Each coefficient is rounded relative to the largest, and a timestamp's tiny one then spoils the scores. So whatever
+  // parts them from the small problem's is fitted, and taken out.
+  const { scores } = backend.rowProducts({ design, origin }, coef, new Float64Array(n));
+  const { moments, total } = preciseResiduals({ ...small.rows, targets: scores }, small.coef, 0);
+  const slope = Float64Array.from(small.reduced.kept, (k) => moments[k]);
+  const excess = scatter(solveFactored(small.reduced.R, slope), small.reduced.kept, rank);
+  addScaled(coef, -1, timesQ(backend, basis, reduced, excess));
+  const shift = fitIntercept ? total / small.rows.totalWeight - dot(small.rows.origin, excess) : 0;
+  return { coef, intercept: small.intercept - shift - dot(origin, coef) };
 }
 
 function solveTall(backend: LinearBackend, given: Observations<Table>, fitIntercept: boolean, alpha: number): Solution {

@@ -25,6 +25,8 @@ describe.each(BACKENDS)('on %s', (backend) => {
       ['a very far later row', (x, i) => (i === 7 ? 1e9 * x : x)],
       ['a column that dwarfs the rest', (x, _, j) => (j === 1 ? 1e5 * x : x)],
       ['a column that dwarfs them far more', (x, _, j) => (j === 1 ? 1e8 * x : x)],
+      ['a column of timestamps', (x, _, j) => (j === 1 ? 1.7e12 + Math.round(1e10 * x) : x)],
+      ['two columns that dwarf the rest', (x, _, j) => (j === 1 ? 1e11 * x : j === 2 ? 1e9 * x : x)],
     ])('with %s', (_, change) => {
       const { X, y } = draw(rows, cols, change);
       const fitted = new LinearRegression({ backend }).fit(X, y).predict(X);
