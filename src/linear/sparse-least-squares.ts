@@ -16,7 +16,9 @@ const FEW_CELLS = 2 ** 18;
 /** The most cells that a user's sparse rows are given if the iteration fails: 128 MiB. */
 const RESCUE_CELLS = 2 ** 24;
 /** Cholesky's factor takes less time than the iteration while the columns, cubed, are within this many times the values. */
-const CUBE_PER_VALUE = 1000;
+const CUBE_PER_VALUE = 8000;
+/** Categories that determine each other, as a zone does its borough, take the iteration several times the steps. */
+const CUBE_PER_ONE_HOT_VALUE = 30_000;
 const FEW_COLUMNS = 400;
 
 /** `isOneHot` says that the rows were a dense table with categories. */
@@ -30,7 +32,8 @@ export function solveSparse(
   const { data, rows, cols } = given.design;
   const canFactor = Math.min(rows, cols) <= MAX_FACTORED;
   const canBeDense = canFactor && rows * cols <= (isOneHot ? MAX_TABLE_BYTES / 8 : RESCUE_CELLS);
-  const isNarrow = cols <= Math.min(rows, Math.max(FEW_COLUMNS, Math.cbrt(CUBE_PER_VALUE * data.length)));
+  const cube = (isOneHot ? CUBE_PER_ONE_HOT_VALUE : CUBE_PER_VALUE) * data.length;
+  const isNarrow = cols <= Math.min(rows, Math.max(FEW_COLUMNS, Math.cbrt(cube)));
   const exactly = (): Solution => solveLeastSquares(backend, given, fitIntercept, alpha);
   const byColumns = (): Solution | undefined =>
     canFactor && cols <= rows ? solveByColumns(backend, given, fitIntercept, alpha) : undefined;

@@ -72,3 +72,16 @@ it('says so when a table too large to be dense does not converge', () => {
   expect([model.converged, model.nIter]).toEqual([false, 2]);
   expect(warnings).toEqual([expect.stringMatching(/after 2 iterations/)]);
 });
+
+it('factorises a few hundred categories that determine each other, which the iteration is slow to tell apart', () => {
+  const X = Array.from({ length: 3000 }, (_, i) => {
+    const [from, to] = [i % 211, (i * i + (i >> 4)) % 223];
+    return [`zone ${from}`, `borough ${from % 5}`, `zone ${to}`, `borough ${to % 5}`];
+  });
+  const y = X.map((_, i) => Math.sin(i));
+  const model = new Ridge({ alpha: 0.01 }).fit(X, y);
+  expect([model.coef.length, model.nIter]).toEqual([444, 0]);
+  // At the optimum, the residuals of a category's rows add up to alpha times its coefficient.
+  const residuals = model.predict(X).map((value, i) => (X[i][0] === 'zone 0' ? y[i] - value : 0));
+  expect(residuals.reduce((total, value) => total + value)).toBeCloseTo(0.01 * model.coef[0], 11);
+});
