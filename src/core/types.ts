@@ -60,7 +60,7 @@ export interface ArrowTable {
 export type TableLike = Features | ColumnTable | ArrowTable;
 
 /** Whatever serves as `y`: an array, a typed array or an Arrow vector, with a value for each row. */
-export type Targets<Value = Label> = ArrayLike<Value> | ArrowVector<Value>;
+export type Targets<Value = Label> = ArrayLike<Value | bigint> | ArrowVector<Value>;
 
 /** Something that `checkInput` found amiss. */
 export interface InputProblem {

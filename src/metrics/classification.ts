@@ -44,7 +44,7 @@ const MAX_CONFUSED_LABELS = 5000;
 /** The share of rows that are predicted right. */
 export function accuracyScore<L extends Label>(
   truth: Targets<L>,
-  predicted: ArrayLike<L>,
+  predicted: Targets<L>,
   options?: MetricOptions,
 ): number {
   const { actual, guessed, weights } = readLabelPairs('accuracyScore', truth, predicted, options, {});
@@ -54,7 +54,7 @@ export function accuracyScore<L extends Label>(
 /** Counts each pair of true and predicted label. Rows with a label outside `labels` are left out. */
 export function confusionMatrix<L extends Label>(
   truth: Targets<L>,
-  predicted: ArrayLike<L>,
+  predicted: Targets<L>,
   options?: LabelledMetricOptions<L>,
 ): ConfusionMatrix<L> {
   const {
@@ -93,7 +93,7 @@ function hitRate(
   owner: string,
   share: number,
   truth: Targets,
-  predicted: ArrayLike<Label>,
+  predicted: Targets<Label>,
   given: PrecisionOptions | undefined,
 ): number | number[] {
   const { actual, guessed, weights, average, zeroDivision, ...options } = readLabelPairs(
@@ -142,7 +142,7 @@ function hitRate(
 /** Of the rows predicted to have a label, the share that have it. */
 export function precisionScore<L extends Label, A extends Average | null = 'binary'>(
   truth: Targets<L>,
-  predicted: ArrayLike<L>,
+  predicted: Targets<L>,
   options?: PrecisionOptions<L, A>,
 ): Averaged<A> {
   return hitRate('precisionScore', 1, truth, predicted, options) as Averaged<A>;
@@ -151,7 +151,7 @@ export function precisionScore<L extends Label, A extends Average | null = 'bina
 /** Of the rows that have a label, the share predicted to have it. */
 export function recallScore<L extends Label, A extends Average | null = 'binary'>(
   truth: Targets<L>,
-  predicted: ArrayLike<L>,
+  predicted: Targets<L>,
   options?: PrecisionOptions<L, A>,
 ): Averaged<A> {
   return hitRate('recallScore', 0, truth, predicted, options) as Averaged<A>;
@@ -160,7 +160,7 @@ export function recallScore<L extends Label, A extends Average | null = 'binary'
 /** The harmonic mean of precision and recall. */
 export function f1Score<L extends Label, A extends Average | null = 'binary'>(
   truth: Targets<L>,
-  predicted: ArrayLike<L>,
+  predicted: Targets<L>,
   options?: PrecisionOptions<L, A>,
 ): Averaged<A> {
   return hitRate('f1Score', 0.5, truth, predicted, options) as Averaged<A>;

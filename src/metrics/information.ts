@@ -1,6 +1,6 @@
 // How mixed a list of labels is.
 
-import type { Label } from '../core/types.js';
+import type { Label, Targets } from '../core/types.js';
 import { checkLabels } from '../data/targets.js';
 import { lengthOf, type MetricOptions, readCommon } from './inputs.js';
 
@@ -19,42 +19,41 @@ function bits(shares: readonly number[]): number {
   return shares.reduce((sum, share) => sum - share * Math.log2(share), 0);
 }
 
-function weightsFor(
+function readWeighted(
   owner: string,
-  labels: ArrayLike<Label>,
+  labels: Targets,
   options: MetricOptions | undefined,
   other = labels,
-): Float64Array {
+): { weights: Float64Array; checked: ArrayLike<Label> } {
   const rows = lengthOf(owner, other === labels ? 'labels' : 'groups', other);
   const { weights } = readCommon(owner, labels, { name: 'groups', rows }, options, {});
-  checkLabels(labels, rows, undefined, 'labels');
-  return weights;
+  return { weights, checked: checkLabels(labels, rows, undefined, 'labels') };
 }
 
 /** −Σ p·log₂ p over the shares p of the distinct labels, in bits. */
-export function entropy(labels: ArrayLike<Label>, options?: MetricOptions): number {
-  const weights = weightsFor('entropy', labels, options);
-  return bits(sharesOf(weights, weights.keys(), labels));
+export function entropy(labels: Targets, options?: MetricOptions): number {
+  const { weights, checked } = readWeighted('entropy', labels, options);
+  return bits(sharesOf(weights, weights.keys(), checked));
 }
 
 /** Σ p·(1 − p) over the shares p of the distinct labels. */
-export function gini(labels: ArrayLike<Label>, options?: MetricOptions): number {
-  const weights = weightsFor('gini', labels, options);
-  return sharesOf(weights, weights.keys(), labels).reduce((sum, share) => sum + share * (1 - share), 0);
+export function gini(labels: Targets, options?: MetricOptions): number {
+  const { weights, checked } = readWeighted('gini', labels, options);
+  return sharesOf(weights, weights.keys(), checked).reduce((sum, share) => sum + share * (1 - share), 0);
 }
 
 /** The bits by which knowing a row's group lowers the entropy of its label. The two lists may be given either way. */
-export function informationGain(labels: ArrayLike<Label>, groups: ArrayLike<Label>, options?: MetricOptions): number {
-  const weights = weightsFor('informationGain', labels, options, groups ?? null);
-  checkLabels(groups, weights.length, undefined, 'groups');
+export function informationGain(labels: Targets, groups: Targets, options?: MetricOptions): number {
+  const { weights, checked } = readWeighted('informationGain', labels, options, groups ?? null);
+  const keys = checkLabels(groups, weights.length, undefined, 'groups');
   const members = new Map<Label, number[]>();
   for (let row = 0; row < weights.length; row++) {
-    if (!members.get(groups[row])?.push(row)) members.set(groups[row], [row]);
+    if (!members.get(keys[row])?.push(row)) members.set(keys[row], [row]);
   }
   const total = weights.reduce((sum, weight) => sum + weight, 0);
-  let gain = bits(sharesOf(weights, weights.keys(), labels));
+  let gain = bits(sharesOf(weights, weights.keys(), checked));
   for (const rows of members.values()) {
-    gain -= (rows.reduce((sum, row) => sum + weights[row], 0) / total) * bits(sharesOf(weights, rows, labels));
+    gain -= (rows.reduce((sum, row) => sum + weights[row], 0) / total) * bits(sharesOf(weights, rows, checked));
   }
   return Math.max(gain, 0);
 }

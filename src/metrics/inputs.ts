@@ -16,7 +16,7 @@ export interface MetricOptions {
 }
 
 /** A number for each row, or a matrix or array of rows with a column for each class. */
-export type Scores = ArrayLike<number> | MatrixLike | readonly ArrayLike<number>[];
+export type Scores = Targets<number> | MatrixLike | readonly ArrayLike<number>[];
 
 export function labelCheck(): Check {
   return { expected: 'a number, a string or a boolean', accepts: isLabel };
@@ -59,7 +59,7 @@ export function lengthOf(owner: string, name: string, list: unknown): number {
 export function readLabelPairs<Options extends MetricOptions, L extends Label>(
   owner: string,
   truth: Targets<L>,
-  predicted: ArrayLike<L>,
+  predicted: Targets<L>,
   given: Options | undefined,
   rules: Rules<Omit<Options, 'sampleWeight'>>,
 ): Required<Options> & { weights: Float64Array; actual: ArrayLike<L>; guessed: ArrayLike<L> } {

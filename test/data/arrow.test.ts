@@ -6,9 +6,12 @@ import {
   accuracyScore,
   crossValidate,
   DecisionTreeClassifier,
+  entropy,
   fromColumns,
   GridSearchCV,
+  gini,
   HistGradientBoostingRegressor,
+  informationGain,
   KNeighborsClassifier,
   LogisticRegression,
   makePipeline,
@@ -236,4 +239,36 @@ describe('an Arrow table', () => {
     );
     expect(seen[0]).toEqual(records[0].when);
   });
+});
+
+it.each([
+  ['apache-arrow', arrow.vectorFromArray],
+  ['flechette', flechette.columnFromArray],
+])('measures how mixed a vector of %s is', (_, vectorOf) => {
+  const mixed = vectorOf(['a', 'a', 'b', 'c']);
+  expect(entropy(mixed)).toBe(1.5);
+  expect(gini(mixed)).toBe(0.625);
+  expect(informationGain(mixed, vectorOf([1n, 1n, 2n, 2n]))).toBe(1);
+});
+
+it('groups equal dates together in an information gain', () => {
+  const days = [0, 0, 1, 1].map((day) => new Date(day * 86_400_000));
+  expect(informationGain(['a', 'b', 'a', 'b'], days)).toBe(0);
+});
+
+it.each([{}, { useBigInt: true, useDecimalInt: true }])('reads run-end encoding, opened with %j', (options) => {
+  const runs = (cells) => [0, 0, 0, 1, 2, 2, 0].map((run) => cells[run]);
+  const columns = {
+    when: [runs([new Date(-5000), null, new Date(9000)]), flechette.timestamp()],
+    price: [runs([1.25, -3.5, null]), flechette.decimal(10, 2)],
+    town: [runs(['York', null, 'Hull']), flechette.utf8()],
+  };
+  for (const [name, [cells, type]] of Object.entries(columns)) {
+    const encoded = flechette.runEndEncoded(flechette.int32(), type);
+    const bytes = flechette.tableToIPC(
+      flechette.tableFromArrays({ [name]: cells }, { types: { [name]: encoded }, maxBatchRows: 5 }),
+    );
+    const vector = flechette.tableFromIPC(bytes, options).getChild(name);
+    expect(fromColumns({ vector }).column('vector')).toEqual(cells);
+  }
 });

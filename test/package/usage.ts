@@ -1,9 +1,11 @@
 // Compiled against the built types by public-types.test.ts; never run.
 
 import {
+  type ArrowVector,
   CountVectorizer,
   crossValidate,
   crossValPredict,
+  entropy,
   f1Score,
   GridSearchCV,
   KNeighborsClassifier,
@@ -14,6 +16,7 @@ import {
   MultinomialNB,
   makePipeline,
   NearestNeighbors,
+  rocAucScore,
   StandardScaler,
   trainTestSplit,
   verifyBackends,
@@ -89,4 +92,11 @@ export async function csvTypes(stream: AsyncIterable<Uint8Array>): Promise<unkno
   const dated: typeof plain = readCsv('', { dates: { day: 'dmy' } }).X;
   const labels: string[] = (await readCsvTable<string>(stream, { target: 'y' })).y;
   return [plain, numbers, dated, labels];
+}
+
+export function vectorTypes(names: ArrowVector<string>, scores: ArrowVector<number>): number[] {
+  new KNeighborsRegressor().fit(frozen, BigInt64Array.of(1n));
+  new KNeighborsClassifier().fit(frozen, [1n]);
+  new KNeighborsClassifier().fit(frozen, names).predict(frozen) satisfies string[];
+  return [entropy(names), f1Score(names, names), rocAucScore(names, scores)];
 }

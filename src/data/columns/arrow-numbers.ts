@@ -16,6 +16,7 @@ export const Type = {
   timestamp: 10,
   duration: 18,
   largeUtf8: 20,
+  runEndEncoded: 22,
 } as const;
 
 export interface VectorType {
@@ -26,6 +27,7 @@ export interface VectorType {
   readonly precision?: number;
   readonly scale?: number;
   readonly unit?: number;
+  readonly children?: readonly { readonly type: VectorType }[];
 }
 
 /** Where the libraries' names differ, apache-arrow's comes first. Its `offset` applies only to buffers of bits. */
@@ -39,6 +41,7 @@ export interface Chunk {
   readonly valueOffsets?: ArrayLike<number | bigint>;
   readonly offsets?: ArrayLike<number | bigint>;
   readonly dictionary?: unknown;
+  readonly children?: readonly Chunk[];
 }
 
 export interface NumberReader {

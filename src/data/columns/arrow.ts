@@ -4,7 +4,15 @@
 import { invalidData } from '../../core/errors.js';
 import type { ArrowTable, ArrowVector } from '../../core/types.js';
 import { type Chunk, type NumberReader, numberReaderFor, Type, type VectorType } from './arrow-numbers.js';
-import { type Column, cellsIn, codedColumn, columnOfCells, type NumberArray, numberColumn } from './column.js';
+import {
+  type Column,
+  cellsIn,
+  codedColumn,
+  columnOfCells,
+  type NumberArray,
+  numberColumn,
+  takeColumn,
+} from './column.js';
 import { StringCoder } from './string-coder.js';
 
 export function isArrowTable(X: unknown): X is ArrowTable {
@@ -112,10 +120,31 @@ function readDictionary(chunks: readonly Chunk[], rows: number, what: string): C
   return columnOfCells(Array.from(codes, (code) => (code < 0 ? null : values[code])));
 }
 
+/**
+ * Run-end encoding, which only flechette has. Its cells follow the options that the table was opened with, so they would
+ * not tell a date from a number, and a decimal might lack its point.
+ */
+function readRuns(chunks: readonly Chunk[], type: VectorType, rows: number, what: string): Column | undefined {
+  let run = 0;
+  const places = joined(new Int32Array(rows), chunks, ({ children: [ends, { length }] = [] }, part) => {
+    let at = 0;
+    for (let k = 0; k < length; k++) {
+      const end = Number(ends.values[k]);
+      part.fill(run++, at, end);
+      at = end;
+    }
+    checkIntact(at >= part.length, what);
+  });
+  const parts = chunks.flatMap(({ length, children = [] }) => (length > 0 ? children[1] : []));
+  const values = type.children && readBuffers(parts, type.children[1].type, run, what);
+  return values && takeColumn(values, places);
+}
+
 function readBuffers(chunks: readonly Chunk[], type: VectorType, rows: number, what: string): Column | undefined {
   checkIntact(chunks.reduce((sum, { length }) => sum + length, 0) === rows, what);
   if (type.typeId === Type.dictionary) return readDictionary(chunks, rows, what);
   if (type.typeId === Type.utf8 || type.typeId === Type.largeUtf8) return readStrings(chunks, rows, what);
+  if (type.typeId === Type.runEndEncoded) return readRuns(chunks, type, rows, what);
   if (type.typeId === Type.bool) return readBooleans(chunks, rows, what);
   const reader = numberReaderFor(type);
   if (!reader) return undefined;
