@@ -7,7 +7,16 @@ import { type Rules, refuseOptions, resolveFitOptions, resolveOptions } from '..
 import { Fields } from '../core/saved/fields.js';
 import type { SplitFit } from '../core/split-work.js';
 import { Transformer } from '../core/transformer.js';
-import type { Cell, EstimatorOptions, FitOptions, Label, TableLike, Targets } from '../core/types.js';
+import type {
+  Cell,
+  ColumnTable,
+  EstimatorOptions,
+  Features,
+  FitOptions,
+  Label,
+  TableLike,
+  Targets,
+} from '../core/types.js';
 import type { CellCheck, LaterChecks } from '../data/check-input.js';
 import type { Matrix } from '../data/matrix.js';
 import type { SparseMatrix } from '../data/sparse-matrix.js';
@@ -37,6 +46,21 @@ export type LastStep<Steps> = Steps extends readonly [...unknown[], infer Last]
 
 /** What a pipeline's transformers make of X. */
 export type PipelineOutput = Matrix | SparseMatrix | Cell[][] | Record<string, Cell>[];
+
+type KindsOf<Step> = Step extends { steps: readonly (infer Inner)[] }
+  ? KindsOf<Inner>
+  : Step extends { kind: infer Kind }
+    ? Kind
+    : never;
+
+/** `unknown` if these steps may make a `ColumnTable` of `X`, and otherwise `never`, which rules an overload out. */
+type IfTable<Steps extends readonly unknown[], X> = [X] extends [Features]
+  ? KindsOf<Steps[number]> & ('ColumnTransformer' | 'OneHotEncoder') extends never
+    ? never
+    : string extends KindsOf<Steps[number]>
+      ? never
+      : unknown
+  : unknown;
 
 /** A column that any step lists is categorical from the start, so that no earlier step scales or averages it. */
 function sharedOptions(steps: readonly Learner[]): PipelineOptions {
@@ -105,8 +129,11 @@ export class Pipeline<Steps extends readonly Learner[] = readonly Learner[], L e
     return this as unknown as Pipeline<Steps, M>;
   }
 
+  /** What the transformers make of `X`. Of a table of columns, terms or one-hot categories, that may be a `ColumnTable`. */
+  transform<X extends TableLike>(X: X & IfTable<Steps, X>): PipelineOutput | ColumnTable;
   /** What the transformers make of `X`. */
-  transform(X: TableLike): PipelineOutput {
+  transform(X: Features): PipelineOutput;
+  transform(X: TableLike): PipelineOutput | ColumnTable {
     refuseOptions('transform', arguments, 1, this);
     const last = this.lastTransformer;
     const { transformers } = this;
@@ -116,7 +143,14 @@ export class Pipeline<Steps extends readonly Learner[] = readonly Learner[], L e
   }
 
   /** Fits, and gives what the transformers made of `X` for the fit. A `TargetEncoder`'s columns are cross-fitted. */
-  fitTransform(X: TableLike, y?: Targets, options?: FitOptions): PipelineOutput {
+  fitTransform<X extends TableLike>(
+    X: X & IfTable<Steps, X>,
+    y?: Targets,
+    options?: FitOptions,
+  ): PipelineOutput | ColumnTable;
+  /** Fits, and gives what the transformers made of `X` for the fit. */
+  fitTransform(X: Features, y?: Targets, options?: FitOptions): PipelineOutput;
+  fitTransform(X: TableLike, y?: Targets, options?: FitOptions): PipelineOutput | ColumnTable {
     const rows = this.fitSteps(X, y, options);
     return this.lastTransformer.present(rows, X) as PipelineOutput;
   }

@@ -2,11 +2,15 @@
 
 import {
   type ArrowVector,
+  type Cell,
+  type ColumnTable,
+  ColumnTransformer,
   CountVectorizer,
   crossValidate,
   crossValPredict,
   entropy,
   f1Score,
+  fromColumns,
   GridSearchCV,
   KNeighborsClassifier,
   KNeighborsRegressor,
@@ -17,6 +21,9 @@ import {
   makePipeline,
   NearestNeighbors,
   rocAucScore,
+  OneHotEncoder,
+  type Pipeline,
+  type SparseMatrix,
   StandardScaler,
   trainTestSplit,
   verifyBackends,
@@ -99,4 +106,22 @@ export function vectorTypes(names: ArrowVector<string>, scores: ArrowVector<numb
   new KNeighborsClassifier().fit(frozen, [1n]);
   new KNeighborsClassifier().fit(frozen, names).predict(frozen) satisfies string[];
   return [entropy(names), f1Score(names, names), rocAucScore(names, scores)];
+}
+
+type PipelineOutput = Matrix | SparseMatrix | Cell[][] | Record<string, Cell>[];
+
+/** A pipeline's result may be a `ColumnTable` only if its steps or its X can make one. */
+export function pipelineOutputs<S extends Pipeline['steps'], X extends number[][]>(some: Pipeline<S>, X: X): Pipeline {
+  const [scaling, encoding] = [makePipeline(new StandardScaler()), makePipeline(new OneHotEncoder())];
+  scaling.transform(penguins) satisfies ReturnType<Pipeline['transform']> satisfies PipelineOutput;
+  scaling.fitTransform(JSON.parse('[]')) satisfies PipelineOutput;
+  some.transform(X) satisfies PipelineOutput;
+  encoding.transform(penguins) satisfies PipelineOutput | ColumnTable;
+  // @ts-expect-error One-hot categories come as a table.
+  encoding.transform(penguins) satisfies PipelineOutput;
+  // @ts-expect-error So do terms, from a step at any depth.
+  makePipeline(makePipeline(new ColumnTransformer())).fitTransform(penguins) satisfies PipelineOutput;
+  // @ts-expect-error A table gives a table.
+  scaling.transform(fromColumns({ a: [1] })) satisfies PipelineOutput;
+  return encoding;
 }

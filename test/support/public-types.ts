@@ -131,14 +131,18 @@ export function describeExports({ program, checker, exported, names }) {
   }
 
   function conditional(type) {
+    if (open.includes(type.root))
+      return `itself${angled(type.aliasTypeArguments?.map((own) => checker.typeToString(own)))}`;
     const outer = bound;
     const declared = type.aliasSymbol && checker.getDeclaredTypeOfSymbol(type.aliasSymbol).aliasTypeArguments;
     if (declared) bound = new Map([...outer, ...declared.map((own, i) => [own, spell(type.aliasTypeArguments[i])])]);
     else bound = new Map([...outer, [type.root.checkType, spell(type.checkType)]]);
+    open.push(type.root);
     const { checkType, extendsType, trueType, falseType } = type.root.node;
     const [a, b, c, d] = [checkType, extendsType, trueType, falseType].map((node) =>
       spell(checker.getTypeFromTypeNode(node)),
     );
+    open.pop();
     bound = outer;
     return `(${a} extends ${b} ? ${c} : ${d})`;
   }
