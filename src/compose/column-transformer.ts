@@ -7,21 +7,21 @@ import {
   type Resolver,
 } from '../core/configured.js';
 import { invalidOption } from '../core/errors.js';
-import type { Input, Samples } from '../core/input.js';
+import type { Input } from '../core/input.js';
 import type { Learner } from '../core/learner.js';
 import { refuseOptions } from '../core/options.js';
 import type { Fields } from '../core/saved/fields.js';
-import { type Supervision, Transformer } from '../core/transformer.js';
+import type { Supervision } from '../core/transformer.js';
 import type { ColumnTable, EstimatorOptions, TableLike, Targets } from '../core/types.js';
 import type { CellCheck, LaterChecks } from '../data/check-input.js';
 import { listedColumns } from '../data/column-kinds.js';
 import { numberColumn } from '../data/columns/column.js';
 import { Columns } from '../data/columns/columns.js';
 import { sideBySide } from '../data/columns/partly-sparse.js';
-import { presentColumns } from '../data/columns/present.js';
 import { readColumns, schemaOf } from '../data/columns/read-columns.js';
 import { checkTableSize } from '../data/limits.js';
 import { distinctNames, Schema } from '../data/schema.js';
+import { Reshaper, type Shape } from '../preprocessing/reshaper.js';
 import type { Transformed } from '../preprocessing/table-transformer.js';
 import { Branch } from './branch.js';
 import {
@@ -43,8 +43,7 @@ interface Layout {
   readonly branches: readonly Branch[];
 }
 
-interface Model extends Layout {
-  readonly namesOut: readonly string[];
+interface Model extends Layout, Shape {
   /** For each branch, the names that had to change in order to be distinct. */
   readonly renamed: readonly ReadonlyMap<string, string>[];
 }
@@ -67,9 +66,10 @@ function withNames(layout: Layout): Model {
 }
 
 /** Gives each group of columns its own transformer, and puts the results side by side. */
-export class ColumnTransformer extends Transformer<ColumnTransformerOptions> {
+export class ColumnTransformer extends Reshaper<ColumnTransformerOptions> {
   readonly kind = 'ColumnTransformer';
-  private model: Model | undefined;
+  /** @internal */
+  protected model: Model | undefined;
 
   constructor(options?: ColumnTransformerOptions) {
     const { transformers, remainder } = resolveEntries(options);
@@ -97,20 +97,9 @@ export class ColumnTransformer extends Transformer<ColumnTransformerOptions> {
     return fromSavedOptions(() => new ColumnTransformer({ ...options.values, transformers } as never));
   }
 
-  /** The column names, dropped ones too, if it was fitted on named columns. */
-  get featureNames(): readonly string[] | undefined {
-    return this.schema.names;
-  }
-
   /** The entries of the option `transformers`, each with a fitted copy of its transformer. */
   get transformers(): ColumnTransformerEntry[] {
     return this.fitted(this.model).entries.map((entry) => ({ ...entry }));
-  }
-
-  /** A distinct name for each column of the result. A term is `column:term`. */
-  getFeatureNamesOut(): string[] {
-    refuseOptions('getFeatureNamesOut', arguments, 0, this);
-    return this.fitted(this.model).namesOut.slice();
   }
 
   /** Fits a copy of each transformer on its columns. Only a `TargetEncoder` needs `y`. */
@@ -139,21 +128,6 @@ export class ColumnTransformer extends Transformer<ColumnTransformerOptions> {
   }
 
   /** @internal */
-  override get takesColumns(): boolean {
-    return true;
-  }
-
-  /** @internal */
-  get version(): readonly unknown[] {
-    return [this.model];
-  }
-
-  /** @internal */
-  get schema(): Schema {
-    return this.fitted(this.model).schema;
-  }
-
-  /** @internal */
   override components(): readonly Learner[] {
     return this.options.transformers.flatMap(stepsOf);
   }
@@ -179,17 +153,12 @@ export class ColumnTransformer extends Transformer<ColumnTransformerOptions> {
     );
   }
 
-  /** @internal */
-  present(passed: Samples, original: TableLike): TableLike {
-    return presentColumns(passed as Columns, original);
-  }
-
   /** @internal A column that several branches read must suit them all. */
   checkOf(column: number, later: LaterChecks): CellCheck | undefined {
     const { branches, renamed } = this.fitted(this.model);
-    const checks = branches.flatMap(({ columns, names, steps }, i) => {
-      const place = columns.indexOf(column);
-      if (place < 0) return [];
+    const checks = branches.flatMap(({ places, names, steps }, i) => {
+      const place = places.get(column);
+      if (place === undefined) return [];
       const last: LaterChecks = (name) => later(renamed[i].get(name) ?? name);
       return (steps.length > 0 ? checkThrough(steps, place, last) : last(names[place])) ?? [];
     });
@@ -233,7 +202,8 @@ export class ColumnTransformer extends Transformer<ColumnTransformerOptions> {
     const rest = new Set(new Array(schema.cols).keys());
     const branches = entries.flatMap((entry, i) => {
       const owner = `ColumnTransformer: transformers[${i}]`;
-      const columns = Array.from(listedColumns([entry.columns].flat(), schema.names, schema.cols, owner));
+      const keys = [entry.columns].flat().map((key) => schema.lookup.index.get(key as string) ?? key);
+      const columns = Array.from(listedColumns(keys, schema.names, schema.cols, owner));
       for (const j of columns) rest.delete(j);
       return entry.transformer === 'drop' ? [] : new Branch(schema, columns, stepsOf(entry));
     });

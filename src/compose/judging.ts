@@ -9,11 +9,11 @@ import { type CellCheck, categoryCheck, checkNumber, type Judge, type LaterCheck
 import { type Column, codedColumn } from '../data/columns/column.js';
 import { asLazyTable } from '../data/columns/column-table.js';
 import { Columns } from '../data/columns/columns.js';
-import { readColumns } from '../data/columns/read-columns.js';
+import { readColumns, sparseColumns } from '../data/columns/read-columns.js';
 import { featureName, Schema } from '../data/schema.js';
 import { columnNamesOf } from '../data/sources/matrix.js';
 
-type Step = Learner & Partial<Judge> & { readonly schema?: unknown; getFeatureNamesOut?(): string[] };
+type Step = Learner & Partial<Judge> & { readonly schema?: unknown };
 
 /** For a column that the user gets back. */
 const anyCell: CellCheck = () => undefined;
@@ -31,11 +31,10 @@ export function checkOf(step: Step, column: number, later: LaterChecks): CellChe
   return next === anyCell ? categoryCheck(levels) : next;
 }
 
-/** Where a column that `step` passes on stands for the `next` one. */
-function placeOf(name: string, step: Step, next: Step): number | undefined {
+/** Where a column that is passed on stands for the `next` step. Without names, it has not moved. */
+function placeOf(name: string, next: Step): number | undefined {
   const { names, index } = (next.schema as Schema).lookup;
-  if (names) return index.get(name);
-  return step.getFeatureNamesOut?.().indexOf(name) ?? Number(name.slice(1));
+  return names ? index.get(name) : Number(name.slice(1));
 }
 
 /** As `checkOf`, for steps in turn. */
@@ -46,7 +45,7 @@ export function checkThrough(
 ): CellCheck | undefined {
   return checkOf(step, column, (name) => {
     if (rest.length === 0) return last(name);
-    const place = placeOf(name, step, rest[0]);
+    const place = placeOf(name, rest[0]);
     return place === undefined ? undefined : checkThrough(rest, place, last);
   });
 }
@@ -91,7 +90,8 @@ export function readUsedColumns(model: Step, X: Input): Columns {
   const schema = model.schema as Schema;
   if (X instanceof Columns && X.names && X.names === schema.names) return X;
   const { places, used } = usageOf(model, schema);
-  if (used.cols === schema.cols || !schema.names || !hasNames(X)) return readColumns(X, schema);
+  if (used.cols === schema.cols || sparseColumns(X, schema) || !schema.names || !hasNames(X))
+    return readColumns(X, schema);
   const { columns, rows, origins } = readColumns(X, used);
   const all = new Array<Column>(schema.cols).fill(codedColumn(new Int32Array(rows).fill(-1), []));
   for (let k = 0; k < places.length; k++) all[places[k]] = columns[k];

@@ -15,9 +15,6 @@ export function readSamples(estimator: Estimator, X: Input, policy: CellPolicy =
   if (estimator.takesColumns) return readColumns(X);
   if (estimator.takesText) return Documents.read(X);
   if (isSparse(X)) return new CheckedSparse(readSparse(X, Number.MAX_VALUE));
-  const { table, schema } = learnTable(X, estimator.listedCategories, {
-    ...policy,
-    encodesStrings: estimator.encodesCategories,
-  });
+  const { table, schema } = learnTable(X, estimator.listedCategories, policy);
   return new Encoded(table, schema);
 }

@@ -12,8 +12,8 @@ import { warn } from '../core/warnings.js';
 import type { ColumnKey } from '../data/column-kinds.js';
 import { asListed } from '../data/columns/column.js';
 import { Columns } from '../data/columns/columns.js';
+import { withListed, withStringsListed } from '../data/columns/parts.js';
 import { Encoded } from '../data/encoded.js';
-import { isSparse } from '../data/sparse-matrix.js';
 import { overriddenAmong } from './readable-rows.js';
 
 export const ANYTHING: Check = { expected: 'anything', accepts: () => true };
@@ -70,14 +70,7 @@ type IsListed = (column: number, name: string | undefined) => boolean;
 
 /** `rows`, with the listed columns as categories. */
 function withCategories(rows: Samples, isListed: IsListed): Samples {
-  if (rows instanceof Columns) {
-    let place = 0;
-    const parts = rows.parts.map((part) => {
-      place += isSparse(part) ? part.cols : 1;
-      return !isSparse(part) && isListed(place - 1, rows.names?.[place - 1]) ? asListed(part) : part;
-    });
-    return rows.withParts(parts, rows.rows, rows.origins);
-  }
+  if (rows instanceof Columns) return withListed(rows, (j) => isListed(j, rows.names?.[j]));
   if (!(rows instanceof Encoded)) return rows;
   const { cols, names, categories } = rows.schema;
   const added = Array.from(new Array(cols).keys()).filter((j) => isListed(j, names?.[j]) && !categories.has(j));
@@ -109,9 +102,11 @@ export function fitInTurn(steps: readonly Learner[], X: Samples, outer: Supervis
     const keys = new Set([...listed, ...steps.slice(i + 1, mover < 0 ? undefined : mover + 1).flatMap(listedBy)]);
     const takesAll = areChosen && mover >= 0 && isUndirectedEncoder(steps[mover]);
     const isListed: IsListed = (j, name) => takesAll || keys.has(j) || keys.has(name as string);
-    const encodesStrings = outer.encodesStrings || later.some((other) => other.encodesCategories);
-    const given = takesAll || keys.size > 0 ? withCategories(rows, isListed) : rows;
-    return step.fitAndPass(given, { ...outer, encodesStrings, listed });
+    const beforeEncoder = outer.beforeEncoder || later.some((other) => other.encodesCategories);
+    // A scaler or an imputer would object to strings that the encoder takes.
+    const own = beforeEncoder && !step.takesColumns && rows instanceof Columns ? withStringsListed(rows) : rows;
+    const given = takesAll || keys.size > 0 ? withCategories(own, isListed) : own;
+    return step.fitAndPass(given, { ...outer, beforeEncoder, listed });
   }, X);
 }
 

@@ -8,8 +8,8 @@ export interface Supervision {
   readonly y: Targets | undefined;
   /** That of the pipeline's last step. */
   readonly task: Task;
-  /** Whether an encoder comes later, as in `CellPolicy`. */
-  readonly encodesStrings?: boolean;
+  /** Whether an encoder comes later, perhaps in a pipeline around this one. */
+  readonly beforeEncoder?: boolean;
   /** The names that later steps list in `categoricalFeatures`, of which some may be of columns that this one makes. */
   readonly listed?: readonly string[];
 }

@@ -73,14 +73,14 @@ export class SchemaLearner implements CellWriter {
   }
 
   /** `settled` are the columns that were categorical in the table that these rows came from. */
-  finish(settled: ReadonlySet<ColumnKey> | undefined, encodesStrings = false): Schema {
+  finish(settled: ReadonlySet<ColumnKey> | undefined): Schema {
     const { cols, names } = this;
     const categories = new Map<number, Levels>();
     for (let j = 0; j < cols; j++) {
       if (this.numeric[j] === 1) continue;
       const column = this.categorical[j];
       const isSettled = settled?.has(names?.[j] ?? j);
-      if (column?.type === 'string' && !encodesStrings) {
+      if (column?.type === 'string') {
         if (!isSettled) this.checkParsed(j, column.levels);
         this.warnOfIds(j, column.levels);
       }

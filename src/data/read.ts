@@ -25,8 +25,6 @@ export interface CellPolicy {
   readonly largestMagnitude: number;
   /** Without this, a category that training did not see has the code UNSEEN. */
   readonly onUnseen?: OnUnseen;
-  /** Whether an encoder will get the columns of strings, so that neither ids nor numerals among them are a mistake. */
-  readonly encodesStrings?: boolean;
 }
 
 /** Every finite number, and missing cells. */
@@ -145,11 +143,9 @@ function learnSource(
   source: Source,
   categoricalFeatures: readonly ColumnKey[],
   settled: ReadonlySet<ColumnKey> | undefined,
-  encodesStrings = false,
   exhaustive = false,
 ): { table: Table; schema: Schema } {
-  const again = (): { table: Table; schema: Schema } =>
-    learnSource(source, categoricalFeatures, settled, encodesStrings, true);
+  const again = (): { table: Table; schema: Schema } => learnSource(source, categoricalFeatures, settled, true);
   const { cols, names } = source.header(exhaustive);
   const isAbsent = (key: ColumnKey): boolean => (typeof key === 'number' ? key >= cols : !names?.includes(key));
   if (!exhaustive && (cols === 0 || categoricalFeatures.some(isAbsent))) return again();
@@ -162,7 +158,7 @@ function learnSource(
   const learner = new SchemaLearner(table.data, cols, names, listed);
   if (block) learner.findMissing();
   else if (!source.write(learner, !exhaustive)) return again();
-  return { table, schema: learner.finish(source.settled ?? settled, encodesStrings) };
+  return { table, schema: learner.finish(source.settled ?? settled) };
 }
 
 function readEncoded(X: Encoded, schema: Schema, policy: CellPolicy): Table {
@@ -193,7 +189,7 @@ export function learnTable(
   const source = openSource(X);
   if (source.rows === 0) throw invalidData('X has no rows.');
   const listed = columns ? [...categoricalFeatures, ...listedIn(columns)] : categoricalFeatures;
-  const learnt = learnSource(source, listed, settledKinds(X as object), policy.encodesStrings);
+  const learnt = learnSource(source, listed, settledKinds(X as object));
   checkValues(learnt.table.data, learnt.schema, policy, X);
   return learnt;
 }

@@ -1,21 +1,22 @@
 import { describe, invalidOption } from '../core/errors.js';
 import { type Input, originalRow } from '../core/input.js';
-import { estimatorRules, type Rules, refuseOptions } from '../core/options.js';
+import { estimatorRules, type Rules } from '../core/options.js';
 import type { Fields } from '../core/saved/fields.js';
-import { type Supervision, Transformer } from '../core/transformer.js';
+import type { Supervision } from '../core/transformer.js';
 import type { Label } from '../core/types.js';
 import { warn } from '../core/warnings.js';
 import { type CellCheck, categoryCheck, type LaterChecks } from '../data/check-input.js';
 import { numberColumn } from '../data/columns/column.js';
-import { asColumns } from '../data/columns/column-table.js';
-import type { Columns } from '../data/columns/columns.js';
+import { Columns } from '../data/columns/columns.js';
 import { type Part, sideBySide, widthOf } from '../data/columns/partly-sparse.js';
+import { withStringsListed } from '../data/columns/parts.js';
 import { readColumns } from '../data/columns/read-columns.js';
 import { isLabel, Levels } from '../data/levels.js';
 import { ANY_CELLS, type CellPolicy, learnTable, readTable } from '../data/read.js';
 import { cellLabel, distinctNames, featureName, Schema } from '../data/schema.js';
 import { type Design, isSparse } from '../data/sparse-matrix.js';
 import { UNSEEN } from '../data/table.js';
+import { Reshaper, type Shape } from './reshaper.js';
 import type { TableTransformerOptions } from './table-transformer.js';
 
 /** Options that both encoders take. */
@@ -44,15 +45,13 @@ export interface CodedRows {
 /** @internal Gets a description of a cell whose category is unseen. */
 export type OnUnknown = (message: string) => void;
 
-const TRAINING_CELLS: CellPolicy = { ...ANY_CELLS, encodesStrings: true };
-
 function isCategoryList(list: unknown): boolean {
   if (!Array.isArray(list) || list.length === 0 || new Set(list).size < list.length) return false;
   return Array.from(list).every((value, i) => isLabel(value) || (value === null && i === list.length - 1));
 }
 
 /** @internal A column keeps its name unless it has `suffixes`, and then becomes one column for each. */
-export function namesOut(schema: Schema, suffixes: (column: number) => readonly unknown[] | undefined): string[] {
+export function encodedNames(schema: Schema, suffixes: (column: number) => readonly unknown[] | undefined): string[] {
   const names = Array.from({ length: schema.cols }, (_, j) => {
     const name = featureName(schema, j);
     return suffixes(j)?.map((suffix) => `${name}_${suffix}`) ?? name;
@@ -71,9 +70,9 @@ export function replaced(
 }
 
 /** A transformer that turns each categorical column into numbers, and passes the other columns on. */
-export abstract class CategoryEncoder<Options extends CategoryEncoderOptions> extends Transformer<Options> {
+export abstract class CategoryEncoder<Options extends CategoryEncoderOptions> extends Reshaper<Options> {
   /** @internal */
-  protected abstract model: (Layout & { readonly names: readonly string[] }) | undefined;
+  protected abstract override model: (Layout & Shape) | undefined;
 
   /** @internal */
   constructor(kind: string, options: Options | undefined, rules: Rules<Omit<Options, keyof CategoryEncoderOptions>>) {
@@ -86,40 +85,14 @@ export abstract class CategoryEncoder<Options extends CategoryEncoderOptions> ex
     super(kind, options, { ...rules, categories: ['auto', check], categoricalFeatures } as unknown as Rules<Options>);
   }
 
-  /** The column names, if it was fitted on named columns. */
-  get featureNames(): readonly string[] | undefined {
-    return this.schema.names;
-  }
-
   /** The categories of each encoded column, sorted. `null` comes last if the column had missing cells. */
   get categories(): (Label | null)[][] {
     return Array.from(this.fitted(this.model).categories.values(), (list) => list.slice());
   }
 
-  /** The name of each column of the result. */
-  getFeatureNamesOut(): string[] {
-    refuseOptions('getFeatureNamesOut', arguments, 0, this);
-    return this.fitted(this.model).names.slice();
-  }
-
-  /** @internal */
-  override get takesColumns(): boolean {
-    return true;
-  }
-
   /** @internal */
   override get encodesCategories(): boolean {
     return true;
-  }
-
-  /** @internal */
-  get version(): readonly unknown[] {
-    return [this.model];
-  }
-
-  /** @internal */
-  get schema(): Schema {
-    return this.fitted(this.model).schema;
   }
 
   /** @internal */
@@ -135,7 +108,7 @@ export abstract class CategoryEncoder<Options extends CategoryEncoderOptions> ex
     onUnknown?: OnUnknown,
   ): { layout: Layout; rows: CodedRows } {
     const { categoricalFeatures, categories: given } = this.options as Required<CategoryEncoderOptions>;
-    const X = asColumns(input) ?? readColumns(input);
+    const X = withStringsListed(readColumns(input));
     let { cells, schema } = learnCells(X, categoricalFeatures);
     if (schema.categories.size === 0) {
       if (holdsCodes(X, cells)) ({ cells, schema } = learnCells(X, Array.from(X.parts.keys())));
@@ -170,8 +143,9 @@ export abstract class CategoryEncoder<Options extends CategoryEncoderOptions> ex
       return UNSEEN;
     };
     const policy: CellPolicy = { ...ANY_CELLS, onUnseen: (_, value, row, column) => report(value, row, column) };
-    const sparse = asColumns(input)?.readSparse?.(schema, policy);
-    const X = sparse ? (asColumns(input) as Columns) : readColumns(input, schema);
+    const given = readColumns(input, schema);
+    const sparse = given.readSparse?.(schema, policy);
+    const X = sparse ? given : new Columns(given.names, given.columns, given.rows, given.origins);
     const columns = columnsIn(X, sparse ?? readTable(X, schema, policy), schema);
     return codeRows(X, columns, layout, (row, column) => report(null, originalRow(X, row), column));
   }
@@ -216,9 +190,9 @@ function layoutOf(schema: Schema, hasMissing: (column: number, position: number)
 
 /** An earlier step's sparse blocks stay so. */
 function learnCells(X: Columns, listed: readonly (string | number)[]): { cells: Design; schema: Schema } {
-  const sparse = X.learnSparse?.(listed, TRAINING_CELLS);
+  const sparse = X.learnSparse?.(listed, ANY_CELLS);
   if (sparse) return sparse;
-  const { table, schema } = learnTable(X, listed, TRAINING_CELLS);
+  const { table, schema } = learnTable(X, listed, ANY_CELLS);
   return { cells: table, schema };
 }
 

@@ -1,18 +1,21 @@
 import { describe, invalidData } from '../core/errors.js';
-import type { Input, Samples } from '../core/input.js';
+import type { Input } from '../core/input.js';
 import { either, estimatorRules, listOf, oneOf, refuseOptions } from '../core/options.js';
 import type { Fields } from '../core/saved/fields.js';
-import { Transformer } from '../core/transformer.js';
 import type { TableLike } from '../core/types.js';
 import { warn } from '../core/warnings.js';
 import type { CellCheck, LaterChecks } from '../data/check-input.js';
 import { listedColumns } from '../data/column-kinds.js';
-import { Columns } from '../data/columns/columns.js';
-import { presentColumns } from '../data/columns/present.js';
+import type { Column } from '../data/columns/column.js';
+import type { Columns } from '../data/columns/columns.js';
+import { sideBySide } from '../data/columns/partly-sparse.js';
+import { placedParts } from '../data/columns/parts.js';
 import { readColumns, schemaOf } from '../data/columns/read-columns.js';
 import { checkTableSize } from '../data/limits.js';
 import { featureName, Schema } from '../data/schema.js';
+import { isSparse } from '../data/sparse-matrix.js';
 import { checkDate, DATE_PARTS, type DatePart, holdsDates, partsOf } from './date-parts.js';
+import { Reshaper, type Shape } from './reshaper.js';
 import type { Transformed } from './table-transformer.js';
 import { isTimeZone, TimeZone } from './time-zone.js';
 
@@ -26,18 +29,17 @@ export interface DateFeaturesOptions {
   timeZone?: string;
 }
 
-interface Model {
-  readonly schema: Schema;
+interface Model extends Shape {
   /** The indices of the date columns. */
   readonly dates: ReadonlySet<number>;
-  readonly namesOut: readonly string[];
 }
 
 /** Replaces each column of dates with its time, year, month, day, weekday and hour. Other columns pass through. */
-export class DateFeatures extends Transformer<DateFeaturesOptions> {
+export class DateFeatures extends Reshaper<DateFeaturesOptions> {
   readonly kind = 'DateFeatures';
   private readonly zone: TimeZone;
-  private model: Model | undefined;
+  /** @internal */
+  protected model: Model | undefined;
 
   constructor(options?: DateFeaturesOptions) {
     const part = oneOf(...DATE_PARTS);
@@ -50,17 +52,6 @@ export class DateFeatures extends Transformer<DateFeaturesOptions> {
       timeZone: ['UTC', { expected: "the name of a time zone, such as 'UTC' or 'Europe/Paris'", accepts: isTimeZone }],
     });
     this.zone = new TimeZone(this.options.timeZone);
-  }
-
-  /** The column names, if it was fitted on named columns. */
-  get featureNames(): readonly string[] | undefined {
-    return this.schema.names;
-  }
-
-  /** The names of the columns that `transform` gives. Columns without names count as `x0`, `x1` and so on. */
-  getFeatureNamesOut(): string[] {
-    refuseOptions('getFeatureNamesOut', arguments, 0, this);
-    return this.fitted(this.model).namesOut.slice();
   }
 
   /** Finds the columns of dates, and checks their cells. */
@@ -83,27 +74,12 @@ export class DateFeatures extends Transformer<DateFeaturesOptions> {
   }
 
   /** @internal */
-  override get takesColumns(): boolean {
-    return true;
-  }
-
-  /** @internal */
-  get version(): readonly unknown[] {
-    return [this.model];
-  }
-
-  /** @internal */
-  get schema(): Schema {
-    return this.fitted(this.model).schema;
-  }
-
-  /** @internal */
   fitAndPass(X: Input): Columns {
     const table = readColumns(X);
     const { columns: listed } = this.options;
     const dates = listed
-      ? listedColumns(listed, table.names, table.columns.length, 'DateFeatures: columns')
-      : new Set(table.columns.flatMap((column, j) => (holdsDates(column) ? [j] : [])));
+      ? listedColumns(listed, table.names, table.cols, 'DateFeatures: columns')
+      : new Set(Array.from(placedParts(table)).flatMap(([j, part]) => (!isSparse(part) && holdsDates(part) ? j : [])));
     const model = this.modelOf(schemaOf(table), dates, (name) =>
       invalidData(`DateFeatures would make a column ${describe(name)}, which X already has. Rename that column.`),
     );
@@ -121,11 +97,6 @@ export class DateFeatures extends Transformer<DateFeaturesOptions> {
   /** @internal */
   pass(X: Input): Columns {
     return this.expand(readColumns(X, this.schema), this.fitted(this.model));
-  }
-
-  /** @internal */
-  present(passed: Samples, original: TableLike): unknown {
-    return presentColumns(passed as Columns, original);
   }
 
   /** @internal */
@@ -159,11 +130,15 @@ export class DateFeatures extends Transformer<DateFeaturesOptions> {
     return { schema, dates, namesOut: Array.from(names) };
   }
 
-  private expand(X: Columns, { schema, dates, namesOut }: Model): Columns {
-    checkTableSize('X with the parts of its dates', X.rows, namesOut.length, 4);
-    const columns = X.columns.flatMap((column, j) =>
-      dates.has(j) ? partsOf(X, j, this.options.parts, this.zone) : [column],
+  private expand(X: Columns, { dates, namesOut }: Model): Columns {
+    const { parts } = this.options;
+    const placed = placedParts(X);
+    checkTableSize('X with the parts of its dates', X.rows, placed.size + dates.size * (parts.length - 1), 4);
+    // Only a column that was listed by mistake can be in a block.
+    const areApart = Array.from(dates).every((j) => placed.has(j) && !isSparse(placed.get(j)));
+    const expanded = Array.from(areApart ? placed : X.columns.entries()).flatMap(([j, part]) =>
+      dates.has(j) ? partsOf(X, j, part as Column, parts, this.zone) : [part],
     );
-    return new Columns(schema.names && namesOut, columns, X.rows, X.origins);
+    return sideBySide(namesOut, expanded, X.rows, X.origins);
   }
 }

@@ -38,8 +38,7 @@ function timeOf(cell: unknown): number {
 
 export const checkDate: CellCheck = (cell) => (Number.isNaN(timeOf(cell)) ? 'wrong type' : undefined);
 
-function notADate(X: Columns, row: number, j: number): Error {
-  const cell = cellIn(X.columns[j], row);
+function notADate(X: Columns, row: number, j: number, cell: unknown): Error {
   const shown = isDate(cell) ? `a Date of ${cell.getTime()} milliseconds` : describe(cell);
   return invalidData(
     `${cellLabel(X.names, originalRow(X, row), j)} is ${shown}, which is not a date in the years 0 to 9999. Give a ` +
@@ -59,9 +58,8 @@ function addDay(calendar: Map<number, CalendarDay>, daysSince1970: number): Cale
   return fields;
 }
 
-/** The `parts` of column `j`. Text with no offset is what the clocks of `zone` showed. */
-export function partsOf(X: Columns, j: number, parts: readonly DatePart[], zone: TimeZone): Column[] {
-  const column = X.columns[j];
+/** The `parts` of `column`, which is number `j` in `X`. Text with no offset is what the clocks of `zone` showed. */
+export function partsOf(X: Columns, j: number, column: Column, parts: readonly DatePart[], zone: TimeZone): Column[] {
   const { rows } = X;
   const codes = column.form === 'codes' ? column.codes : undefined;
   const time = new Float64Array(rows);
@@ -72,7 +70,7 @@ export function partsOf(X: Columns, j: number, parts: readonly DatePart[], zone:
     const cell = codes ? (codes[row] < 0 ? Number.NaN : column.values[codes[row]]) : column.values[row];
     const read = timeOf(cell);
     if (Number.isNaN(read)) {
-      if (!Number.isNaN(cell)) throw notADate(X, row, j);
+      if (!Number.isNaN(cell)) throw notADate(X, row, j, cellIn(column, row));
       time[row] = year[row] = month[row] = day[row] = weekday[row] = hour[row] = Number.NaN;
       continue;
     }

@@ -16,11 +16,12 @@ import {
   CategoryEncoder,
   type CategoryEncoderOptions,
   type CodedRows,
+  encodedNames,
   type Layout,
-  namesOut,
   type OnUnknown,
   replaced,
 } from './category-encoder.js';
+import type { Shape } from './reshaper.js';
 
 /** Options of `OneHotEncoder`. */
 export interface OneHotEncoderOptions extends CategoryEncoderOptions {
@@ -43,7 +44,7 @@ interface Block {
   readonly suffixes: readonly (Label | null)[];
 }
 
-type Model = Layout & { readonly blocks: readonly Block[]; readonly names: readonly string[] };
+type Model = Layout & { readonly blocks: readonly Block[] } & Shape;
 
 /** As scikit-learn spells it, so that the names of the columns carry over. */
 const INFREQUENT = 'infrequent_sklearn';
@@ -77,8 +78,8 @@ function onesAt(codes: Int32Array, { places, suffixes }: Block): SparseRows {
   return { data, indices: indices.subarray(0, count), indptr, rows, cols: suffixes.length };
 }
 
-function encode(rows: CodedRows, { names, blocks }: Model): Columns {
-  return replaced(rows, names, (codes, k) => (blocks[k].suffixes.length > 0 ? onesAt(codes, blocks[k]) : []));
+function encode(rows: CodedRows, { namesOut, blocks }: Model): Columns {
+  return replaced(rows, namesOut, (codes, k) => (blocks[k].suffixes.length > 0 ? onesAt(codes, blocks[k]) : []));
 }
 
 /** Gives each category a column of its own, which is 1 in its rows and 0 elsewhere. The zeros are not stored. */
@@ -136,7 +137,7 @@ export class OneHotEncoder extends CategoryEncoder<OneHotEncoderOptions> {
   }
 
   /** @internal */
-  present(passed: Samples): ColumnTable {
+  override present(passed: Samples): ColumnTable {
     return new PassedTable(passed as Columns);
   }
 
@@ -182,11 +183,11 @@ export class OneHotEncoder extends CategoryEncoder<OneHotEncoderOptions> {
     const { drop } = this.options;
     if (Array.isArray(drop)) this.checkOnePerColumn('drop', drop, schema);
     const blocks = new Map(Array.from(categories.keys(), (j, k) => [j, this.blockOf(layout, j, k, infrequent[k])]));
-    const names = namesOut(schema, (j) => blocks.get(j)?.suffixes);
-    if (names.length === 0)
+    const namesOut = encodedNames(schema, (j) => blocks.get(j)?.suffixes);
+    if (namesOut.length === 0)
       throw invalidData('OneHotEncoder leaves no column: each has one category, which is dropped.');
-    checkTableSize('X, one-hot encoded,', 0, names.length, 0);
-    return { ...layout, blocks: Array.from(blocks.values()), names };
+    checkTableSize('X, one-hot encoded,', 0, namesOut.length, 0);
+    return { ...layout, blocks: Array.from(blocks.values()), namesOut };
   }
 
   /** `position` is the column's place among the encoded ones. */

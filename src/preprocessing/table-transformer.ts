@@ -2,7 +2,7 @@ import type { Input } from '../core/input.js';
 import { Samples } from '../core/input.js';
 import { estimatorRules, type Rules, refuseOptions } from '../core/options.js';
 import type { Fields } from '../core/saved/fields.js';
-import { type Supervision, Transformer } from '../core/transformer.js';
+import { Transformer } from '../core/transformer.js';
 import type { ArrowTable, Cell, ColumnTable, EstimatorOptions, MatrixLike, TableLike } from '../core/types.js';
 import { settleKinds } from '../data/column-kinds.js';
 import { asLazyTable, tableOfColumns } from '../data/columns/column-table.js';
@@ -108,8 +108,8 @@ export abstract class TableTransformer<Options extends TableTransformerOptions> 
   }
 
   /** @internal */
-  fitAndPass(X: Input, supervision?: Supervision): Encoded {
-    return this.changed(X, (table) => this.apply(table, X), this.learnFrom(X, supervision?.encodesStrings));
+  fitAndPass(X: Input): Encoded {
+    return this.changed(X, (table) => this.apply(table, X), this.learnFrom(X));
   }
 
   /** @internal */
@@ -159,9 +159,9 @@ export abstract class TableTransformer<Options extends TableTransformerOptions> 
     this.model = { schema, state: this.loadLearnt(saved, schema) };
   }
 
-  private learnFrom(X: Input, encodesStrings = false): Read {
+  private learnFrom(X: Input): Read {
     const { categoricalFeatures } = this.options as Required<TableTransformerOptions>;
-    const { table, schema } = learnTable(X, categoricalFeatures, { ...CELLS, encodesStrings });
+    const { table, schema } = learnTable(X, categoricalFeatures, CELLS);
     this.model = { schema, state: this.learn(table, schema) };
     return { table, schema };
   }

@@ -1,6 +1,6 @@
 import { invalidData } from '../core/errors.js';
 import type { Task } from '../core/estimator.js';
-import type { Input, Samples } from '../core/input.js';
+import type { Input } from '../core/input.js';
 import { either, estimatorRules, flag, notNegative, oneOf, refuseOptions, wholeNumber } from '../core/options.js';
 import type { Fields } from '../core/saved/fields.js';
 import type { Supervision } from '../core/transformer.js';
@@ -8,7 +8,6 @@ import type { Label, TableLike, Targets } from '../core/types.js';
 import { warn } from '../core/warnings.js';
 import { numberColumn } from '../data/columns/column.js';
 import type { Columns } from '../data/columns/columns.js';
-import { presentColumns } from '../data/columns/present.js';
 import type { Levels } from '../data/levels.js';
 import { checkTableSize } from '../data/limits.js';
 import { checkClassCount, LARGEST_TARGET, learnLabels, loadClasses, readTargets } from '../data/targets.js';
@@ -17,10 +16,11 @@ import {
   CategoryEncoder,
   type CategoryEncoderOptions,
   type CodedRows,
+  encodedNames,
   type Layout,
-  namesOut,
   replaced,
 } from './category-encoder.js';
+import type { Shape } from './reshaper.js';
 import type { Transformed } from './table-transformer.js';
 import { momentsOf, shrunkMeans } from './target-means.js';
 
@@ -55,7 +55,7 @@ interface Means {
   readonly encodings: readonly Float64Array[];
 }
 
-type Model = Layout & Kind & Means & { readonly names: readonly string[] };
+type Model = Layout & Kind & Means & Shape;
 
 /** Past this many, whole numbers are more likely amounts than classes. */
 const MANY_CLASSES = 20;
@@ -89,8 +89,10 @@ function readTarget(given: Targets | undefined, rows: number, wanted: TargetType
 
 function modelOf(layout: Layout, { type, classes }: Kind, means: Means): Model {
   const { schema, categories } = layout;
-  const names = namesOut(schema, (j) => (type === 'multiclass' && categories.has(j) ? classes?.values : undefined));
-  return { ...layout, type, classes, ...means, names };
+  const namesOut = encodedNames(schema, (j) =>
+    type === 'multiclass' && categories.has(j) ? classes?.values : undefined,
+  );
+  return { ...layout, type, classes, ...means, namesOut };
 }
 
 function everyRow(rows: number): Int32Array {
@@ -116,8 +118,8 @@ function write(into: Float64Array[][], { codes }: CodedRows, rows: Int32Array, {
   }
 }
 
-function withValues(rows: CodedRows, { names }: Model, values: Float64Array[][]): Columns {
-  return replaced(rows, names, (_, k) => values[k].map((own) => numberColumn(own)));
+function withValues(rows: CodedRows, { namesOut }: Model, values: Float64Array[][]): Columns {
+  return replaced(rows, namesOut, (_, k) => values[k].map((own) => numberColumn(own)));
 }
 
 /** Replaces each category with the mean target of its training rows, shrunk towards the mean of all rows. */
@@ -200,11 +202,6 @@ export class TargetEncoder extends CategoryEncoder<TargetEncoderOptions> {
     const data = allocate(rows, model);
     write(data, rows, everyRow(rows.X.rows), model);
     return withValues(rows, model, data);
-  }
-
-  /** @internal */
-  present(passed: Samples, original: TableLike): unknown {
-    return presentColumns(passed as Columns, original);
   }
 
   /** @internal */

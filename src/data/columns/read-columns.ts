@@ -9,8 +9,11 @@ import { indexByName, Schema } from '../schema.js';
 import { openSource } from '../source.js';
 import { ColumnSource } from '../sources/columns.js';
 import type { CellWriter, Names, Source } from '../sources/types.js';
+import { isSparse } from '../sparse-matrix.js';
 import { type Column, columnOfCells, hasMissing, numberColumn } from './column.js';
+import { asColumns } from './column-table.js';
 import { Columns } from './columns.js';
+import { placedParts } from './parts.js';
 
 /** Keeps the cells that a source writes, as they are. */
 class CellCollector implements CellWriter {
@@ -76,8 +79,20 @@ function asCategorical(column: Column, rows: number): Column {
   return isEmpty ? { form: 'codes', codes: new Int32Array(rows).fill(-1), values: [], isCategorical: true } : column;
 }
 
+/** X, if it has sparse blocks and can serve as it is. */
+export function sparseColumns(X: Input, schema?: Schema): Columns | undefined {
+  const own = asColumns(X);
+  if (!own?.readSparse) return undefined;
+  const fits = schema
+    ? schema.cols === own.cols && own.names?.every((name, j) => name === schema.lookup.names?.[j])
+    : own.rows > 0;
+  return fits ? own : undefined;
+}
+
 /** All the columns of training data or, for a fitted step, those of its `schema`. */
 export function readColumns(given: Input, schema?: Schema): Columns {
+  const sparse = sparseColumns(given, schema);
+  if (sparse) return sparse;
   const X = given instanceof Encoded ? columnsOfEncoded(given) : given;
   const source = openSource(X);
   if (!schema && source.rows === 0) throw invalidData('X has no rows.');
@@ -91,7 +106,9 @@ export function readColumns(given: Input, schema?: Schema): Columns {
 }
 
 /** What a step remembers of its training columns: their names, and which a record may lack. It lists no categories. */
-export function schemaOf({ names, columns }: Columns): Schema {
-  const optional = names ? Array.from(names.keys()).filter((j) => hasMissing(columns[j])) : [];
-  return new Schema(columns.length, names?.slice(), new Map(), new Set(optional));
+export function schemaOf(X: Columns): Schema {
+  const optional = Array.from(X.names ? placedParts(X) : []).flatMap(([j, part]) =>
+    !isSparse(part) && hasMissing(part) ? j : [],
+  );
+  return new Schema(X.cols, X.names?.slice(), new Map(), new Set(optional));
 }
