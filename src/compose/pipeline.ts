@@ -135,7 +135,7 @@ export class Pipeline<Steps extends readonly Learner[] = readonly Learner[], L e
   transform(X: Features): PipelineOutput;
   transform(X: TableLike): PipelineOutput | ColumnTable {
     refuseOptions('transform', arguments, 1, this);
-    const last = this.lastTransformer;
+    const last = this.lastTransformer();
     const { transformers } = this;
     // What a search at the end would drop is still part of the result.
     const own: Pipeline | this = this.takesColumns && this.inner !== last ? new Pipeline(transformers) : this;
@@ -151,8 +151,10 @@ export class Pipeline<Steps extends readonly Learner[] = readonly Learner[], L e
   /** Fits, and gives what the transformers made of `X` for the fit. */
   fitTransform(X: Features, y?: Targets, options?: FitOptions): PipelineOutput;
   fitTransform(X: TableLike, y?: Targets, options?: FitOptions): PipelineOutput | ColumnTable {
+    // Without a transformer this throws, and should do so before the model changes.
+    this.lastTransformer();
     const rows = this.fitSteps(X, y, options);
-    return this.lastTransformer.present(rows, X) as PipelineOutput;
+    return this.lastTransformer().present(rows, X) as PipelineOutput;
   }
 
   /** An unfitted copy. Name a step's option as `'KNeighborsClassifier.nNeighbors'`. */
@@ -286,7 +288,7 @@ export class Pipeline<Steps extends readonly Learner[] = readonly Learner[], L e
     return this.takesColumns ? readUsedColumns(this, X) : X;
   }
 
-  private get lastTransformer(): Transformer {
+  private lastTransformer(): Transformer {
     const last = this.transformers.at(-1);
     if (last) return last;
     throw invalidOption('This Pipeline has no transformer.');

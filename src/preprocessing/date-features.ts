@@ -12,9 +12,9 @@ import { sideBySide } from '../data/columns/partly-sparse.js';
 import { placedParts } from '../data/columns/parts.js';
 import { readColumns, schemaOf } from '../data/columns/read-columns.js';
 import { checkTableSize } from '../data/limits.js';
-import { featureName, Schema } from '../data/schema.js';
+import { columnLabel, featureName, Schema } from '../data/schema.js';
 import { isSparse } from '../data/sparse-matrix.js';
-import { checkDate, DATE_PARTS, type DatePart, holdsDates, partsOf } from './date-parts.js';
+import { checkDate, DATE_PARTS, type DatePart, holdsDates, looksRescaled, partsOf } from './date-parts.js';
 import { Reshaper, type Shape } from './reshaper.js';
 import type { Transformed } from './table-transformer.js';
 import { isTimeZone, TimeZone } from './time-zone.js';
@@ -88,6 +88,13 @@ export class DateFeatures extends Reshaper<DateFeaturesOptions> {
       warn(
         'DateFeatures found no column of Dates or ISO 8601 strings, so it changes nothing. Put it first in its ' +
           "pipeline, list a column of milliseconds in columns, or read other spellings with readCsv's dates.",
+      );
+    }
+    for (const [j, part] of listed ? placedParts(table) : []) {
+      if (!dates.has(j) || isSparse(part) || !looksRescaled(part)) continue;
+      warn(
+        `As milliseconds, X's ${columnLabel(table.names, j)} stays near 1 January 1970. ` +
+          'Multiply seconds by 1000, and put DateFeatures before any scaler.',
       );
     }
     this.model = model;

@@ -29,6 +29,12 @@ export function holdsDates(column: Column): boolean {
   return column.values.some((value) => (isIsoDate(value) || isDate(value)) && --wanted <= 0);
 }
 
+/** Whether plain numbers all fall within months of 1970, as seconds and scaled times do. */
+export function looksRescaled(column: Column): boolean {
+  if (column.form === 'codes' || column.isDate) return false;
+  return !column.values.some((value) => Math.abs(value) > 1e10) && column.values.some(Boolean);
+}
+
 /** NaN for what is no date. Finer units are dropped, as a `Date` drops them, so that every form of X agrees. */
 function timeOf(cell: unknown): number {
   const time = typeof cell === 'number' ? cell : asNumber(cell);

@@ -11,7 +11,7 @@ import {
   Ridge,
   StandardScaler,
 } from '../../src/index.js';
-import { expectError } from '../support/helpers.js';
+import { collectWarnings, expectError } from '../support/helpers.js';
 
 const by = (...entries) =>
   new ColumnTransformer({ transformers: entries.map(([columns, transformer]) => ({ columns, transformer })) });
@@ -59,6 +59,7 @@ describe('after a sparse block', () => {
       [0, 0, 1],
       [0, 1, 0],
     ]);
+    collectWarnings();
     const dated = new DateFeatures({ columns: ['c_b'], parts: ['year'] }).fitTransform(table);
     expect(dated.toArray()).toEqual([
       [1, 1970, 0],
@@ -88,4 +89,21 @@ describe('columns without names', () => {
     expect(model.steps[1].coefNames).toEqual(['x0.day', 'x0.hour=3', 'x0.hour=4', 'x1=blue', 'x1=red', 'x2']);
     expect(model.checkInput([[X[0][0], 'green', 1]])).toEqual([{ row: 0, column: 1, problem: 'unseen category' }]);
   });
+});
+
+it('warns of times that were scaled or are in seconds, and of no others', () => {
+  const warnings = collectWarnings();
+  const dates = new DateFeatures({ columns: ['at'] });
+  const X = [{ at: 1.7e12 }, { at: 5 }, { at: null }];
+  for (const rows of [X, [{ at: new Date(5) }], [{ at: null }]]) dates.fit(rows);
+  expect(warnings).toEqual([]);
+  dates.fit([{ at: 1.7e9 }]);
+  makePipeline(new StandardScaler(), dates).fit(X);
+  expect(warnings).toEqual(new Array(2).fill(expect.stringMatching(/column "at" stays near 1 January 1970/)));
+});
+
+it('keeps its model when fitTransform finds no transformer', () => {
+  const model = makePipeline(new Ridge()).fit([[1], [2]], [5, 5]);
+  expectError(() => model.fitTransform([[1], [2]], [9, 9]), 'INVALID_OPTION', /no transformer/);
+  expect(model.predictOne([1])).toBeCloseTo(5);
 });
