@@ -7,7 +7,7 @@ import { Criterion, Grower, SPLIT_MARGIN, TreeNode } from './grower';
 import { Tally } from './tally';
 
 /** As in src/backend/reference/tree/node-targets.ts. */
-const ORIGIN_WEIGHT_RATIO: f64 = 0x100000;
+const ORIGIN_WEIGHT_RATIO: f64 = 16;
 
 function firstHeaviest(weights: usize, rows: usize, end: usize): u32 {
   let heaviest: u32 = 0;
@@ -49,7 +49,7 @@ function measureValues(g: Grower, rows: usize, end: usize, first: u32): bool {
     pair += 16;
     at += 4;
   } while (at < end);
-  if (weight > ORIGIN_WEIGHT_RATIO * load<f64>(g.weights + first)) {
+  if (weight > ORIGIN_WEIGHT_RATIO * <f64>g.size * load<f64>(g.weights + first)) {
     const heaviest = firstHeaviest(g.weights, rows, end);
     if (heaviest !== first) return measureValues(g, rows, end, heaviest);
   }

@@ -70,3 +70,21 @@ it.each([
   const weights = X.map(() => count - random.below(3));
   expectSameTrees('RandomForestClassifier', { nEstimators: 2, bootstrap: false }, X, y, weights);
 });
+
+it.each([1e4, 1e5, 1e6, 1e7])(
+  'takes the first of equal splits when a row is %d times as heavy as the first',
+  (ratio) => {
+    const random = new Random(ratio);
+    const X = [
+      ['b', 0],
+      ['a', 1],
+    ];
+    for (let round = 0; round < 200; round++) {
+      const y = [random.normal(), random.normal()];
+      for (const backend of ['wasm', 'ts']) {
+        const tree = new lanewise.DecisionTreeRegressor({ backend }).fit(X, y, { sampleWeight: [1 / ratio, 1] });
+        expect(Array.from(tree.featureImportances)).toEqual([1, 0]);
+      }
+    }
+  },
+);

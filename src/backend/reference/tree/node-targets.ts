@@ -1,10 +1,10 @@
 import { BOOTSTRAP_ALLOWANCE, SPLIT_MARGIN, type TreePlan } from '../../tree.js';
 
 /**
- * Targets are summed as offsets from that of the node's first row. If the node outweighs that row by more than this, it may
- * be far enough from the mean to swamp the others, and the heaviest row serves.
+ * Targets are summed as offsets from that of the node's first row. If the average row outweighs that one by more than this,
+ * it may be so far from the mean that rounding passes the margin, and the heaviest row serves.
  */
-const ORIGIN_WEIGHT_RATIO = 2 ** 20;
+const ORIGIN_WEIGHT_RATIO = 16;
 
 /** A set of rows, summed: its weight in each class of the node or, for regression, its weighted residuals. */
 export class Side {
@@ -43,7 +43,7 @@ export class NodeTargets {
     const total = (term: (row: number) => number): number => rows.reduce((sum, row) => sum + term(row), 0);
     this.plan = plan;
     const heaviest = rows.reduce((most, row) => (weights[row] > weights[most] ? row : most));
-    const isFirstLight = total((row) => weights[row]) > ORIGIN_WEIGHT_RATIO * weights[rows[0]];
+    const isFirstLight = total((row) => weights[row]) > ORIGIN_WEIGHT_RATIO * rows.length * weights[rows[0]];
     this.origin = targets[isFirstLight ? heaviest : rows[0]];
     if (plan.classCount === 0) {
       this.mean = total((row) => weights[row] * (targets[row] - this.origin)) / total((row) => weights[row]);
