@@ -2,12 +2,12 @@
 
 import { describe, invalidData } from '../core/errors.js';
 import type { Cells } from '../csv/cells.js';
-import { spellings, type TypedColumn, warnOfLeadingZeros } from '../csv/columns.js';
+import { type PackedColumn, spellings, type TypedColumn, unpacked, warnOfLeadingZeros } from '../csv/columns.js';
 import { nameFinder } from '../csv/names.js';
 import { statedDecimal } from '../csv/numbers.js';
 import { resolveCsvOptions } from '../csv/options.js';
 import { columnNamed, type Sheet } from '../csv/sheet.js';
-import { sheetOptionsOf, typeSheet } from '../csv/typed-sheet.js';
+import { checkSheet, sheetOptionsOf } from '../csv/typed-sheet.js';
 import type { CodedColumn } from '../data/columns/column.js';
 import type { Request } from './arguments.js';
 import { asCategories, type Field, isMissingAt, relabel } from './fields.js';
@@ -66,8 +66,8 @@ function styleOf(sheet: Sheet, columns: readonly TypedColumn[], { csv }: Request
 async function readCsvFile(file: InputFile, request: Request, drop: readonly string[]): Promise<InputTable> {
   const options = resolveCsvOptions('The command', { ...request.csv, drop });
   const sheet = await sheetOf(file, sheetOptionsOf(options));
-  const { features, target } = typeSheet(sheet, options);
-  const columns = [...features, target as TypedColumn];
+  const { features, target } = checkSheet(sheet, options);
+  const columns = [...features, target as PackedColumn].map(unpacked);
   const byPlace = new Map(columns.map((column) => [column.place, column]));
   return {
     header: sheet.header.cells,

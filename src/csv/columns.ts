@@ -124,7 +124,7 @@ function readText(kind: 'date' | 'verbatim' | 'words', entries: Entries, rule: C
 
 function readAmounts(amounts: Amounts, inFile: ReadonlySet<Decimal>, given: NumberMarks, rule: ColumnRule): Values {
   const { entries } = amounts;
-  const { values, ...marks } = readNumbers(amounts, inFile, given, rule.decimal);
+  const { values, ...marks } = readNumbers(amounts, inFile, given, rule);
   const padded = entries.texts.findIndex(hasLeadingZero);
   const unpack = (): Column => numberColumn(entries.toNumbers(values, marks.decimal ?? '.'));
   return { kind: 'number', unpack, leadingZero: padded < 0 ? undefined : entries.quote(padded), ...marks };

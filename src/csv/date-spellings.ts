@@ -73,7 +73,9 @@ export function dayOf(written: string, order?: DateOrder): Day | undefined {
   if (numerals) {
     const [, first, mark, second, last] = numerals;
     const isYearFirst = first.length === 4;
-    const isDoubtful = mark === '.' && (isYearFirst ? text.length < 10 : last.length < 4);
+    // A version, such as 10.12.14, is not padded with zeros.
+    const isPadded = text.length === 8 && /\b0/.test(text);
+    const isDoubtful = mark === '.' && (isYearFirst ? text.length < 10 : last.length < 4 && !isPadded);
     return { fields: [first, second, last], order: isYearFirst ? 'ymd' : undefined, isDoubtful };
   }
   const digits = (order && order !== 'ymd' ? /^(\d\d)(\d\d)([12]\d{3})$/ : /^(\d{4})(\d\d)(\d\d)$/).exec(text);

@@ -11,7 +11,8 @@ type Sighting = { readonly day: Day; readonly text: string; readonly index: numb
 type Blame = (index: number, problem: string) => LanewiseError;
 
 const ORDER_NAMES = { dmy: 'day first', mdy: 'month first', ymd: 'year first' };
-const IMPOSSIBLE = 'is a day or a time that does not exist.';
+const REMEDY = 'Correct the cell, or list it in the option missing (--missing).';
+const IMPOSSIBLE = `is a day or a time that does not exist. ${REMEDY}`;
 
 /** By its shape, so 30 February passes. What may be a number, a version or an id does not. */
 export function looksLikeDate(cell: string): boolean {
@@ -69,11 +70,14 @@ export function readDates(
 
   const learnDay = (text: string, index: number): number => {
     const day = dayOf(text, order);
-    if (!day) throw blame(index, 'is not a date such as 2021-04-25, 25/04/2021 or 25 Apr 2021 14:30 +02:00.');
+    if (!day) throw blame(index, `is not a date such as 2021-04-25, 25/04/2021 or 25 Apr 2021 14:30 +02:00. ${REMEDY}`);
     const fits = ORDERS.filter((each) => !Number.isNaN(midnightOf(day, each)));
     if (fits.length === 0) throw blame(index, IMPOSSIBLE);
     if (order && !fits.includes(order)) {
-      throw blame(index, `cannot be read ${ORDER_NAMES[order]}, which is the order given ('${order}').`);
+      throw blame(
+        index,
+        `cannot be read ${ORDER_NAMES[order]}, which is the order given ('${order}'). The option dates (--date-order) sets it.`,
+      );
     }
     codeOfDay.set(text, days.length);
     return days.push({ day, text, index }) - 1;

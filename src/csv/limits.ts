@@ -2,7 +2,7 @@ import { limitExceeded } from '../core/errors.js';
 
 /** Records take several times the room of their text. */
 export const MAX_CSV_BYTES = 2 ** 27;
-export const MAX_STREAM_BYTES = 2 ** 30;
+const MAX_STREAM_BYTES = 2 ** 30;
 /** Strings live on the JavaScript heap, and a program that fills it is ended with no error to catch. */
 const MAX_DISTINCT = 2 ** 24;
 

@@ -1,3 +1,6 @@
+import { describe, invalidOption, type LanewiseError } from '../core/errors.js';
+import { didYouMean } from '../core/spelling.js';
+
 /** Gives a name's place, or -1. It matches in any letter case, if only one does. */
 export function nameFinder(names: readonly string[]): (name: string) => number {
   const exact = new Map(names.map((name, j) => [name, j]));
@@ -7,4 +10,11 @@ export function nameFinder(names: readonly string[]): (name: string) => number {
     const wanted = name.trim().normalize();
     return exact.get(wanted) ?? folded.get(wanted.toLowerCase()) ?? -1;
   };
+}
+
+export function noSuchColumn(names: readonly string[], owner: string, option: string, name: string): LanewiseError {
+  const hint =
+    didYouMean(name, names) ||
+    ` It has ${names.slice(0, 12).map(describe).join(', ')}${names.length > 12 ? ', …' : '.'}`;
+  return invalidOption(`${option} is ${describe(name)}, but ${owner} has no such column.${hint}`);
 }

@@ -78,21 +78,25 @@ function decimalInDoubt(
   const first = amounts.findIndex((amount) => amount && isDoubtful(amount));
   if (first < 0) return undefined;
   if (earlier && !inFile.has(other(earlier))) return earlier;
-  const { unit, '.': underPoint } = amounts[first] as Amount;
-  const mark = underPoint?.thousands ? ',' : '.';
-  const isUsual = mark === '.' && entries.sheet.delimiter === ',' && (unit === '' || unit === '%');
+  const mark = amounts[first]?.['.']?.thousands ? ',' : '.';
+  const isMoney = amounts.some((amount) => amount && isDoubtful(amount) && amount.unit !== '' && amount.unit !== '%');
+  const isUsual = mark === '.' && entries.sheet.delimiter === ',' && !isMoney;
   const isFraction = given.thousands !== undefined || (!inFile.has(other(mark)) && (inFile.has(mark) || isUsual));
   const clash = isFraction ? amounts.findIndex((amount) => amount?.[mark]?.thousands === other(mark)) : first;
   if (clash >= 0) throw eitherMark(entries, firsts[clash]);
   return mark;
 }
 
-function notANumber(entries: Entries, index: number, decimal: Decimal): LanewiseError {
+function notANumber(entries: Entries, index: number, decimal: Decimal, mayBeText: boolean): LanewiseError {
+  const { hasHeader, header } = entries.sheet;
+  const mayBeName = !hasHeader && entries.lineOf(index) === header.number && !looksNumeric(entries.texts[index]);
   const remedy = looksNumeric(entries.texts[index])
     ? `Write it as a plain number with "${decimal}" for decimals, or set the option decimal (--decimal) or thousands (--thousands)`
     : 'Correct the cell, or list it in the option missing (--missing)';
   return invalidData(
-    `${entries.quote(index)}, but the column holds numbers. ${remedy}. To learn from it as text, list it as categorical.`,
+    `${entries.quote(index)}, but the column holds numbers. ${remedy}.` +
+      (mayBeName ? ' If that line is the header, set header: true (--header).' : '') +
+      (mayBeText ? ' To learn from it as text, list it as categorical.' : ''),
   );
 }
 
@@ -119,24 +123,25 @@ function checkGrouping({ entries, amounts, firsts }: Amounts, readings: readonly
 }
 
 /**
- * A value for each entry. `inFile` has the decimal marks that the file's columns show, and `earlier` this column's in an
- * earlier file.
+ * A value for each entry. `inFile` has the decimal marks that the file's columns show. `earlier` is what an earlier file
+ * settled of this column.
  */
 export function readNumbers(
   column: Amounts,
   inFile: ReadonlySet<Decimal>,
   given: NumberMarks,
-  earlier: Decimal | undefined,
+  earlier: { readonly kind?: string; readonly decimal?: Decimal },
 ): NumberMarks & { values: Float64Array } {
   const { entries, amounts, firsts, shown } = column;
   const stated = statedDecimal(given);
-  const settled = stated ?? shown ?? decimalInDoubt(column, inFile, given, earlier);
+  const settled = stated ?? shown ?? decimalInDoubt(column, inFile, given, earlier.decimal);
   const decimal = settled ?? '.';
   let { thousands } = given;
   const readings = amounts.map((amount, index) => {
     const reading = amount?.[decimal];
     thousands ??= reading?.thousands;
-    if (!reading || (reading.thousands ?? thousands) !== thousands) throw notANumber(entries, firsts[index], decimal);
+    if (!reading || (reading.thousands ?? thousands) !== thousands)
+      throw notANumber(entries, firsts[index], decimal, earlier.kind !== 'number');
     return reading;
   });
   checkOneUnit(column, readings);

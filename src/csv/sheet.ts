@@ -1,13 +1,12 @@
 // From a file's chunks to a header and columns of cells. What the cells mean is left to columns.ts.
 
-import { describe, invalidData, invalidOption, limitExceeded } from '../core/errors.js';
-import { didYouMean } from '../core/spelling.js';
+import { invalidData, limitExceeded } from '../core/errors.js';
 import type { Cells } from './cells.js';
 import { guessDelimiter } from './delimiter.js';
 import { layoutOf, type SheetOptions } from './layout.js';
 import { checkCsvSize, checkStreamSize, MAX_CSV_BYTES } from './limits.js';
 import { type Block, countLineEnds, type Delimiter, isBlank, type Line, openQuote, parseBlock, tidy } from './lines.js';
-import { nameFinder } from './names.js';
+import { nameFinder, noSuchColumn } from './names.js';
 import { PieceCutter } from './pieces.js';
 import { RowCollector } from './rows.js';
 import { type ChunkStream, forEachChunk } from './stream.js';
@@ -44,11 +43,7 @@ export function columnNamed(
 ): number {
   const column = nameFinder(header.cells)(name);
   if (column >= 0) return column;
-  const hint =
-    didYouMean(name, header.cells) ||
-    ` It has ${header.cells.slice(0, 12).map(describe).join(', ')}${header.cells.length > 12 ? ', …' : '.'}`;
-  const owner = hasHeader ? `the header on line ${header.number}` : 'the file';
-  throw invalidOption(`${option} is ${describe(name)}, but ${owner} has no such column.${hint}`);
+  throw noSuchColumn(header.cells, hasHeader ? `the header on line ${header.number}` : 'the file', option, name);
 }
 
 class SheetReader {

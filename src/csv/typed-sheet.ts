@@ -1,18 +1,12 @@
 // From a sheet and the options to features and a target.
 
 import { describe, invalidOption } from '../core/errors.js';
-import { type ColumnRule, checkColumns, inKeyOrder, type PackedColumn, type TypedColumn, unpacked } from './columns.js';
+import { type ColumnRule, checkColumns, inKeyOrder, type PackedColumn } from './columns.js';
 import type { SheetOptions } from './layout.js';
 import { tidy } from './lines.js';
 import { nameFinder } from './names.js';
 import type { CsvDateOptions } from './options.js';
 import { columnNamed, type Sheet } from './sheet.js';
-
-export interface TypedSheet {
-  readonly sheet: Sheet;
-  readonly features: readonly TypedColumn[];
-  readonly target: TypedColumn | undefined;
-}
 
 interface Plan {
   /** The features, and then the target if there is one. */
@@ -48,24 +42,11 @@ export function planOf(sheet: Pick<Sheet, 'header' | 'hasHeader'>, options: CsvD
   };
 }
 
-interface Adjustment {
-  /** May change what the options say of each column. */
-  readonly adjust?: (rule: ColumnRule, place: number) => ColumnRule;
-}
-
 export function checkSheet(
   sheet: Sheet,
   options: CsvDateOptions,
-  { adjust }: Adjustment = {},
 ): { features: PackedColumn[]; target: PackedColumn | undefined } {
-  const plan = planOf(sheet, options);
-  const ruleOf = (place: number): ColumnRule => adjust?.(plan.ruleOf(place), place) ?? plan.ruleOf(place);
-  const columns = checkColumns(sheet, { ...options, wanted: plan.wanted, ruleOf });
+  const columns = checkColumns(sheet, { ...options, ...planOf(sheet, options) });
   const target = options.target === undefined ? undefined : columns.pop();
   return { features: inKeyOrder(columns), target };
-}
-
-export function typeSheet(sheet: Sheet, options: CsvDateOptions, adjustment?: Adjustment): TypedSheet {
-  const { features, target } = checkSheet(sheet, options, adjustment);
-  return { sheet, features: features.map(unpacked), target: target && unpacked(target) };
 }

@@ -40,7 +40,8 @@ export function readBooleans(entries: Entries): Unpack | undefined {
   return () => ({ form: 'codes', codes: entries.toCodes(codeOf), values, isCategorical: true });
 }
 
-const plain = (text: string): string => text.normalize('NFKC').replace(/\s+/g, ' ').replace(/\.$/, '');
+/** Without what tells two spellings of one category apart, but for letter case. */
+export const plain = (text: string): string => text.normalize('NFKC').replace(/\s+/g, ' ').replace(/\.$/, '');
 
 /** In a genotype, a grade or a unit, case tells things apart: Aa and aa, AaBb and aabb, mW and MW. */
 function mayBeCode(text: string): boolean {

@@ -147,3 +147,7 @@ describe('for any cells', () => {
     );
   });
 });
+
+it.each(['1.234\n12.000 €', '12.000 €\n1.234'])('doubts money such as 12.000 € on any line (%#)', (cells) => {
+  expect(() => readCsv(`price,n\n${cells.replace(/$/gm, ',1')}`)).toThrow(/column "price".*thousands/);
+});
