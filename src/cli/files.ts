@@ -2,11 +2,10 @@
 
 import { createReadStream, statSync } from 'node:fs';
 import { Readable } from 'node:stream';
-import { describe, invalidOption, limitExceeded } from '../core/errors.js';
-import { didYouMean } from '../core/spelling.js';
+import { invalidData, limitExceeded } from '../core/errors.js';
 import type { SheetOptions } from '../csv/layout.js';
 import { missingTest } from '../csv/missing.js';
-import { nameFinder } from '../csv/names.js';
+import { nameFinder, noSuchColumn } from '../csv/names.js';
 import { numberOf } from '../csv/numerals.js';
 import { type Sheet, streamSheet } from '../csv/sheet.js';
 import type { Column } from '../data/columns/column.js';
@@ -44,8 +43,18 @@ async function bytesOf(file: string): Promise<Uint8Array> {
   return Buffer.concat(chunks);
 }
 
+/** By their first bytes. As CSV they would only draw advice about encodings. */
+const OTHER_FORMATS = {
+  '\x1f\x8b': 'compressed with gzip. Decompress it first',
+  'PK\x03\x04': 'a spreadsheet or a ZIP archive. Save it as "CSV UTF-8", or extract the table',
+  '\xd0\xcf\x11\xe0': 'a spreadsheet. Save it as "CSV UTF-8"',
+};
+
 export async function openInput(file: string): Promise<InputFile> {
   const bytes = await bytesOf(file);
+  const start = String.fromCharCode(...bytes.subarray(0, 4));
+  for (const [mark, what] of Object.entries(OTHER_FORMATS))
+    if (start.startsWith(mark)) throw invalidData(`The file seems to be ${what}.`);
   return { bytes, format: formatOf(file, bytes) };
 }
 
@@ -56,10 +65,7 @@ export function sheetOf({ bytes }: InputFile, options: SheetOptions): Promise<Sh
 export function columnarPlace(names: readonly string[], option: string, name: string): number {
   const place = names.includes(name) ? names.indexOf(name) : nameFinder(names)(name);
   if (place >= 0) return place;
-  const hint =
-    didYouMean(name, names) ||
-    ` It has ${names.slice(0, 12).map(describe).join(', ')}${names.length > 12 ? ', …' : '.'}`;
-  throw invalidOption(`${option} is ${describe(name)}, but the file has no such column.${hint}`);
+  throw noSuchColumn(names, 'the file', option, name);
 }
 
 /** A typed file has nulls of its own, so only empty text and the user's marks become missing. */

@@ -1,6 +1,6 @@
 // A file to predict from, read as the model's own was.
 
-import { describe, invalidData, LanewiseError } from '../core/errors.js';
+import { describe, invalidData } from '../core/errors.js';
 import { warn } from '../core/warnings.js';
 import type { Cells } from '../csv/cells.js';
 import { type ColumnRule, readColumns, spellings } from '../csv/columns.js';
@@ -13,9 +13,9 @@ import { type CodedColumn, type Column, numberColumn } from '../data/columns/col
 import type { Request } from './arguments.js';
 import { dateOrderFinder, datesIn, seemsToHoldDates } from './dates.js';
 import { asCategories, type Field, relabel, spread } from './fields.js';
-import { columnarPlace, type InputFile, openInput, readColumnarFile, sheetOf } from './files.js';
+import { columnarPlace, type InputFile, openInput, readColumnarFile } from './files.js';
 import type { Reading } from './model-file.js';
-import { counted } from './terminal.js';
+import { sheetFor } from './new-sheet.js';
 import { matched, type Wanted } from './wanted.js';
 import type { OwnCells } from './write-rows.js';
 
@@ -50,40 +50,6 @@ function placesOf(
   return target ? [...places, find('target', target.name)] : places;
 }
 
-/** A file without a header has the training file's columns, with or without its target. */
-function withNames(sheet: Sheet, reading: Reading | undefined): Sheet {
-  const names = reading?.csv?.names;
-  const width = sheet.header.cells.length;
-  if (sheet.hasHeader || !names || width === names.length) return sheet;
-  if (width === names.length - 1)
-    return { ...sheet, header: { ...sheet.header, cells: names.filter((name) => name !== reading.target) } };
-  throw invalidData(
-    `The file has ${counted(width, 'column')}, but the model's had ${names.length} and no header. Give the same ${names.length}, or the ${names.length - 1} without the target.`,
-  );
-}
-
-/** A separator that was given in training is tried first, since the file may not show it. */
-async function sheetFor(file: InputFile, { request: { csv }, reading, features, missing }: Job): Promise<Sheet> {
-  const style = reading?.csv;
-  const knownNames = features.map(({ name }) => name);
-  const options = {
-    header: csv.header ?? style?.header,
-    encoding: csv.encoding ?? style?.encoding,
-    missing,
-    knownNames,
-  };
-  if (csv.delimiter === undefined && style?.isDelimiterGiven) {
-    try {
-      const sheet = withNames(await sheetOf(file, { ...options, delimiter: style.delimiter }), reading);
-      if (!knownNames.map(nameFinder(sheet.header.cells)).includes(-1)) return sheet;
-    } catch (error) {
-      // A space is never found from the file, so there is no second try.
-      if (!(error instanceof LanewiseError) || style.delimiter === ' ') throw error;
-    }
-  }
-  return withNames(await sheetOf(file, { ...options, delimiter: csv.delimiter }), reading);
-}
-
 /** Whoever pastes the predictions beside the file's rows needs to know that they do not line up. */
 function warnOfEmptyLines({ emptyLines: { count, first } }: Sheet): void {
   if (count === 0) return;
@@ -110,7 +76,12 @@ function withoutMarks(column: CodedColumn, missing: readonly string[] | undefine
 async function readCsvRows(file: InputFile, job: Job): Promise<NewRows> {
   const { request, reading, missing } = job;
   const csv = resolveCsvOptions('The command', request.csv);
-  const sheet = await sheetFor(file, job);
+  const sheet = await sheetFor(
+    file,
+    { ...request.csv, missing },
+    reading,
+    job.features.map(({ name }) => name),
+  );
   warnOfEmptyLines(sheet);
   const find = (option: string, name: string): number => columnNamed(sheet, option, name);
   const owner = sheet.hasHeader ? `the header on line ${sheet.header.number}` : 'the file';

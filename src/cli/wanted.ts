@@ -8,6 +8,7 @@ import type { DateOrder } from '../csv/dates.js';
 import { missingTest } from '../csv/missing.js';
 import { nameFinder } from '../csv/names.js';
 import { type Decimal, numberOf } from '../csv/numerals.js';
+import { plain } from '../csv/words.js';
 import type { CodedColumn } from '../data/columns/column.js';
 import type { Schema } from '../data/schema.js';
 import { GridSearchCV } from '../selection/grid-search.js';
@@ -54,7 +55,7 @@ export function wantedBy({ model, names, reading }: ModelFile): Wanted[] {
   });
 }
 
-/** Cells become the values that the model knows, in any letter case. The user is told of those that it does not know. */
+/** Cells become the values that the model knows, however training would have spelt them. The user is told of those that it does not know. */
 export function matched(
   name: string,
   cells: CodedColumn,
@@ -64,6 +65,7 @@ export function matched(
   const exact = new Set(known);
   const isMissing = missingTest(missing);
   const placeOf = nameFinder(known.map((label) => String(label).trim().normalize()));
+  const looselyOf = nameFinder(known.map((label) => plain(String(label).trim())));
   // A spreadsheet that opens the file turns 01 into 1.
   const numbers = known.map((label) => (typeof label === 'number' ? label : numberOf(String(label), decimal)));
   const byNumber = new Map(numbers.map((value, k) => [value, known[k]]));
@@ -77,7 +79,7 @@ export function matched(
     if (exact.has(cell)) return cell;
     if (isMissing(cell)) return null;
     const value = areNumbers || areCodes ? numberOf(cell, decimal) : undefined;
-    const label = value === undefined ? known[placeOf(cell)] : byNumber.get(value);
+    const label = value === undefined ? (known[placeOf(cell)] ?? known[looselyOf(plain(cell))]) : byNumber.get(value);
     if (label === undefined) strangers.push(cell);
     return label ?? cell;
   });

@@ -19,8 +19,8 @@ export interface AddedColumn {
   readonly at: (row: number) => Label;
 }
 
-/** A spreadsheet would run these as formulas, unless they are plain numbers. */
-const FORMULA = /^(?![+-]\d*[.,]?\d+(e[+-]?\d+)?$)[=+\-@\t\r]/i;
+/** A spreadsheet would run these as formulas, unless they are numbers, amounts of money or percentages. */
+const FORMULA = /^(?![+-]\p{Sc}?[\d.,]*\d(e[+-]?\d+)?( ?[%\p{Sc}])?$)[=+\-@\t\r]/iu;
 /** The rows of a long file would not fit the heap as arrays of strings, nor their text one string. */
 const BATCH_CELLS = 2 ** 16;
 

@@ -1,5 +1,6 @@
 import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { gzipSync } from 'node:zlib';
 import { describe, expect, it } from 'vitest';
 import {
   ColumnTransformer,
@@ -31,11 +32,34 @@ describe('a model remembers', () => {
     expect(lanewise('predict - --model m', '1,7,7,7\n').stderr).toMatch(/4 columns.*3.*2/);
   });
 
+  it('that there is no header, unless the first line has the names that it gave', () => {
+    lanewise('train - --no-header --target c1 --model tree --out m', 'e,x,a\np,b,a\n');
+    expect(predictions('c3,C2\na,b\n')).toEqual(['p']);
+    expect(predictions(lanewise('predict - --model m', 'x,a\nb,a\n').stdout)).toEqual(['e', 'p']);
+    expect(predictions('c2,c3\nb,a\n', '--no-header')).toHaveLength(2);
+  });
+
+  it('the categories that it made of several spellings', () => {
+    const text = 'c,y\nNew York,a\nNew York,a\nnew  york.,a\nLeeds,b\nLeeds,b\nLeeds,b\nLeeds.,b\n';
+    lanewise('train - --target y --model tree --out m', text);
+    const { stdout, stderr } = lanewise('predict - --model m --json', text);
+    expect([JSON.parse(stdout).predictions.join(''), stderr]).toEqual(['aaabbbb', '']);
+  });
+
+  it('which columns are numbers, and gives only advice that predict can follow', () => {
+    lanewise('train - --no-header --target c2 --model linear --out m', '1,1.5\n3,3.5\n');
+    expect(lanewise('predict - --model m', '2\nbig\n').stderr).toMatch(/Line 2, column "c1".*\(--missing\)\.\n$/);
+    expect(lanewise('predict - --model m', 'size\n2\n').stderr).toMatch(/Line 1, column "c1".*\(--header\)\.\n$/);
+  });
+
   it('the encoding', () => {
     const latin = (text) => Buffer.from(text, 'latin1');
     lanewise('train - --encoding windows-1252 --target y --model tree --out m', latin('größe,y\nsüß,a\nsauer,b\n'));
     expect(lanewise('predict - --model m', latin('größe\nsüß\n')).stdout).toBe('größe,prediction\nsüß,a\n');
     expect(predictions('größe\nsüß\n', '--encoding utf-8')).toEqual(['a']);
+    expect(predictions('\ufeffgröße\nsüß\n')).toEqual(['a']);
+    expect(lanewise('predict - --model m', 'größe\nsüß\n').stderr).toMatch(/seems to be UTF-8.*--encoding utf-8/);
+    expect(lanewise('predict - --model m', latin('größe\nsüß\n')).stderr).toBe('');
   });
 
   it.each([
@@ -65,6 +89,28 @@ describe('a model remembers', () => {
     expect(modelIn('m').predict([{ day: '2021-03-02' }, { day: new Date('2021-03-11') }])).toEqual(['early', 'late']);
     expect(lanewise('predict - --model m', 'day\n03/25/2021\n').stderr).toMatch(/Line 2, column "day".*day first/);
   });
+});
+
+it('writes signed amounts as they are, and formulas as text', () => {
+  lanewise('train - --target y --model tree --out m', 'x,y\n1,a\n2,b\n');
+  const notes = ['-5%', '-$1200.50', '+3 €', '-$A$1', '-5%+A1'];
+  const { stdout } = lanewise('predict - --model m', `x,note\n${notes.map((note) => `1,${note}`).join('\n')}`);
+  expect(stdout).toBe(`x,note,prediction\n1,-5%,a\n1,-$1200.50,a\n1,+3 €,a\n1,"'-$A$1",a\n1,"'-5%+A1",a\n`);
+});
+
+it.each([
+  [gzipSync('x,y\n1,2\n'), /compressed with gzip/],
+  [Buffer.from('PK\x03\x04\x14\0'), /a spreadsheet or a ZIP archive/],
+])('names a format that it does not read (%#)', (bytes, message) => {
+  expect(lanewise('compare - --target y', bytes)).toMatchObject({ status: 1, stderr: expect.stringMatching(message) });
+});
+
+it('finds short dates with dots, and says what to do about a cell that is no date', () => {
+  const text = table('day,x,y', (i) => `${String(i + 1).padStart(2, '0')}.03.21,${i % 3},${i / 2}`);
+  expect(jsonOf('train - --target y --model tree --out m', text).dateColumns).toEqual([
+    { column: 'day', order: 'dmy' },
+  ]);
+  expect(lanewise('predict - --model m', 'day,x\nsoon,1\n').stderr).toMatch(/Line 2, column "day".*--missing/);
 });
 
 describe('dates that could be in either order', () => {
