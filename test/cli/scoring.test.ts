@@ -78,14 +78,14 @@ describe('a long file', () => {
       .replace(/$/gm, `,${'a'.repeat(540)}`)
       .replace(/a+/, 'pad');
     expect(lanewise('train - --target y --drop pad --out m', padded).stdout).toMatch(BOOSTED);
-  }, 60_000);
+  });
 
   it('is compared whole if it is CSV, and on a sample if it is Arrow', () => {
     const { stdout, stderr } = lanewise('compare - --target y --folds 2 --json', csvOf(50_001));
     expect(JSON.parse(stdout)).not.toHaveProperty('sampledRows');
     expect(stderr).toMatch(/^Comparing on all 50,001 rows may be slow; --max-rows 50000/);
     expect(jsonOf('compare - --target y --folds 2', arrowOf(50_001)).sampledRows).toBe(50_000);
-  }, 60_000);
+  });
 });
 
 it.each([
