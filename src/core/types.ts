@@ -46,6 +46,7 @@ export interface ColumnTable {
 /** A vector of `apache-arrow`, or a column of `@uwdata/flechette`. */
 export interface ArrowVector<Value = Label> {
   readonly length: number;
+  /** One cell. */
   get(index: number): Value | bigint | Date | null | undefined;
 }
 
@@ -53,6 +54,7 @@ export interface ArrowVector<Value = Label> {
 export interface ArrowTable {
   readonly numRows: number;
   readonly schema: { readonly fields: readonly { readonly name: string }[] };
+  /** The vector of one column. */
   getChild(name: string): unknown;
 }
 
