@@ -2,25 +2,32 @@
 //
 //   D · row.step · query.step + row.error · query.reach + query.offset < row.floor
 //
-// which proves that it lies beyond the query's limit. docs/neighbors.md derives each metric's terms and margins.
+// which proves that it lies beyond the query's limit. docs/internals/neighbors.md derives each metric's terms and margins.
 
+import { At } from '../core/memory';
+import { Distance, Metric } from './distance';
 import { Filter, MARGIN } from './quantize';
-import { QUERY_BYTES, QUERY_OWN_BYTES, Query } from './query';
+import { QUERY_OWN_BYTES, Query } from './query';
 import { scoreRow } from './rows';
 import { ERRORS, FLOORS, PRODUCT_BYTES, Product, panelBytes, STEPS, TILE_ROWS } from './tiles';
 
 /** Past this, the square of a reach would overflow float32. */
 const LARGEST_REACH: f64 = 1e18;
 const TERMS_BYTES: usize = 32;
+/** For an inner product, a row's error is taken to be at least its length over this. */
+const LENGTH_OVER_ERROR: f64 = 128;
+/** Covers, as a share of ‖q‖‖c‖, the float64 rounding of two inner products of up to 65,536 terms. */
+const INNER_MARGIN: f64 = 1e-10;
 
 /** Writes the terms of the row just quantized; `lane` is its panel's address plus 4 bytes for each row before it. */
 export function boundRow(filter: Filter, lane: usize): void {
   const usable = isFinite(filter.error);
   const squared = filter.product === Product.Dot16 || filter.product === Product.Dot8;
   const loss = squared ? filter.error * filter.error : filter.error;
-  const floor = 0.5 * (filter.norm - loss) - MARGIN * (filter.norm + loss);
+  const floor = filter.isInner ? 0 : 0.5 * (filter.norm - loss) - MARGIN * (filter.norm + loss);
+  const error = filter.isInner ? max(filter.error, sqrt(filter.norm) / LENGTH_OVER_ERROR) : filter.error;
   store<f32>(lane, usable ? <f32>floor : -Infinity, FLOORS);
-  store<f32>(lane, usable ? <f32>filter.error : 0, ERRORS);
+  store<f32>(lane, usable ? <f32>error : 0, ERRORS);
   store<f32>(lane, filter.step, STEPS);
 }
 
@@ -30,6 +37,7 @@ export class Terms {
   step!: f32;
   reach!: f32;
   offset!: f32;
+  /** For an inner product, this holds at least q·c instead, where c is the rows' origin. */
   codeNorm!: f64;
   codeError!: f64;
 
@@ -38,9 +46,26 @@ export class Terms {
   }
 }
 
+/** Sets what does not depend on the limit, for the query just quantized. */
+export function boundInnerQuery(filter: Filter, query: Query, origin: usize): void {
+  const terms = Terms.of(query, filter);
+  const stride = filter.stride;
+  const length = sqrt(filter.norm) + filter.error;
+  const originLength = sqrt(-Distance.raw<f64>(Metric.Dot, origin, 1, origin, stride));
+  const product = -Distance.raw<f64>(Metric.Dot, origin, 1, query.point, stride);
+  // With an infinite error, these terms make the test false.
+  terms.reach = <f32>((length + LENGTH_OVER_ERROR * filter.error) * (1 + 1.0 / 1024));
+  terms.codeNorm = product + (INNER_MARGIN * originLength * length) / filter.unit;
+}
+
 /** Brings the query's terms up to date with its limit. */
 export function boundQuery(filter: Filter, query: Query): void {
   const terms = Terms.of(query, filter);
+  if (filter.isInner) {
+    const offset = (terms.codeNorm + query.rawLimit) * filter.unit * filter.unit;
+    terms.offset = <f32>(offset + MARGIN * abs(offset));
+    return;
+  }
   terms.reach = 0;
   if (filter.product === Product.Equal) {
     terms.offset = <f32>(query.rawLimit - <f64>filter.stride);
@@ -66,27 +91,26 @@ class Panel {
   }
 }
 
-/** Rows of one tile that the bound leaves for one query: bit i of `rows` stands for `firstSlot + i`. */
+/** A row that the bound leaves for a query. */
 @unmanaged
-class Mark {
+export class Mark {
   query!: Query;
-  firstSlot!: i32;
-  rows!: i32;
+  slot!: i32;
 }
 
-export const MARK_BYTES: usize = 12;
+export const MARK_BYTES: usize = 8;
 
 /**
- * Tests the products of `tileCount` tiles from `firstTile`. It lists the allowed rows that the bound leaves in `marks`,
- * ending with a mark of no rows, and gives their number. `allowed` must be readable to the end of the last tile.
+ * Tests the products of `tileCount` tiles from `firstTile` with the listed queries. It writes in `marks` the rows that the
+ * bound leaves, and gives their number. `slots` has each position's slot, or −1. `allowed` is a byte for each slot, or 0.
  */
 export function markRows(
   filter: Filter,
   firstTile: i32,
   tileCount: i32,
-  rowCount: i32,
+  slots: usize,
   allowed: usize,
-  queries: usize,
+  list: usize,
   queryCount: i32,
   products: usize,
   marks: usize,
@@ -94,15 +118,12 @@ export function markRows(
   const bytes = panelBytes(filter.stride);
   const gap = filter.gap;
   const toTerms = changetype<usize>(Terms.of(changetype<Query>(0), filter));
-  const queriesEnd = queries + <usize>queryCount * QUERY_BYTES;
   let kept = 0;
   for (let index = firstTile; index < firstTile + tileCount; index++) {
     const tile = filter.tiles + <usize>index * bytes;
-    const firstSlot = index * TILE_ROWS;
-    const inUse = (1 << min(TILE_ROWS, rowCount - firstSlot)) - 1;
-    const candidates = inUse & i8x16.bitmask(i8x16.ne(v128.load(allowed + <usize>firstSlot), i8x16.splat(0)));
-    for (let query = queries; query < queriesEnd; query += QUERY_BYTES, products += PRODUCT_BYTES) {
-      const terms = changetype<Terms>(query + toTerms);
+    for (let i = 0; i < queryCount; i++, products += PRODUCT_BYTES) {
+      const query = Query.listed(list, i);
+      const terms = changetype<Terms>(changetype<usize>(query) + toTerms);
       const step = f32x4.splat(terms.step);
       const reach = f32x4.splat(terms.reach);
       const offset = f32x4.splat(terms.offset);
@@ -114,29 +135,24 @@ export function markRows(
         Panel.dropped(tile + 2 * gap, products + 32, step, reach, offset),
         Panel.dropped(tile + 3 * gap, products + 48, step, reach, offset),
       );
-      const rows = candidates & ~i8x16.bitmask(i8x16.narrow_i16x8_s(low, high));
-      if (rows === 0) continue;
-      const mark = changetype<Mark>(marks);
-      mark.query = changetype<Query>(query);
-      mark.firstSlot = firstSlot;
-      mark.rows = rows;
-      marks += MARK_BYTES;
-      kept += popcnt(rows);
+      for (let rows = 0xffff ^ i8x16.bitmask(i8x16.narrow_i16x8_s(low, high)); rows !== 0; rows &= rows - 1) {
+        const slot = At.int(slots, index * TILE_ROWS + ctz(rows));
+        if (slot < 0 || (allowed !== 0 && !load<u8>(allowed + <usize>slot))) continue;
+        const mark = changetype<Mark>(marks + <usize>kept * MARK_BYTES);
+        kept++;
+        mark.query = query;
+        mark.slot = slot;
+      }
     }
   }
-  changetype<Mark>(marks).rows = 0;
   return kept;
 }
 
-/** Scores the marked rows exactly, and keeps the queries' terms up to date. `sketched` is 0 if there is no such filter. */
-export function scoreMarks(whole: Filter, sketched: Filter, marks: usize): void {
-  for (; changetype<Mark>(marks).rows !== 0; marks += MARK_BYTES) {
+/** Scores marked rows exactly, and keeps the queries' terms up to date. `sketched` is 0 if there is no such filter. */
+export function scoreMarks(whole: Filter, sketched: Filter, marks: usize, count: i32): void {
+  for (; count > 0; count--, marks += MARK_BYTES) {
     const mark = changetype<Mark>(marks);
-    let tightened = false;
-    for (let rows = mark.rows; rows !== 0; rows &= rows - 1) {
-      if (scoreRow(whole.rows, mark.query, mark.firstSlot + ctz(rows))) tightened = true;
-    }
-    if (!tightened) continue;
+    if (!scoreRow(whole.rows, mark.query, mark.slot)) continue;
     boundQuery(whole, mark.query);
     if (changetype<usize>(sketched) !== 0) boundQuery(sketched, mark.query);
   }

@@ -11,6 +11,10 @@ export const enum Metric {
   Cosine = 1,
   Manhattan = 2,
   Hamming = 3,
+  /** −q·x. */
+  Dot = 4,
+  /** Differing bits. A row and a point are then `stride` words of 32 bits. */
+  Bits = 5,
 }
 
 /** What a distance is measured with. */
@@ -33,6 +37,7 @@ export function describeSpace(space: Space, metric: Metric, cols: i32, stride: u
 export class Distance {
   @inline static term(metric: Metric, a: v128, b: v128): v128 {
     if (metric === Metric.Hamming) return v128.and(f64x2.ne(a, b), f64x2.splat(1));
+    if (metric === Metric.Dot) return f64x2.mul(a, b);
     const difference = f64x2.sub(a, b);
     return metric === Metric.Manhattan ? f64x2.abs(difference) : f64x2.mul(difference, difference);
   }
@@ -54,7 +59,16 @@ export class Distance {
       high = f64x2.add(high, Distance.term(metric, b, v128.load(point + (j << 3), 16)));
       j += 4;
     } while (j < stride);
-    return Lanes.sumF64(f64x2.add(low, high));
+    const sum = Lanes.sumF64(f64x2.add(low, high));
+    return metric === Metric.Dot ? 0 - sum : sum;
+  }
+
+  @inline static differingBits(row: usize, point: usize, stride: usize): f64 {
+    let count: i64 = 0;
+    for (const end = row + (stride << 2); row < end; row += 16, point += 16) {
+      count += popcnt(load<i64>(row) ^ load<i64>(point)) + popcnt(load<i64>(row, 8) ^ load<i64>(point, 8));
+    }
+    return <f64>(<i32>count);
   }
 
   @inline static finish(space: Space, raw: f64): f64 {

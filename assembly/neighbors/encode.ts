@@ -1,7 +1,7 @@
 // Writes the codes of rows and queries in the layouts of tiles.ts.
 
-import { boundQuery, boundRow, Terms } from './bound';
-import { Filter, quantize } from './quantize';
+import { boundInnerQuery, boundQuery, boundRow, Terms } from './bound';
+import { Filter, Level, quantize } from './quantize';
 import { Query } from './query';
 import { CHUNK_COLUMNS, CODES, PANEL_ROWS, Product, panelBytes, queryPairBytes, TILE_ROWS } from './tiles';
 
@@ -27,20 +27,15 @@ function placeRow(filter: Filter, codes: usize, lane: usize, stride: usize): voi
   }
 }
 
-/** Encodes slots `from` to `to`: from their float64 `sketches`, or if that is 0 from their stored values. */
-export function encodeRows(filter: Filter, from: i32, to: i32, sketches: usize): void {
-  const rows = filter.rows;
+/** Encodes a float64 point, less `origin`, at a position among the filter's tiles. */
+export function encodePoint(filter: Filter, position: i32, point: usize, origin: usize): void {
   const stride = filter.stride;
-  for (let slot = from; slot < to; slot++) {
-    if (sketches) quantize<f64>(filter, sketches + ((<usize>(slot - from) * stride) << 3), 1, false);
-    else if (rows.space.doubles) quantize<f64>(filter, rows.row(slot), rows.scale(slot), false);
-    else quantize<f32>(filter, rows.row(slot), rows.scale(slot), false);
-    const plane = filter.tiles + <usize>((slot % TILE_ROWS) / PANEL_ROWS) * filter.gap;
-    const panel = plane + <usize>(slot / TILE_ROWS) * panelBytes(stride);
-    const lane = <usize>(slot % PANEL_ROWS);
-    boundRow(filter, panel + lane * 4);
-    placeRow(filter, panel + CODES, lane, stride);
-  }
+  quantize(filter, point, origin, false);
+  const plane = filter.tiles + <usize>((position % TILE_ROWS) / PANEL_ROWS) * filter.gap;
+  const panel = plane + <usize>(position / TILE_ROWS) * panelBytes(stride);
+  const lane = <usize>(position % PANEL_ROWS);
+  boundRow(filter, panel + lane * 4);
+  placeRow(filter, panel + CODES, lane, stride);
 }
 
 function placeWideQuery(staged: usize, end: usize, words: usize): void {
@@ -67,18 +62,19 @@ function placeByteQuery(staged: usize, end: usize, words: usize, shift: i32): vo
   }
 }
 
-/** Encodes open queries, or their `sketches` if that is not 0, into `codes`, which has room for whole pairs. */
-export function encodeQueries(filter: Filter, queries: usize, count: i32, sketches: usize, codes: usize): void {
+/** Encodes the listed queries, or their sketches, less `origin`. `codes` has room for whole pairs. */
+export function encodeQueries(filter: Filter, list: usize, count: i32, origin: usize, codes: usize): void {
   const product = filter.product;
   const stride = filter.stride;
   const end = filter.staged + (stride << 2);
   for (let i = 0; i < count; i++) {
-    const query = Query.at(queries, i);
+    const query = Query.listed(list, i);
     const terms = Terms.of(query, filter);
-    quantize<f64>(filter, sketches ? sketches + ((<usize>i * stride) << 3) : query.point, 1, true);
+    quantize(filter, filter.level === Level.Sketches ? query.sketch : query.point, filter.isInner ? 0 : origin, true);
     terms.step = product === Product.Equal ? 1.0 / 255 : filter.step;
     terms.codeNorm = filter.norm;
     terms.codeError = filter.error;
+    if (filter.isInner) boundInnerQuery(filter, query, origin);
     boundQuery(filter, query);
     const words = codes + <usize>(i >> 1) * queryPairBytes(product, stride) + <usize>(i & 1) * 4;
     if (product === Product.Dot16) placeWideQuery(filter.staged, end, words);

@@ -4,6 +4,7 @@
 import { mix } from '../core/random';
 
 export const FOUND_BYTES: usize = 16;
+export const FOUND_SLOT: usize = 8;
 const INSERTION_BYTES: usize = 12 * FOUND_BYTES;
 
 export class Found {
@@ -16,7 +17,7 @@ export class Found {
   }
 
   @inline static slot(at: usize): i32 {
-    return load<i32>(at, 8);
+    return load<i32>(at, FOUND_SLOT);
   }
 
   @inline static put(at: usize, distance: f64, slot: i32): void {
@@ -48,12 +49,12 @@ export function insertFound(list: usize, hole: usize, distance: f64, slot: i32):
 export function partitionFound(list: usize, end: usize): usize {
   const last = end - FOUND_BYTES;
   Found.swap(last, Found.at(list, mix(Found.slot(list) + <u32>(end - list)) % <u32>((end - list) / FOUND_BYTES)));
-  // Distances are not negative, so their bits order as they do, and the slot can break a tie as a borrow would.
-  const distance = load<i64>(last);
+  const distance = Found.distance(last);
   const slot = Found.slot(last);
   let boundary = list;
   for (let at = list; at < last; at += FOUND_BYTES) {
-    const isNearer = load<i64>(at) < distance + i64(Found.slot(at) < slot);
+    const other = Found.distance(at);
+    const isNearer = i32(other < distance) | (i32(other === distance) & i32(Found.slot(at) < slot));
     Found.swap(at, boundary);
     boundary += usize(isNearer) * FOUND_BYTES;
   }

@@ -1,6 +1,16 @@
 export { markRows, scoreMarks } from './bound';
+export {
+  describeRouting,
+  encodeCentre,
+  encodeMember,
+  gatherQueries,
+  nearestCell,
+  needsCell,
+  rankCells,
+  remoteness,
+} from './cells';
 export { describeSpace, normalizePoints } from './distance';
-export { encodeQueries, encodeRows } from './encode';
+export { encodePoint, encodeQueries } from './encode';
 export { partitionFound } from './found';
 export {
   buildKdTree,
@@ -14,6 +24,6 @@ export { searchKdTree } from './kd-search';
 export { multiplyDot16, multiplyEqual, multiplyMinimum } from './multiply';
 export { describeFilter } from './quantize';
 export { closeQueries, foundBytes, openQueries } from './query';
-export { describeRows, measureRows, scanRows } from './rows';
-export { describeBasis, multiplyRows, orthonormalize, sketchQueries, sketchRows } from './sketch';
+export { describeRows, readPoint, scanRows, widenRow } from './rows';
+export { describeBasis, multiplyRows, orthonormalize, sketchPoints } from './sketch';
 export { panelBytes, queryPairBytes } from './tiles';

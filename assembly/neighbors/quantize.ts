@@ -1,23 +1,31 @@
-// Turns a row or a query into integer codes, and measures what that loses. docs/neighbors.md derives the bounds.
+// Turns a row or a query into integer codes, and measures what that loses. docs/internals/neighbors.md derives the bounds.
 //
-// A vector is first staged as float32 y = (x · scale − origin) · unit. Its i32 codes then overwrite y.
+// A vector is first staged as float32 y = (x − origin) · unit. Its i32 codes then overwrite y.
 
 import { Lanes } from '../core/lanes';
+import { Metric } from './distance';
 import { Rows } from './rows';
 import { CHUNK_COLUMNS, Product } from './tiles';
+
+/** What a filter holds the codes of. */
+export const enum Level {
+  Rows = 0,
+  Sketches = 1,
+  Centres = 2,
+}
 
 @unmanaged
 export class Filter {
   rows!: Rows;
   product!: Product;
-  /** 0 for the filter of whole rows, and 1 for that of their sketches. */
-  level!: i32;
+  level!: Level;
+  /** It bounds an inner product, not a distance. */
+  isInner!: bool;
   /** The width of the vectors that it encodes. */
   stride!: usize;
   tiles!: usize;
   gap!: usize;
-  /** float64 × stride, zero in the padding. Any origin and any unit > 0 are correct; good ones drop more rows. */
-  origin!: usize;
+  /** Any unit > 0 is correct, as is any origin that a row and a query share. Good ones drop more rows. */
   unit!: f64;
   /** float32 × stride of working space. */
   staged!: usize;
@@ -34,21 +42,20 @@ export function describeFilter(
   filter: Filter,
   rows: Rows,
   product: Product,
-  level: i32,
+  level: Level,
   stride: usize,
   tiles: usize,
   gap: usize,
-  origin: usize,
   unit: f64,
   staged: usize,
 ): void {
   filter.rows = rows;
   filter.product = product;
   filter.level = level;
+  filter.isInner = level === Level.Rows && rows.space.metric === Metric.Dot;
   filter.stride = stride;
   filter.tiles = tiles;
   filter.gap = gap;
-  filter.origin = origin;
   filter.unit = unit;
   filter.staged = staged;
 }
@@ -72,14 +79,15 @@ const QUERY_LANE_LENGTH: f32 = 204 - 3;
 /** Adding this rounds a float32 to an integer, which then stands in the low bits. */
 const ROUNDER: f32 = 12582912;
 
-function stage<T>(filter: Filter, values: usize, scale: f64, stride: usize): void {
-  const factor = f64x2.splat(scale);
+function stage(filter: Filter, point: usize, origin: usize, stride: usize): void {
   const unit = f64x2.splat(filter.unit);
-  const origin = filter.origin;
-  const staged = filter.staged;
-  for (let j: usize = 0; j < stride; j += 2) {
-    const centred = f64x2.sub(f64x2.mul(Lanes.loadPair<T>(values, j), factor), v128.load(origin + (j << 3)));
-    v128.store64_lane(staged + (j << 2), f32x4.demote_f64x2_zero(f64x2.mul(centred, unit)), 0);
+  // An origin of 0 stands for zeros.
+  const kept = i32x4.splat(origin ? -1 : 0);
+  if (!origin) origin = point;
+  for (let at = filter.staged, end = at + (stride << 2); at < end; at += 16, point += 32, origin += 32) {
+    const low = f64x2.mul(f64x2.sub(v128.load(point), v128.and(v128.load(origin), kept)), unit);
+    const high = f64x2.mul(f64x2.sub(v128.load(point, 16), v128.and(v128.load(origin, 16), kept)), unit);
+    v128.store(at, v128.shuffle<u64>(f32x4.demote_f64x2_zero(low), f32x4.demote_f64x2_zero(high), 0, 2));
   }
 }
 
@@ -163,9 +171,9 @@ function roundForMinimum(filter: Filter, stride: usize): void {
 }
 
 /** Equal values get equal bytes, so bytes that differ are a lower bound on values that differ. */
-function hashForEqual<T>(filter: Filter, values: usize, stride: usize): void {
+function hashForEqual(filter: Filter, point: usize, stride: usize): void {
   for (let j: usize = 0; j < stride; j++) {
-    const value = <f64>load<T>(values + j * sizeof<T>());
+    const value = load<f64>(point + (j << 3));
     const whole = <i32>value;
     const bits = reinterpret<u64>(value);
     const code = <f64>whole === value ? whole : <i32>((<u32>(bits ^ (bits >> 32)) * 0x9e3779b1) >> 24);
@@ -176,14 +184,14 @@ function hashForEqual<T>(filter: Filter, values: usize, stride: usize): void {
   filter.error = 0;
 }
 
-/** Leaves the codes in `filter.staged`, and sets the filter's step, norm and error. */
-export function quantize<T>(filter: Filter, values: usize, scale: f64, isQuery: bool): void {
+/** Takes a float64 point and origin. It leaves the codes in `filter.staged`, and sets the filter's step, norm and error. */
+export function quantize(filter: Filter, point: usize, origin: usize, isQuery: bool): void {
   const stride = filter.stride;
   if (filter.product === Product.Equal) {
-    hashForEqual<T>(filter, values, stride);
+    hashForEqual(filter, point, stride);
     return;
   }
-  stage<T>(filter, values, scale, stride);
+  stage(filter, point, origin, stride);
   if (filter.product === Product.Minimum) roundForMinimum(filter, stride);
   else roundForDot(filter, stride, isQuery);
 }

@@ -7,7 +7,7 @@ import { At } from '../core/memory';
 import { Distance, isZeroPoint, Metric, normalizePoints, Space } from './distance';
 import { FOUND_BYTES, Found, insertFound, selectFound, sortFound } from './found';
 
-export const QUERY_BYTES: usize = 128;
+export const QUERY_BYTES: usize = 192;
 /** The rest of a query's bytes belong to the integer filters; see Terms in bound.ts. */
 export const QUERY_OWN_BYTES: usize = 64;
 
@@ -26,6 +26,7 @@ export class Query {
   rawLimit!: f64;
   worstSlot!: i32;
   point!: usize;
+  sketch!: usize;
   found!: usize;
   size!: i32;
   k!: i32;
@@ -34,6 +35,11 @@ export class Query {
 
   @inline static at(queries: usize, index: i32): Query {
     return changetype<Query>(queries + <usize>index * QUERY_BYTES);
+  }
+
+  /** Entry `index` of a list of queries' addresses. */
+  @inline static listed(list: usize, index: i32): Query {
+    return changetype<Query>(At.int(list, index));
   }
 
   @inline admits(distance: f64, slot: i32): bool {

@@ -6,8 +6,6 @@
 
 import { Lanes } from '../core/lanes';
 import { At } from '../core/memory';
-import { Query } from './query';
-import { Rows } from './rows';
 
 function dot(a: usize, b: usize, bytes: usize): f64 {
   let sums = f64x2.splat(0);
@@ -82,52 +80,33 @@ export function orthonormalize(axes: usize, index: i32, stride: usize): void {
 
 @unmanaged
 export class Basis {
-  rows!: Rows;
+  stride!: usize;
   origin!: usize;
   /** `width` rows, each a unit vector or zero. The last is zero, to leave a place for the length of the rest. */
   axes!: usize;
   width!: i32;
 }
 
-export function describeBasis(basis: Basis, rows: Rows, origin: usize, axes: usize, width: i32): void {
-  basis.rows = rows;
+export function describeBasis(basis: Basis, stride: usize, origin: usize, axes: usize, width: i32): void {
+  basis.stride = stride;
   basis.origin = origin;
   basis.axes = axes;
   basis.width = width;
 }
 
-function centre<T>(basis: Basis, values: usize, scale: f64, out: usize): void {
-  const factor = f64x2.splat(scale);
+/** Writes the sketches of `count` float64 points. `work` has room for that many, and may be the points themselves. */
+export function sketchPoints(basis: Basis, points: usize, count: i32, work: usize, sketches: usize): void {
+  const bytes = basis.stride << 3;
   const origin = basis.origin;
-  for (let j: usize = 0, stride = basis.rows.space.stride; j < stride; j += 2) {
-    const value = f64x2.mul(Lanes.loadPair<T>(values, j), factor);
-    v128.store(out + (j << 3), f64x2.sub(value, v128.load(origin + (j << 3))));
+  for (let row: usize = 0; row < <usize>count * bytes; row += bytes) {
+    for (let at: usize = 0; at < bytes; at += 16) {
+      v128.store(work + row + at, f64x2.sub(v128.load(points + row + at), v128.load(origin + at)));
+    }
   }
-}
-
-function project(basis: Basis, centred: usize, count: i32, sketches: usize): void {
-  const stride = basis.rows.space.stride;
   const sketchBytes = (<usize>basis.width) << 3;
-  multiplyRows(centred, count, basis.axes, basis.width, stride, sketches);
-  for (; count > 0; count--, centred += stride << 3, sketches += sketchBytes) {
-    const rest = dot(centred, centred, stride << 3) - dot(sketches, sketches, sketchBytes);
+  multiplyRows(work, count, basis.axes, basis.width, basis.stride, sketches);
+  for (; count > 0; count--, work += bytes, sketches += sketchBytes) {
+    const rest = dot(work, work, bytes) - dot(sketches, sketches, sketchBytes);
     At.setDouble(sketches, basis.width - 1, sqrt(max(rest, 0)));
   }
-}
-
-/** Writes the sketches of `count` slots. `work` has room for that many float64 rows. */
-export function sketchRows(basis: Basis, from: i32, count: i32, work: usize, sketches: usize): void {
-  const rows = basis.rows;
-  for (let slot = from, out = work; slot < from + count; slot++, out += rows.space.stride << 3) {
-    if (rows.space.doubles) centre<f64>(basis, rows.row(slot), rows.scale(slot), out);
-    else centre<f32>(basis, rows.row(slot), rows.scale(slot), out);
-  }
-  project(basis, work, count, sketches);
-}
-
-/** As sketchRows, for open queries. */
-export function sketchQueries(basis: Basis, queries: usize, count: i32, work: usize, sketches: usize): void {
-  const bytes = basis.rows.space.stride << 3;
-  for (let i = 0; i < count; i++) centre<f64>(basis, Query.at(queries, i).point, 1, work + <usize>i * bytes);
-  project(basis, work, count, sketches);
 }

@@ -1,18 +1,29 @@
-// The operations of k-NN. Both backends give the same neighbours and distances, to the last bit.
+// The operations of k-NN. In an exact search, both backends give the same neighbours and distances, to the last bit.
 
-import type { FloatArray, Table } from '../data/table.js';
+import type { FloatArray } from '../data/table.js';
 
 export type Metric = 'euclidean' | 'manhattan' | 'hamming' | 'cosine';
 export type NeighborAlgorithm = 'auto' | 'brute' | 'kd_tree';
 
-/** Rows that change over time. A backend may keep a copy under the object's identity, and catch up from its log. */
-export interface RowSet {
-  readonly metric: Metric;
-  readonly algorithm: NeighborAlgorithm;
+/** Row-major values. Under `'bits'` each is a byte of eight bits. */
+export interface Vectors {
+  readonly data: FloatArray | Int8Array | Uint8Array;
   readonly cols: number;
+}
+
+export interface Queries extends Vectors {
+  readonly rows: number;
+}
+
+/** Rows that change over time. A backend may keep a copy under the object's identity, and catch up from its log. */
+export interface RowSet extends Vectors {
+  /** `'dot'` is −q·x, for values that fit float32. `'bits'` counts differing bits. Both need `'brute'`. */
+  readonly metric: Metric | 'dot' | 'bits';
+  readonly algorithm: NeighborAlgorithm;
+  /** For an `Int8Array`, which needs `'brute'`: each row's factor. Its product with a code is exact in float32. */
+  readonly steps?: Float32Array;
   /** Slots in use, dead ones included. New rows take new slots. */
   readonly count: number;
-  readonly data: FloatArray;
   readonly alive: Uint8Array;
   /** The slots overwritten or removed in this generation, in order. */
   readonly changes: readonly number[];
@@ -27,19 +38,19 @@ export interface SlotList {
 }
 
 export interface Reach {
-  /** The most rows to return; from 1 to the number of live rows. */
+  /** The most rows to return; from 1 to the number of rows that may be found. */
   readonly k: number;
-  /** Inclusive. */
-  readonly radius: number;
-  /** A byte for each slot, set only on live ones. */
-  readonly allowed?: Uint8Array;
+  /** Inclusive. Only for a single query. */
+  readonly radius?: number;
+  /** The slots that may be found, in any order: live ones, each once. */
+  readonly among?: Int32Array;
+  /** Below 1, a backend may miss the rest of the true neighbours, on average. It still gives k rows. */
+  readonly recall?: number;
 }
 
 export interface NeighborBackend {
   /** Does now whatever the first search would otherwise have to. */
   prepareRows(set: RowSet): void;
-  /** The k nearest live rows to each query, row-major. k is from 1 to the number of live rows. */
-  nearest(set: RowSet, queries: Table, k: number): SlotList;
-  /** The nearest rows within reach of one query. */
-  nearestWithin(set: RowSet, query: Table, reach: Reach): SlotList;
+  /** The nearest rows within reach of each query, one query after another. */
+  nearest(set: RowSet, queries: Queries, reach: Reach): SlotList;
 }

@@ -41,13 +41,14 @@ export function readRestriction(owner: string, store: RowStore, options: SearchO
   return { among: among && readIds(owner, among), passes: filter && guarded(owner, store, filter) };
 }
 
-/** A byte for each slot: 1 where the row is live and meets the restriction. */
-export function allowedSlots(store: RowStore, { among, passes }: Restriction): Uint8Array {
-  const allowed = new Uint8Array(store.count);
-  const consider = (slot: number): void => {
-    if (slot >= 0 && store.alive[slot] && (!passes || passes(store.ids[slot]))) allowed[slot] = 1;
-  };
-  if (among) for (const id of among) consider(store.findSlot(id));
-  else for (let slot = 0; slot < allowed.length; slot++) consider(slot);
-  return allowed;
+/** The slots of the live rows that meet the restriction, each once. */
+export function allowedSlots(store: RowStore, { among, passes }: Restriction): Int32Array {
+  const listed = among && Array.from(new Set(among), (id) => store.findSlot(id));
+  const allowed = new Int32Array(listed?.length ?? store.count);
+  let count = 0;
+  for (let i = 0; i < allowed.length; i++) {
+    const slot = listed ? listed[i] : i;
+    if (slot >= 0 && store.alive[slot] && (!passes || passes(store.ids[slot]))) allowed[count++] = slot;
+  }
+  return allowed.subarray(0, count);
 }

@@ -47,7 +47,7 @@ export class RowStore implements RowSet {
   /** Advances with every change. */
   revision = 0;
 
-  constructor({ metric, algorithm }: Pick<RowSet, 'metric' | 'algorithm'>, cols: number, rows: StoredRows) {
+  constructor({ metric, algorithm }: Pick<RowStore, 'metric' | 'algorithm'>, cols: number, rows: StoredRows) {
     this.metric = metric;
     this.algorithm = algorithm;
     this.cols = cols;
@@ -78,9 +78,8 @@ export class RowStore implements RowSet {
     return slot;
   }
 
-  /** A copy with only the slots whose byte is set. */
-  subset(allowed: Uint8Array): RowStore {
-    const slots = Int32Array.from(allowed.keys()).filter((slot) => allowed[slot]);
+  /** A copy with only these slots, which must ascend. */
+  subset(slots: Int32Array): RowStore {
     const { data } = takeRows({ data: this.data, rows: this.count, cols: this.cols }, slots);
     const ids = slots.map((slot) => this.ids[slot]);
     const targets = takeValues(this.targets, slots);

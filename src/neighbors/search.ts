@@ -2,7 +2,7 @@
 
 import type { NeighborBackend, SlotList } from '../backend/neighbors.js';
 import { checkTableSize } from '../data/limits.js';
-import { sliceRows, type Table } from '../data/table.js';
+import type { Table } from '../data/table.js';
 import { allowedSlots, type Restriction } from './restriction.js';
 import type { RowStore } from './row-store.js';
 
@@ -28,11 +28,17 @@ export interface SearchOptions {
   among?: Iterable<number>;
 }
 
-export function searchBatch(backend: NeighborBackend, store: RowStore, queries: Table, wanted: number): NeighborTable {
-  const k = Math.min(wanted, store.size);
+export function searchBatch(
+  backend: NeighborBackend,
+  store: RowStore,
+  queries: Table,
+  wanted: number,
+  among?: Int32Array,
+): NeighborTable {
+  const k = Math.min(wanted, among?.length ?? store.size);
   if (k === 0 || queries.rows === 0) return { ids: new Int32Array(0), distances: new Float64Array(0), k };
   checkTableSize('The result', queries.rows, 1, 12 * k);
-  const { slots, distances } = backend.nearest(store, queries, k);
+  const { slots, distances } = backend.nearest(store, queries, { k, among });
   for (let i = 0; i < slots.length; i++) slots[i] = store.ids[slots[i]];
   return { ids: slots, distances, k };
 }
@@ -53,9 +59,10 @@ export function searchOne(
   { k, radius }: { k: number; radius: number },
   restriction: Restriction,
 ): Neighbor[] {
-  if (store.size === 0) return [];
-  const find = (most: number, allowed?: Uint8Array): Neighbor[] =>
-    toNeighbors(store, backend.nearestWithin(store, query, { k: Math.min(most, store.size), radius, allowed }));
+  const find = (wanted: number, slots?: Int32Array): Neighbor[] => {
+    const most = Math.min(wanted, slots?.length ?? store.size);
+    return most === 0 ? [] : toNeighbors(store, backend.nearest(store, query, { k: most, radius, among: slots }));
+  };
   const { among, passes } = restriction;
   if (!among) {
     if (!passes) return find(k);
@@ -79,22 +86,6 @@ export function searchRestricted(
 ): NeighborTable {
   if (!restriction.among && !restriction.passes) return searchBatch(backend, store, queries, wanted);
   const allowed = allowedSlots(store, restriction);
-  if (queries.rows >= MANY_QUERIES) return searchBatch(backend, store.subset(allowed), queries, wanted);
-  const k = Math.min(
-    wanted,
-    allowed.reduce((count, flag) => count + flag, 0),
-  );
-  checkTableSize('The result', queries.rows, 1, 12 * k);
-  const ids = new Int32Array(queries.rows * k);
-  const distances = new Float64Array(queries.rows * k);
-  const reach = { k, radius: Number.POSITIVE_INFINITY, allowed };
-  for (let row = 0; k > 0 && row < queries.rows; row++) {
-    const found = backend.nearestWithin(store, sliceRows(queries, row, row + 1), reach);
-    ids.set(
-      found.slots.map((slot) => store.ids[slot]),
-      row * k,
-    );
-    distances.set(found.distances, row * k);
-  }
-  return { ids, distances, k };
+  if (queries.rows < MANY_QUERIES) return searchBatch(backend, store, queries, wanted, allowed);
+  return searchBatch(backend, store.subset(allowed.sort()), queries, wanted);
 }

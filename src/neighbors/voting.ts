@@ -28,7 +28,7 @@ export class Voters extends Checked {
   static find(backend: NeighborBackend, store: RowStore, queries: Table, wanted: number): Voters {
     const k = Math.min(wanted, store.size);
     checkTableSize('The table of neighbours', queries.rows, 1, 12 * k);
-    return new Voters(backend.nearest(store, queries, k), queries.rows);
+    return new Voters(backend.nearest(store, queries, { k }), queries.rows);
   }
 
   nearest(k: number): Voters {

@@ -4,7 +4,7 @@ import type { BoostingBackend } from '../boosting.js';
 import type { NeighborBackend } from '../neighbors.js';
 import type { TreeBackend } from '../tree.js';
 import { boostedLoss, boostRound } from './boosting.js';
-import { nearest, nearestWithin } from './neighbors.js';
+import { nearest } from './neighbors.js';
 import { growTree } from './tree/grow.js';
 import { sumLeaves, voteLeaves } from './tree/predict.js';
 import { columnRanks } from './tree/rank.js';
@@ -16,7 +16,7 @@ function keepNothing(): void {
   // These operations read the caller's data as it is.
 }
 
-export const referenceNeighbors: NeighborBackend = { prepareRows: keepNothing, nearest, nearestWithin };
+export const referenceNeighbors: NeighborBackend = { prepareRows: keepNothing, nearest };
 
 export const referenceTrees: TreeBackend = { columnRanks, growTree, sumLeaves, voteLeaves, release: keepNothing };
 

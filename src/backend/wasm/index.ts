@@ -24,7 +24,7 @@ import { measureRows, roughCombination, roughGram, roughRowGram, roughScores } f
 import { sgdEpoch } from './linear/sgd.js';
 import { applyUpdates } from './linear/updates.js';
 import type { Machine } from './machine.js';
-import { search, syncIndex } from './neighbors/search.js';
+import { prepareRows, search } from './neighbors/search.js';
 import { release, withMachine } from './runtime.js';
 import { columnRanks } from './tree/columns.js';
 import { growTree } from './tree/grow.js';
@@ -47,11 +47,8 @@ function operation<Given extends unknown[], Result>(
 }
 
 export const wasmNeighbors: NeighborBackend = {
-  prepareRows: operation(NEIGHBORS, syncIndex),
-  nearest: operation(NEIGHBORS, (machine, set, queries, k) =>
-    search(machine, set, queries, { k, radius: Number.POSITIVE_INFINITY }),
-  ),
-  nearestWithin: operation(NEIGHBORS, search),
+  prepareRows: operation(NEIGHBORS, prepareRows),
+  nearest: operation(NEIGHBORS, search),
 };
 
 export const wasmTrees: TreeBackend = {

@@ -11,10 +11,11 @@ export interface Calibration {
 const SAMPLE_ROWS = 64;
 
 /** Row `i` of `size` evenly spaced ones; under cosine, as a unit vector. */
-export function sampleRow({ data, cols, count, metric }: RowSet, i: number, size: number): Float64Array {
+export function sampleRow({ data, cols, count, metric, steps }: RowSet, i: number, size: number): Float64Array {
   const slot = Math.floor(((i + 0.5) * count) / size);
   const row = new Float64Array(data.subarray(slot * cols, (slot + 1) * cols));
-  return metric === 'cosine' ? normalize(row) : row;
+  if (metric === 'cosine') return normalize(row);
+  return steps ? row.map((code) => code * steps[slot]) : row;
 }
 
 /** Scales a vector to a length of about 1, unless it is nearly zero. */

@@ -4,19 +4,20 @@
 
 import { SMALLEST_LEAF } from '../../../../build/layout/neighbors/kd-build.js';
 import { KD_STACK_BYTES } from '../../../../build/layout/neighbors/kd-search.js';
-import type { RowSet } from '../../neighbors.js';
+import type { Reach, RowSet } from '../../neighbors.js';
 import { DESCRIPTOR_BYTES, type Pointer } from '../kernels.js';
 import type { Machine } from '../machine.js';
+import type { Batch } from './batch.js';
 import {
   capacityFor,
   copyRows,
   describeSpace,
+  maskOf,
   nothingSeen,
   type ResidentIndex,
   type Searcher,
   type Seen,
   strideOf,
-  type Workload,
 } from './resident.js';
 
 /** Sizes more than double from one tree to the one before. */
@@ -69,15 +70,15 @@ export class KdIndex implements ResidentIndex {
     return machine.settle(set, sizes, (at) => new KdIndex(machine, set, at));
   }
 
-  canAbsorb(set: RowSet): boolean {
+  canServe(_: Machine, set: RowSet): boolean {
     const pending = set.count - this.seen.count + set.changes.length - this.seen.changes;
     return set.count <= this.capacity && this.entryCount + pending <= this.capacity;
   }
 
-  absorb(machine: Machine, set: RowSet, changed: readonly number[]): void {
+  absorb(machine: Machine, set: RowSet, changed: ReadonlySet<number>): void {
     const { arena, kernels } = machine;
     const start = this.entryCount;
-    for (const slot of new Set(changed)) {
+    for (const slot of changed) {
       const entry = arena.ints[this.at.positions / 4 + slot];
       if (entry !== DEAD) kernels.removeEntry(this.at.entries, this.rootOf(entry), entry);
       this.append(machine, set, slot);
@@ -90,10 +91,11 @@ export class KdIndex implements ResidentIndex {
     this.plant(machine, start);
   }
 
-  searcher(machine: Machine, { allowed }: Workload): Searcher {
+  searcher(machine: Machine, set: RowSet, { among }: Reach, { queries }: Batch): Searcher {
     const { kernels } = machine;
     const stack = machine.scratch(KD_STACK_BYTES);
-    return (queries, count) => {
+    const allowed = maskOf(machine, set, among);
+    return (count) => {
       for (const { root } of this.trees) kernels.searchKdTree(this.at.entries, root, allowed, queries, count, stack);
     };
   }

@@ -1,10 +1,10 @@
 // What the two kinds of resident index share.
 
 import { Metric } from '../../../../build/layout/neighbors/distance.js';
-import type { FloatArray } from '../../../data/table.js';
-import type { RowSet } from '../../neighbors.js';
+import type { Reach, RowSet, Vectors } from '../../neighbors.js';
 import type { Pointer } from '../kernels.js';
 import type { Machine } from '../machine.js';
+import type { Batch } from './batch.js';
 
 /** How much of a row set a resident has seen. */
 export interface Seen {
@@ -13,31 +13,44 @@ export interface Seen {
   readonly changes: number;
 }
 
-/** Offers rows to `count` open queries. */
-export type Searcher = (queries: Pointer, count: number) => void;
+/** How much of a scan's index is worth building. Each stage costs more to build, and makes searches quicker. */
+export const Stage = {
+  /** The rows alone: one query scores them all sooner than they could be encoded. */
+  Direct: 0,
+  Coded: 1,
+  /** In cells, if the rows form clusters. */
+  Grouped: 2,
+  /** In small cells. */
+  Approximate: 3,
+} as const;
 
-export interface Workload {
-  readonly queryCount: number;
-  /** The most queries that are open at a time. */
-  readonly batch: number;
-  /** A byte for each slot, or 0 for every live row. */
-  readonly allowed: Pointer;
-}
+/** Offers rows to the first `count` queries of a batch, which are open. */
+export type Searcher = (count: number) => void;
 
 export interface ResidentIndex {
   readonly space: Pointer;
   readonly stride: number;
   seen: Seen;
-  /** Whether there is room for what has happened to `set` since `seen`. */
-  canAbsorb(set: RowSet): boolean;
+  /** Whether it suits the stage, and has room for what has happened to `set` since `seen`. */
+  canServe(machine: Machine, set: RowSet, stage: number): boolean;
   /** Takes in the new slots, and the earlier ones in `changed`. */
-  absorb(machine: Machine, set: RowSet, changed: readonly number[]): void;
-  /** Reserves scratch for one search. */
-  searcher(machine: Machine, workload: Workload): Searcher;
+  absorb(machine: Machine, set: RowSet, changed: ReadonlySet<number>): void;
+  /** Reserves scratch for one search, of `queryCount` queries in all. */
+  searcher(machine: Machine, set: RowSet, reach: Reach, batch: Batch, queryCount: number): Searcher;
 }
 
-export function strideOf(set: RowSet): number {
-  return Math.ceil(set.cols / 4) * 4;
+/** Bits are counted in words of 32. */
+export function strideOf({ cols, metric }: RowSet): number {
+  return Math.ceil(cols / (metric === 'bits' ? 16 : 4)) * 4;
+}
+
+/** A byte for each slot, set on the listed ones; or 0 if there is no list. */
+export function maskOf(machine: Machine, { count }: RowSet, among: Int32Array | undefined): Pointer {
+  if (!among) return 0;
+  const mask = machine.zeros(count);
+  const { bytes } = machine.arena;
+  for (let i = 0; i < among.length; i++) bytes[mask + among[i]] = 1;
+  return mask;
 }
 
 /** Spare room makes rebuilds geometric. Pages that are never touched cost no physical memory. */
@@ -54,6 +67,8 @@ const METRIC_CODES = {
   cosine: Metric.Cosine,
   manhattan: Metric.Manhattan,
   hamming: Metric.Hamming,
+  dot: Metric.Dot,
+  bits: Metric.Bits,
 };
 
 export function describeSpace(machine: Machine, space: Pointer, set: RowSet, doubles: boolean): void {
@@ -65,10 +80,10 @@ const BULK_COLUMNS = 32;
 
 /** Copies rows `from` to `to` into `target` at index `at`, each padded with zeros to `stride`. */
 export function copyRows(
-  { data, cols }: { data: FloatArray; cols: number },
+  { data, cols }: Vectors,
   from: number,
   to: number,
-  target: FloatArray,
+  target: Vectors['data'],
   at: number,
   stride: number,
 ): void {
@@ -79,6 +94,7 @@ export function copyRows(
   for (let start = from * cols, end = to * cols; start < end; start += cols, at += stride) {
     if (cols >= BULK_COLUMNS) target.set(data.subarray(start, start + cols), at);
     else for (let j = 0; j < cols; j++) target[at + j] = data[start + j];
-    for (let j = cols; j < stride; j++) target[at + j] = 0;
+    if (stride - cols >= BULK_COLUMNS) target.fill(0, at + cols, at + stride);
+    else for (let j = cols; j < stride; j++) target[at + j] = 0;
   }
 }

@@ -1,37 +1,57 @@
-// Brute force: the exact rows, the integer filter in front of them, and in front of that the filter of sketches.
+// Brute force: the exact rows, and in front of them as much of an index as the searches so far have paid for.
 
+import { Level } from '../../../../build/layout/neighbors/quantize.js';
 import { TILE_ROWS } from '../../../../build/layout/neighbors/tiles.js';
-import type { RowSet } from '../../neighbors.js';
-import { DESCRIPTOR_BYTES, type Pointer } from '../kernels.js';
+import type { Reach, RowSet } from '../../neighbors.js';
+import type { Pointer } from '../kernels.js';
 import type { Machine } from '../machine.js';
-import { type Axes, findAxes } from './axes.js';
+import { findAxes } from './axes.js';
+import type { Batch } from './batch.js';
 import { calibrate } from './calibrate.js';
-import { Filter, type FilterShape, openSweep, productFor } from './filter.js';
+import { CellLayout } from './cell-layout.js';
+import { type CodePlan, Codes } from './codes.js';
+import { productFor } from './filter.js';
+import { isClustered } from './k-means.js';
+import { Tolerances } from './recall.js';
 import {
   capacityFor,
-  copyRows,
-  describeSpace,
+  maskOf,
   nothingSeen,
   type ResidentIndex,
   type Searcher,
   type Seen,
+  Stage,
   strideOf,
-  type Workload,
 } from './resident.js';
-import { Sketches } from './sketches.js';
+import { RowCache } from './row-cache.js';
+import { EXACT, SCORING_COST, Sweep } from './sweep.js';
 
-/** Values uploaded and encoded at a time: they stay in cache in between, and no call is long. */
-const VALUES_PER_CALL = 2 ** 15;
-/** Scoring a row exactly takes about as long as filtering this many. */
-const SCORING_COST = 16;
-/** Where sketches leave too many rows, they are tried again after at most this many calls. */
-const LONGEST_REST = 16;
+/** With fewer rows, a whole scan is about as quick as choosing cells. */
+const LEAST_GROUPED_ROWS = 4096;
+// Cells, over the square root of the rows. Exact search only needs to tell clusters apart.
+const EXACT_CELLS = 0.5;
+const APPROXIMATE_CELLS = 2;
+const APPROXIMATE_ROUNDS = 3;
 
-type Region = 'space' | 'rows' | 'alive' | 'scales' | 'basis' | 'filter' | 'values';
+/** 0 stands for no codes at all. */
+function cellCount(machine: Machine, set: RowSet, stage: number): number {
+  if (stage === Stage.Direct || !productFor(machine, set)) return 0;
+  const canGroup = set.metric !== 'manhattan' && set.metric !== 'hamming' && set.count >= LEAST_GROUPED_ROWS;
+  if (stage === Stage.Coded || !canGroup) return 1;
+  const share = stage === Stage.Approximate ? APPROXIMATE_CELLS : EXACT_CELLS;
+  const cells = TILE_ROWS * Math.ceil((share * Math.sqrt(set.count)) / TILE_ROWS);
+  return stage === Stage.Approximate || isClustered(set, cells) ? cells : 1;
+}
 
-function filterShape(machine: Machine, set: RowSet): FilterShape | undefined {
+function planCodes(machine: Machine, set: RowSet, stage: number, cells: number): CodePlan | undefined {
   const product = productFor(machine, set);
-  return product && { product, level: 0, stride: strideOf(set), capacity: capacityFor(set), ...calibrate(set) };
+  if (!product || cells === 0) return undefined;
+  const capacity = CellLayout.positionsFor(capacityFor(set), cells);
+  const shape = { product, level: Level.Rows, stride: strideOf(set), capacity, ...calibrate(set) };
+  // A rotation keeps only these two distances.
+  const rotates = cells === 1 && (set.metric === 'euclidean' || set.metric === 'cosine');
+  const axes = rotates ? machine.borrowScratch(() => findAxes(machine, set, shape)) : undefined;
+  return { shape, cells, axes, laterRounds: stage === Stage.Approximate ? APPROXIMATE_ROUNDS : 0 };
 }
 
 export class ScanIndex implements ResidentIndex {
@@ -39,95 +59,66 @@ export class ScanIndex implements ResidentIndex {
   readonly stride: number;
   seen: Seen;
 
-  private readonly at: Record<Region, Pointer>;
   private readonly capacity: number;
-  private readonly filter: Filter | undefined;
-  private readonly sketches: Sketches | undefined;
+  private readonly rows: RowCache;
+  private readonly tolerances = new Tolerances();
+  private codes: Codes | undefined;
+  private stage: number;
 
-  private constructor(machine: Machine, set: RowSet, at: Record<Region, Pointer>, shape?: FilterShape, axes?: Axes) {
-    this.space = at.space;
-    this.stride = strideOf(set);
+  private constructor(set: RowSet, rows: RowCache, stage: number) {
+    this.space = rows.space;
+    this.stride = rows.stride;
     this.seen = nothingSeen(set);
-    this.at = at;
     this.capacity = capacityFor(set);
-    describeSpace(machine, at.space, set, set.data instanceof Float64Array);
-    machine.kernels.describeRows(at.rows, at.space, at.values, at.scales);
-    if (!shape) return;
-    this.filter = new Filter(machine, shape, at.rows, at.filter);
-    this.sketches = axes && new Sketches(machine, shape, axes, { ...at, origin: this.filter.origin });
+    this.rows = rows;
+    this.stage = stage;
   }
 
-  static settle(machine: Machine, set: RowSet): ScanIndex {
-    const capacity = capacityFor(set);
-    const shape = filterShape(machine, set);
-    // A rotation keeps only these two distances.
-    const rotates = shape && (set.metric === 'euclidean' || set.metric === 'cosine');
-    const axes = rotates ? machine.borrowScratch(() => findAxes(machine, set, shape)) : undefined;
-    const sizes = {
-      space: DESCRIPTOR_BYTES,
-      rows: DESCRIPTOR_BYTES,
-      alive: capacity,
-      scales: set.metric === 'cosine' ? 8 * capacity : 0,
-      basis: shape && axes ? Sketches.bytes(machine, shape, axes) : 0,
-      filter: shape ? Filter.bytes(machine, shape) : 0,
-      values: capacity * strideOf(set) * set.data.BYTES_PER_ELEMENT,
-    };
-    return machine.settle(set, sizes, (at) => new ScanIndex(machine, set, at, shape, axes));
+  static settle(machine: Machine, set: RowSet, stage: number): ScanIndex {
+    const plan = planCodes(machine, set, stage, cellCount(machine, set, stage));
+    const sizes = { ...RowCache.sizes(set), ...(plan && Codes.sizes(machine, set, plan)) };
+    return machine.settle(set, sizes as Required<typeof sizes>, (at) => {
+      const index = new ScanIndex(set, new RowCache(machine, set, at), stage);
+      // Choosing centres reads rows before they are absorbed.
+      if (plan && plan.cells > 1) index.rows.renew(machine, set, 0, set.count);
+      index.codes = plan && new Codes(machine, set, index.rows, plan, at);
+      return index;
+    });
   }
 
-  canAbsorb(set: RowSet): boolean {
-    return set.count <= this.capacity;
+  canServe(machine: Machine, set: RowSet, stage: number): boolean {
+    const pending = set.count - this.seen.count + set.changes.length - this.seen.changes;
+    if (set.count > this.capacity || (this.codes && this.codes.layout.placed + pending > this.capacity)) return false;
+    if (stage !== this.stage && cellCount(machine, set, stage) !== (this.codes?.centres.count ?? 0)) return false;
+    this.stage = stage;
+    return true;
   }
 
-  absorb(machine: Machine, set: RowSet, changed: readonly number[]): void {
-    for (const slot of changed) {
-      this.store(machine, set, slot, slot + 1);
-      this.sketches?.refresh(machine, slot);
+  absorb(machine: Machine, set: RowSet, changed: ReadonlySet<number>): void {
+    const from = this.seen.count;
+    for (const slot of changed) this.rows.renew(machine, set, slot, slot + 1);
+    this.rows.renew(machine, set, from, set.count);
+    this.codes?.absorb(machine, set, from, changed);
+    this.tolerances.notice(set.count - from + changed.size, set);
+  }
+
+  searcher(machine: Machine, set: RowSet, { k, among, recall = 1 }: Reach, batch: Batch, queryCount: number): Searcher {
+    const { rows, codes } = this;
+    if (isSelective(set, among)) return (count) => rows.scanListed(machine, set, among, batch, count);
+    const allowed = maskOf(machine, set, among);
+    if (!codes) {
+      const mask = allowed || machine.upload(set.alive.subarray(0, set.count));
+      return (count) => rows.scanAll(machine, set, mask, batch, count);
     }
-    const rowsPerCall = Math.ceil(VALUES_PER_CALL / this.stride);
-    for (let from = this.seen.count; from < set.count; from += rowsPerCall) {
-      this.store(machine, set, from, Math.min(from + rowsPerCall, set.count));
-    }
+    codes.sketches?.extend(machine, set, codes.layout, queryCount);
+    const isExact = recall === 1 || codes.centres.count === 1;
+    const tolerance = isExact ? EXACT : this.tolerances.for(machine, set, codes, k, recall);
+    const sweep = new Sweep(machine, set, codes, batch, allowed);
+    return (count) => sweep.offerRows(count, tolerance);
   }
+}
 
-  searcher(machine: Machine, { queryCount, batch, allowed }: Workload): Searcher {
-    const { kernels } = machine;
-    const { at, filter, sketches } = this;
-    const rowCount = this.seen.count;
-    const mask = allowed || at.alive;
-    if (!filter) return (queries, count) => kernels.scanRows(at.rows, rowCount, mask, queries, count);
-
-    sketches?.extend(machine, rowCount, queryCount);
-    const tileCount = Math.ceil(rowCount / TILE_ROWS);
-    const sketchedTiles = sketches?.count === rowCount ? tileCount : Math.floor((sketches?.count ?? 0) / TILE_ROWS);
-    const sweep = openSweep(machine, rowCount, mask, batch);
-    const whole = filter.sieve(machine, sweep);
-    const coarse = sketches?.sieve(machine, sweep);
-    return (queries, count) => {
-      whole.encode(queries, count, 0);
-      coarse?.encode(queries, count, 0);
-      let rest = 0;
-      let failures = 0;
-      for (let first = 0, tiles = 1; first < tileCount; first += tiles) {
-        // A call tests against the limits that it starts with, and those fall fastest over the first rows.
-        tiles = Math.min(sweep.tiles, Math.ceil((first + 1) / 4), tileCount - first);
-        const tries = coarse && first + tiles <= sketchedTiles && rest-- <= 0;
-        let kept = tries ? coarse.mark(first, tiles, queries, count) : Number.POSITIVE_INFINITY;
-        if (kept * SCORING_COST <= tiles * TILE_ROWS * count) failures = 0;
-        else {
-          if (tries) rest = Math.min(failures++, LONGEST_REST);
-          kept = whole.mark(first, tiles, queries, count);
-        }
-        if (kept > 0) kernels.scoreMarks(filter.address, sketches?.filter.address ?? 0, sweep.marks);
-      }
-    };
-  }
-
-  private store({ arena, kernels }: Machine, set: RowSet, from: number, to: number): void {
-    const values = set.data instanceof Float64Array ? arena.doubles : arena.floats;
-    copyRows(set, from, to, values, this.at.values / values.BYTES_PER_ELEMENT + from * this.stride, this.stride);
-    if (set.metric === 'cosine') kernels.measureRows(this.at.rows, from, to);
-    arena.bytes.set(set.alive.subarray(from, to), this.at.alive + from);
-    if (this.filter) kernels.encodeRows(this.filter.address, from, to, 0);
-  }
+/** Whether so few rows are allowed that scoring each is quicker than filtering them all. */
+export function isSelective({ count }: RowSet, among: Int32Array | undefined): among is Int32Array {
+  return among !== undefined && among.length * SCORING_COST <= count;
 }

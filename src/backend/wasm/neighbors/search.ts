@@ -1,12 +1,11 @@
 // Chooses an index for a row set, keeps it up to date, and streams queries through it.
 
-import { QUERY_BYTES } from '../../../../build/layout/neighbors/query.js';
-import type { Table } from '../../../data/table.js';
-import type { Reach, RowSet, SlotList } from '../../neighbors.js';
+import type { Queries, Reach, RowSet, SlotList } from '../../neighbors.js';
 import type { Machine } from '../machine.js';
+import { Batch } from './batch.js';
 import { KdIndex } from './kd-index.js';
-import { copyRows, type ResidentIndex } from './resident.js';
-import { ScanIndex } from './scan-index.js';
+import { copyRows, type ResidentIndex, Stage } from './resident.js';
+import { isSelective, ScanIndex } from './scan-index.js';
 
 /** A tree keeps its points as float64, and more than this might not fit where a scan would. */
 const MOST_TREE_VALUES = 2 ** 28;
@@ -18,18 +17,38 @@ function prefersKdTree({ algorithm, metric, cols, count }: RowSet): boolean {
   return cols <= 4 || count >= (metric === 'manhattan' ? 40 : 4) * 3 ** cols;
 }
 
-export function syncIndex(machine: Machine, set: RowSet): ResidentIndex {
+/** How a set has been searched. It outlasts a resident, so that one which is made again starts as the last one ended. */
+const usages = new WeakMap<RowSet, { queries: number; stage: number }>();
+/** Grouping rows costs a few hundred queries, so a program that makes only a handful is spared it. */
+const QUERIES_BEFORE_GROUPING = 16;
+
+function advanceStage(set: RowSet, queryCount: number, least: number): number {
+  let usage = usages.get(set);
+  if (!usage) {
+    usage = { queries: 0, stage: Stage.Direct };
+    usages.set(set, usage);
+  }
+  usage.queries += queryCount;
+  const earned = usage.queries >= QUERIES_BEFORE_GROUPING ? Stage.Grouped : usage.queries > 1 ? Stage.Coded : 0;
+  usage.stage = Math.max(usage.stage, earned, least);
+  return usage.stage;
+}
+
+function syncIndex(machine: Machine, set: RowSet, stage: number): ResidentIndex {
   let index = machine.residents.get<ResidentIndex>(set);
-  if (!index || index.seen.generation !== set.generation || !index.canAbsorb(set)) {
-    index = prefersKdTree(set) ? KdIndex.settle(machine, set) : ScanIndex.settle(machine, set);
+  if (!index || index.seen.generation !== set.generation || !index.canServe(machine, set, stage)) {
+    index = prefersKdTree(set) ? KdIndex.settle(machine, set) : ScanIndex.settle(machine, set, stage);
   }
   const { count, changes } = index.seen;
   if (count < set.count || changes < set.changes.length) {
-    const changed = set.changes.slice(changes).filter((slot) => slot < count);
-    index.absorb(machine, set, changed);
+    index.absorb(machine, set, new Set(set.changes.slice(changes).filter((slot) => slot < count)));
     index.seen = { generation: set.generation, count: set.count, changes: set.changes.length };
   }
   return index;
+}
+
+export function prepareRows(machine: Machine, set: RowSet): void {
+  syncIndex(machine, set, advanceStage(set, 0, Stage.Coded));
 }
 
 const MAX_BATCH = 256;
@@ -41,41 +60,36 @@ function batchSize(queryCount: number, stride: number, foundBytes: number): numb
   return Math.min(queryCount, MAX_BATCH, 2 * pairs);
 }
 
-/** With more than one query, `reach` must leave each of them k rows. */
-export function search(machine: Machine, set: RowSet, table: Table, { k, radius, allowed }: Reach): SlotList {
+export function search(machine: Machine, set: RowSet, queries: Queries, reach: Reach): SlotList {
   const { arena, kernels } = machine;
-  const index = syncIndex(machine, set);
-  const foundBytes = kernels.foundBytes(k);
-  const batch = batchSize(table.rows, index.stride, foundBytes);
-  const found = machine.scratch(batch * foundBytes);
-  const queries = machine.scratch(batch * QUERY_BYTES);
-  const points = machine.scratch(8 * batch * index.stride);
-  const distancesAt = machine.scratch(8 * batch * k) / 8;
-  const slotsAt = machine.scratch(4 * batch * k) / 4;
-  const offerRows = index.searcher(machine, {
-    queryCount: table.rows,
-    batch,
-    allowed: allowed ? machine.upload(allowed) : 0,
-  });
+  const { k, radius, among, recall = 1 } = reach;
+  const scans = isSelective(set, among) ? 0 : queries.rows;
+  const index = syncIndex(machine, set, advanceStage(set, scans, scans && recall < 1 ? Stage.Approximate : 0));
+  const { stride } = index;
+  const batch = new Batch(machine, index, batchSize(queries.rows, stride, kernels.foundBytes(k)), k);
+  const offerRows = index.searcher(machine, set, reach, batch, queries.rows);
+  const slotsAt = batch.slots / 4;
+  const distancesAt = batch.distances / 8;
 
   const searchBatch = (from: number): number => {
-    const count = Math.min(batch, table.rows - from);
-    copyRows(table, from, from + count, arena.doubles, points / 8, index.stride);
-    kernels.openQueries(index.space, queries, count, points, found, k, radius);
-    offerRows(queries, count);
-    return kernels.closeQueries(queries, count, 8 * distancesAt, 4 * slotsAt);
+    const count = Math.min(batch.size, queries.rows - from);
+    if (set.metric === 'bits') copyRows(queries, from, from + count, arena.bytes, batch.points, 8 * stride);
+    else copyRows(queries, from, from + count, arena.doubles, batch.points / 8, stride);
+    batch.open(machine, count, radius);
+    offerRows(count);
+    return batch.close(machine, count);
   };
 
-  if (table.rows === batch) {
+  if (queries.rows === batch.size) {
     const total = searchBatch(0);
     return {
       slots: arena.ints.slice(slotsAt, slotsAt + total),
       distances: arena.doubles.slice(distancesAt, distancesAt + total),
     };
   }
-  const slots = new Int32Array(table.rows * k);
-  const distances = new Float64Array(table.rows * k);
-  for (let from = 0; from < table.rows; from += batch) {
+  const slots = new Int32Array(queries.rows * k);
+  const distances = new Float64Array(queries.rows * k);
+  for (let from = 0; from < queries.rows; from += batch.size) {
     const total = searchBatch(from);
     slots.set(arena.ints.subarray(slotsAt, slotsAt + total), from * k);
     distances.set(arena.doubles.subarray(distancesAt, distancesAt + total), from * k);

@@ -1,0 +1,88 @@
+// The 8-bit codes of an index's rows, each as its offset from the centre of its cell.
+
+import type { RowSet } from '../../neighbors.js';
+import type { Pointer } from '../kernels.js';
+import type { Machine } from '../machine.js';
+import type { Axes } from './axes.js';
+import { CellLayout } from './cell-layout.js';
+import { Centres } from './centres.js';
+import { Filter, type FilterShape } from './filter.js';
+import { assignRows, trainCentres } from './k-means.js';
+import { capacityFor } from './resident.js';
+import type { RowCache } from './row-cache.js';
+import { Sketches } from './sketches.js';
+
+export interface CodePlan {
+  readonly shape: FilterShape;
+  readonly cells: number;
+  /** Rounds of k-means once every centre is in place. */
+  readonly laterRounds: number;
+  /** Only for a single cell. */
+  readonly axes: Axes | undefined;
+}
+
+type Region = 'slots' | 'positions' | 'centres' | 'filter' | 'basis';
+
+/** The live ones among the slots from `from` on, after those of `earlier`. */
+export function liveSlots({ alive, count }: RowSet, from: number, earlier: Iterable<number> = []): Int32Array {
+  const kept = Array.from(earlier).filter((slot) => alive[slot]);
+  const slots = new Int32Array(kept.length + count - from);
+  slots.set(kept);
+  let end = kept.length;
+  for (let slot = from; slot < count; slot++) if (alive[slot]) slots[end++] = slot;
+  return slots.subarray(0, end);
+}
+
+export class Codes {
+  readonly rows: RowCache;
+  readonly layout: CellLayout;
+  readonly centres: Centres;
+  readonly filter: Filter;
+  readonly sketches: Sketches | undefined;
+
+  static sizes(machine: Machine, set: RowSet, { shape, cells, axes }: CodePlan): Record<Region, number> {
+    return {
+      slots: 4 * shape.capacity,
+      positions: 4 * capacityFor(set),
+      centres: Centres.bytes(machine, shape, cells),
+      filter: Filter.bytes(machine, shape),
+      basis: axes ? Sketches.bytes(machine, shape, axes) : 0,
+    };
+  }
+
+  constructor(machine: Machine, set: RowSet, rows: RowCache, plan: CodePlan, at: Record<Region, Pointer>) {
+    const { shape, cells, axes } = plan;
+    this.rows = rows;
+    this.layout = new CellLayout(at, capacityFor(set), cells);
+    this.centres = new Centres(machine, shape, cells, rows.address, at.centres, set.metric === 'dot');
+    this.filter = new Filter(machine, shape, rows.address, at.filter);
+    this.sketches = axes && new Sketches(machine, shape, axes, rows, this.filter.origin, at.basis);
+    if (cells > 1) trainCentres(machine, { set, rows, centres: this.centres }, liveSlots(set, 0), plan.laterRounds);
+    this.centres.encode(machine, cells);
+  }
+
+  /** Takes in the slots from `from` on, and the earlier ones in `changed`. */
+  absorb(machine: Machine, set: RowSet, from: number, changed: ReadonlySet<number>): void {
+    const { rows, layout, centres, filter } = this;
+    layout.admit(machine, from, set.count);
+    for (const slot of changed) layout.vacate(machine, slot);
+    const slots = liveSlots(set, from, changed);
+    if (slots.length === 0) return;
+    const point = machine.scratch(8 * rows.stride);
+    const cells = assignRows(machine, { set, rows, centres }, slots, centres.count);
+    layout.place(machine, slots, cells);
+    for (let i = 0; i < slots.length; i++) {
+      const position = layout.positionOf(machine, slots[i]);
+      rows.fetch(machine, set, slots[i]);
+      machine.kernels.encodeMember(
+        filter.address,
+        centres.cell(cells[i]),
+        centres.point(cells[i]),
+        slots[i],
+        position,
+        point,
+      );
+      this.sketches?.forgetFrom(position);
+    }
+  }
+}

@@ -1,0 +1,129 @@
+// Chooses the centres of cells, and each row's cell. Any choice gives the right neighbours; a good one lets a search
+// pass over more cells.
+
+import { Random } from '../../../core/random.js';
+import type { RowSet } from '../../neighbors.js';
+import type { Machine } from '../machine.js';
+import { Batch } from './batch.js';
+import { sampleRow } from './calibrate.js';
+import type { Centres } from './centres.js';
+import type { RowCache } from './row-cache.js';
+
+/** The rows of an index, and the centres that they are grouped about. */
+export interface Grouping {
+  readonly set: RowSet;
+  readonly rows: RowCache;
+  readonly centres: Centres;
+}
+
+const PROBES = 24;
+/** A search can pass over other clusters once squared distances within one are under about this share of the rest. */
+const CLUSTERED_SHARE = 0.3;
+
+/** Whether most rows are far nearer to one of `count` others than to a typical one. */
+export function isClustered(set: RowSet, count: number): boolean {
+  const random = new Random(0);
+  const draw = (): Float64Array => sampleRow(set, random.below(set.count), set.count);
+  const others = Array.from({ length: count }, draw);
+  const isInCluster = (): boolean => {
+    const probe = draw();
+    const squares = Float64Array.from(others, (other) => {
+      let sum = 0;
+      for (let j = 0; j < probe.length; j++) sum += (probe[j] - other[j]) ** 2;
+      return sum;
+    }).sort();
+    return squares[0] < CLUSTERED_SHARE * squares[Math.floor(0.9 * count)];
+  };
+  return Array.from({ length: PROBES }).filter(isInCluster).length > PROBES / 2;
+}
+
+const ROWS_PER_CALL = 32;
+
+/** Gives each slot's nearest among the first `cellCount` centres. `visit` gets a row's index in `arena.doubles`. */
+export function assignRows(
+  machine: Machine,
+  { set, rows, centres }: Grouping,
+  slots: Int32Array,
+  cellCount: number,
+  visit?: (i: number, cell: number, pointAt: number) => void,
+): Int32Array {
+  const cells = new Int32Array(slots.length);
+  if (centres.count === 1) return cells;
+  return machine.borrowScratch(({ kernels }) => {
+    const batch = new Batch(machine, rows, Math.min(ROWS_PER_CALL, slots.length), 1);
+    const route = centres.router(machine, batch);
+    for (let from = 0; from < slots.length; from += batch.size) {
+      const some = slots.subarray(from, from + batch.size);
+      rows.readPoints(machine, set, some, batch.points);
+      batch.open(machine, some.length);
+      const routing = route(some.length, cellCount);
+      for (let i = 0; i < some.length; i++) {
+        cells[from + i] = kernels.nearestCell(routing, i, false);
+        visit?.(from + i, cells[from + i], batch.points / 8 + i * rows.stride);
+      }
+    }
+    return cells;
+  });
+}
+
+/** Moves each of the first `count` centres to the mean of its rows. Gives each row's squared distance before the move. */
+function moveCentres(machine: Machine, grouping: Grouping, slots: Int32Array, count: number): Float64Array {
+  const { stride } = grouping.rows;
+  const centresAt = grouping.centres.point(0) / 8;
+  const shifts = new Float64Array(count * stride);
+  const sizes = new Int32Array(count);
+  const squares = new Float64Array(slots.length);
+  grouping.centres.encode(machine, count);
+  assignRows(machine, grouping, slots, count, (i, cell, pointAt) => {
+    const { doubles } = machine.arena;
+    let sum = 0;
+    for (let j = cell * stride, end = j + stride; j < end; j++) {
+      const offset = doubles[pointAt++] - doubles[centresAt + j];
+      shifts[j] += offset;
+      sum += offset * offset;
+    }
+    squares[i] = sum;
+    sizes[cell]++;
+  });
+  const { doubles } = machine.arena;
+  for (let j = 0; j < shifts.length; j++) doubles[centresAt + j] += shifts[j] / (sizes[Math.floor(j / stride)] || 1);
+  return squares;
+}
+
+/** `count` of the slots, or all of them, in random order. */
+export function drawSlots(slots: Int32Array, count: number, random: Random): Int32Array {
+  const drawn = slots.slice();
+  for (let i = 0; i < Math.min(count, drawn.length); i++) {
+    const other = i + random.below(drawn.length - i);
+    [drawn[i], drawn[other]] = [drawn[other], drawn[i]];
+  }
+  return drawn.slice(0, count);
+}
+
+/** The share of the centres in place after each of the first rounds. */
+const SEEDED = [1 / 4, 1 / 2, 3 / 4, 7 / 8, 1];
+
+/**
+ * Lloyd's algorithm on fresh samples of `live`. Centres come in over the first rounds, drawn in proportion to the squared
+ * distance from those before, as in k-means||, so that few clusters go without one.
+ */
+export function trainCentres(machine: Machine, grouping: Grouping, live: Int32Array, laterRounds: number): void {
+  const { set, rows, centres } = grouping;
+  const random = new Random(0);
+  let sample = drawSlots(live, centres.count, random);
+  let squares: Float64Array = new Float64Array(sample.length).fill(1);
+  let count = 0;
+  for (const share of SEEDED) {
+    // Ordering by an exponential draw over the weight samples without replacement.
+    const keys = squares.map((square) => -Math.log(1 - random.uniform()) / square);
+    const order = Int32Array.from(sample.keys()).sort((a, b) => keys[a] - keys[b]);
+    const seeds = order.subarray(0, share * centres.count - count).map((i) => sample[i]);
+    rows.readPoints(machine, set, seeds, centres.point(count));
+    count += seeds.length;
+    sample = drawSlots(live, 8 * centres.count, random);
+    squares = moveCentres(machine, grouping, sample, count);
+  }
+  for (let round = 0; round < laterRounds; round++) {
+    moveCentres(machine, grouping, drawSlots(live, 32 * count, random), count);
+  }
+}

@@ -1,0 +1,66 @@
+// Finds how remote a cell may be and still be worth a visit, by searching for the index's own rows.
+//
+// A search visits a cell unless it is too remote for the limit so far, and the limit only falls. So it finds every true
+// neighbour whose cell is within the tolerance at the final limit, and the share of those is a floor on its recall.
+
+import { Random } from '../../../core/random.js';
+import type { RowSet } from '../../neighbors.js';
+import type { Machine } from '../machine.js';
+import { Batch } from './batch.js';
+import { type Codes, liveSlots } from './codes.js';
+import { drawSlots } from './k-means.js';
+import { EXACT, Sweep } from './sweep.js';
+
+const TRIALS = 512;
+const TRIALS_PER_BATCH = 128;
+/** A search goes by the measurement for the largest of these that is at most its k. */
+const MEASURED_K = [100, 30, 10, 3, 1];
+
+/** The remoteness of the cell of each of the k neighbours of some rows, in ascending order. */
+function measure(machine: Machine, set: RowSet, codes: Codes, k: number): Float64Array {
+  const { arena, kernels } = machine;
+  const trials = drawSlots(liveSlots(set, 0), TRIALS, new Random(1));
+  // One more than k, because a row usually finds itself.
+  const batch = new Batch(machine, codes.rows, TRIALS_PER_BATCH, k + 1);
+  const sweep = new Sweep(machine, set, codes, batch, 0);
+  const values: number[] = [];
+  for (let from = 0; from < trials.length; from += batch.size) {
+    const some = trials.subarray(from, from + batch.size);
+    codes.rows.readPoints(machine, set, some, batch.points);
+    batch.open(machine, some.length);
+    sweep.offerRows(some.length, EXACT);
+    batch.close(machine, some.length);
+    for (const [query, self] of some.entries()) {
+      const slotAt = (entry: number): number => arena.ints[batch.slots / 4 + entry];
+      const entries = Array.from({ length: k + 1 }, (_, rank) => query * (k + 1) + rank);
+      const others = entries.filter((entry) => slotAt(entry) !== self).slice(0, k);
+      const limit = arena.doubles[batch.distances / 8 + others[k - 1]];
+      for (const entry of others) {
+        const cell = codes.layout.cellOf(machine, slotAt(entry));
+        const isHome = cell === arena.ints[sweep.homes / 4 + query];
+        values.push(isHome ? Number.NEGATIVE_INFINITY : kernels.remoteness(sweep.routing, query, cell, limit));
+      }
+    }
+  }
+  return Float64Array.from(values).sort();
+}
+
+export class Tolerances {
+  private readonly measured = new Map<number, Float64Array>();
+  private changes = 0;
+
+  /** Measures anew once a sixteenth of the rows has changed. */
+  notice(changes: number, { count }: RowSet): void {
+    this.changes += changes;
+    if (this.changes <= count / 16) return;
+    this.measured.clear();
+    this.changes = 0;
+  }
+
+  for(machine: Machine, set: RowSet, codes: Codes, wanted: number, recall: number): number {
+    const k = MEASURED_K.find((one) => one <= wanted) as number;
+    const values = this.measured.get(k) ?? machine.borrowScratch(() => measure(machine, set, codes, k));
+    this.measured.set(k, values);
+    return Math.max(0, values[Math.floor(recall * values.length)]);
+  }
+}
