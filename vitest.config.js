@@ -13,6 +13,7 @@ const kernels = {
 
 export default defineConfig({
   plugins: [kernels],
+  define: { LANEWISE_VERSION: JSON.stringify(JSON.parse(readFileSync('package.json', 'utf8')).version) },
   test: {
     maxWorkers: '100%',
     testTimeout: 120_000,

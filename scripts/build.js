@@ -12,7 +12,15 @@ const wasmAsHex = {
     onLoad({ filter: /\.wasm$/ }, ({ path }) => ({ contents: readFileSync(path, 'hex'), loader: 'text' })),
 };
 
-const common = { bundle: true, metafile: true, target: 'es2022', loader: { '.stamp': 'text' }, plugins: [wasmAsHex] };
+const define = { LANEWISE_VERSION: JSON.stringify(JSON.parse(readFileSync('package.json', 'utf8')).version) };
+const common = {
+  define,
+  bundle: true,
+  metafile: true,
+  target: 'es2022',
+  loader: { '.stamp': 'text' },
+  plugins: [wasmAsHex],
+};
 
 /** Makes every entry point reach all of the main one, which then stays one chunk: each file slows an import by 1 ms. */
 const oneSharedChunk = {
@@ -44,7 +52,6 @@ const library = await build({
   plugins: [wasmAsHex, oneSharedChunk],
   format: 'esm',
   external: ['node:*'],
-  define: { LANEWISE_VERSION: JSON.stringify(JSON.parse(readFileSync('package.json', 'utf8')).version) },
 });
 // The command runs this in a process of its own, and only for a Parquet or Arrow file.
 const decoder = await build({
@@ -62,6 +69,7 @@ for (const path of Object.keys(library.metafile.outputs)) {
     text.replace(/^ *(\/\/|\/?\*).*/gm, (comment) => comment.replace(/[\u0080-\uffff]/g, escaped)),
   );
 }
+copyFileSync('build/worker.txt', 'dist/parallel/worker.js');
 copyFileSync('build/lanewise.wasm', 'dist/lanewise.wasm');
 // Next gives a compiled module only for a path that ends in ?module, and an exports map does not pass a query on.
 writeFileSync('dist/wasm-module.js', "export { default } from './lanewise.wasm?module';\n");

@@ -17,7 +17,7 @@ export type Request =
     };
 
 export type Reply =
-  | { readonly is: 'ready' }
+  | { readonly is: 'ready'; readonly script: string }
   | { readonly is: 'warning'; readonly message: string }
   | { readonly is: 'progress'; readonly progress: Progress }
   | { readonly is: 'result'; readonly result: unknown }

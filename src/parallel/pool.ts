@@ -10,6 +10,7 @@ import {
   wholeNumber,
 } from '../core/options.js';
 import type { FitOptions, Label, TableLike, Targets } from '../core/types.js';
+import { type WorkerUrl, workerUrlCheck } from '../core/worker-file.js';
 import type { Matrix } from '../data/matrix.js';
 import type { NeighborTable } from '../neighbors/search.js';
 import { type CrossValidateOptions, type CrossValidation, crossValidateRules } from '../selection/cross-validate.js';
@@ -27,6 +28,8 @@ import { coreCount } from './threads.js';
 export interface PoolOptions {
   /** The most workers, from 1 to 256. Default: the number of cores. */
   workers?: number;
+  /** Where you serve `lanewise/parallel/worker.js`, for a page whose policy does not allow `blob:`. */
+  workerUrl?: WorkerUrl;
 }
 
 /** An `AbortSignal`, described here so that these types need neither the DOM's nor Node's. */
@@ -98,10 +101,11 @@ function closedError(): LanewiseError {
 
 /** Makes a pool of Node worker threads or Web Workers. An idle pool does not keep Node alive. */
 export function createPool(options?: PoolOptions): Pool {
-  const { workers } = resolveOptions<PoolOptions>('createPool', options, {
+  const { workers, workerUrl } = resolveOptions<PoolOptions>('createPool', options, {
     workers: [Math.min(coreCount(), MAX_WORKERS), wholeNumber(1, MAX_WORKERS)],
+    workerUrl: [undefined, workerUrlCheck()],
   });
-  return poolOn(new ThreadExecutor(workers));
+  return poolOn(new ThreadExecutor(workers, workerUrl && String(workerUrl)));
 }
 
 /** @internal */

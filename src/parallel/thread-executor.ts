@@ -51,6 +51,7 @@ class Queue {
 export class ThreadExecutor implements Executor {
   readonly size: number;
   private most: number;
+  private readonly workerUrl: string | undefined;
   private readonly members = new Set<Member>();
   /** Queries and fits take turns. Queries keep their order, so no worker is asked about an index's earlier state. */
   private readonly queries = new Queue();
@@ -59,7 +60,8 @@ export class ThreadExecutor implements Executor {
   private nextStart: ReturnType<typeof setTimeout> | undefined;
   private readonly stopping = new Set<Promise<unknown>>();
 
-  constructor(size: number) {
+  constructor(size: number, workerUrl?: string) {
+    this.workerUrl = workerUrl;
     this.size = size;
     this.most = size;
   }
@@ -120,7 +122,7 @@ export class ThreadExecutor implements Executor {
   private start(): void {
     try {
       const member: Member = {
-        thread: startThread({
+        thread: startThread(this.workerUrl, {
           onReply: (reply) => this.receive(member, reply),
           onDeath: (reason) => this.handleDeath(member, reason),
         }),
@@ -142,7 +144,9 @@ export class ThreadExecutor implements Executor {
       this.most = this.members.size;
       return;
     }
-    this.take()?.reject(new LanewiseError('WORKER_FAILED', `A worker could not start: ${reason}.${startingHint()}`));
+    this.take()?.reject(
+      new LanewiseError('WORKER_FAILED', `A worker could not start: ${reason}.${startingHint(this.workerUrl)}`),
+    );
   }
 
   private assign(member: Member, submission: Submission): void {

@@ -1,7 +1,9 @@
 // The script of each worker. The build bundles it into one string, so that users' bundlers need know nothing of it.
+// It is also a file of the package, for `workerUrl`.
 
 import { configure } from '../backend/select.js';
 import { LanewiseError } from '../core/errors.js';
+import { scriptName } from '../core/worker-file.js';
 import { nodeModule, type Reply, type Request } from './messages.js';
 import { buffersIn } from './plain.js';
 import { PayloadCache, runTask } from './tasks.js';
@@ -42,4 +44,4 @@ port.addEventListener('message', ({ data: request }) => {
     }
   }
 });
-send({ is: 'ready' });
+send({ is: 'ready', script: scriptName('parallel') });

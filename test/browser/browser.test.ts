@@ -23,10 +23,11 @@ function serve() {
       [{ ...html, 'cross-origin-opener-policy': 'same-origin', 'cross-origin-embedder-policy': 'require-corp' }, HTML],
     ],
     ['/page.js', [{ 'content-type': 'text/javascript' }, script.text]],
+    ['/worker.js', [{ 'content-type': 'text/javascript' }, readFileSync(`${ROOT}/dist/parallel/worker.js`)]],
     ...readdirSync(MNIST).map((name) => [`/${name}`, [{}, readFileSync(`${MNIST}/${name}`)]]),
   ]);
   const server = createServer(({ url }, response) => {
-    const [headers, body] = routes.get(url) ?? [];
+    const [headers, body] = routes.get(url.split('?')[0]) ?? [];
     response.writeHead(body ? 200 : 404, headers).end(body);
   });
   return new Promise((resolve) => server.listen(0, '127.0.0.1', () => resolve(server)));
@@ -99,6 +100,14 @@ describe('in Chromium', () => {
       message: expect.stringMatching(/blob: in its worker-src/),
     });
     expect(await runJob('/workers', 'fitInPool')).toBe(300);
+  });
+
+  it('starts workers from workerUrl under a policy with no blob:, and names an address that fails', async () => {
+    expect(await runJob('/strict?workerUrl=/worker.js', 'fitInPool')).toBe(300);
+    expect(await runJob('/strict?workerUrl=/absent.js', 'fitInPool')).toEqual({
+      code: 'WORKER_FAILED',
+      message: expect.stringMatching(/did not load. workerUrl is \/absent.js/),
+    });
   });
 
   it('classifies 9,691 of the 10,000 MNIST test digits', async () => {

@@ -25,7 +25,7 @@ const atLoad = {
   warnings: warnings.slice(),
 };
 
-const fitInPool = createPool()
+const fitInPool = createPool({ workerUrl: new URLSearchParams(location.search).get('workerUrl') ?? undefined })
   .fit(new NearestNeighbors(), X)
   .then(
     ({ size }) => size,
