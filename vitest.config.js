@@ -1,13 +1,14 @@
 import { readFileSync } from 'node:fs';
 import { defineConfig } from 'vitest/config';
+import { pack } from './scripts/build-embed.js';
 
 /** Gives src/ the compiled kernels and the worker's script as scripts/build.js does. */
 const kernels = {
   name: 'kernels',
   enforce: 'pre',
   load(id) {
-    const encoding = { wasm: 'hex', stamp: 'utf8', txt: 'utf8' }[id.split('.').at(-1)];
-    return encoding && `export default ${JSON.stringify(readFileSync(id, encoding))};`;
+    const textOf = { wasm: pack, stamp: String, txt: String }[id.split('.').at(-1)];
+    return textOf && `export default ${JSON.stringify(textOf(readFileSync(id)))};`;
   },
 };
 

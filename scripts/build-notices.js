@@ -60,6 +60,7 @@ export function thirdPartyNotices(metafiles) {
   const sections = Array.from(packagesOf, ([text, packages]) => [RULE, ...packages, RULE, '', text, ''].join('\n'));
   return [
     'Lanewise includes the work of others. Each text below follows the packages that it covers.\n',
+    "AssemblyScript's loader is modified: its helpers for managed objects are left out.\n",
     ...sections,
   ].join('\n');
 }

@@ -3,13 +3,26 @@
 import { execFileSync } from 'node:child_process';
 import { copyFileSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { build } from 'esbuild';
+import { pack } from './build-embed.js';
 import { thirdPartyNotices } from './build-notices.js';
 
-/** Hex keeps the bytes aligned, so it gzips a fifth smaller than base64. The `binary` loader would decode at import. */
-const wasmAsHex = {
-  name: 'wasm-as-hex',
+/**
+ * The loader wraps each instance in helpers for managed objects, which the kernels do not have and we do not read.
+ * Without that one call, 2 KB of every bundle falls away.
+ */
+const leanLoader = {
+  name: 'lean-loader',
   setup: ({ onLoad }) =>
-    onLoad({ filter: /\.wasm$/ }, ({ path }) => ({ contents: readFileSync(path, 'hex'), loader: 'text' })),
+    onLoad({ filter: /@assemblyscript.loader.index\.js$/ }, ({ path }) => ({
+      contents: readFileSync(path, 'utf8').replaceAll('postInstantiate(extended, instance)', 'instance.exports'),
+    })),
+};
+
+/** The `binary` loader would decode at import, and its base64 gzips badly. */
+const wasmAsText = {
+  name: 'wasm-as-text',
+  setup: ({ onLoad }) =>
+    onLoad({ filter: /\.wasm$/ }, ({ path }) => ({ contents: pack(readFileSync(path)), loader: 'text' })),
 };
 
 const define = { LANEWISE_VERSION: JSON.stringify(JSON.parse(readFileSync('package.json', 'utf8')).version) };
@@ -19,7 +32,7 @@ const common = {
   metafile: true,
   target: 'es2022',
   loader: { '.stamp': 'text' },
-  plugins: [wasmAsHex],
+  plugins: [leanLoader, wasmAsText],
 };
 
 /** Makes every entry point reach all of the main one, which then stays one chunk: each file slows an import by 1 ms. */
@@ -49,7 +62,7 @@ const library = await build({
   outbase: 'src',
   outdir: 'dist',
   splitting: true,
-  plugins: [wasmAsHex, oneSharedChunk],
+  plugins: [leanLoader, wasmAsText, oneSharedChunk],
   format: 'esm',
   external: ['node:*'],
 });

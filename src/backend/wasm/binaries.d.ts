@@ -1,8 +1,8 @@
-// The bundler supplies these files from build/ as strings: hex for a binary, text for its stamp.
+// The bundler supplies these files from build/ as strings: a binary as packing.ts writes it, and its stamp as it is.
 
 declare module '*.wasm' {
-  const hex: string;
-  export default hex;
+  const packed: string;
+  export default packed;
 }
 
 declare module '*.stamp' {

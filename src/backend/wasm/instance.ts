@@ -5,6 +5,7 @@ import stamp from '../../../build/lanewise.stamp';
 import probeBinary from '../../../build/probe.wasm';
 import relaxedBinary from '../../../build/relaxed.wasm';
 import type { Kernels, RelaxedKernels } from './kernels.js';
+import { unpack } from './packing.js';
 
 /** The kernels of one folder of assembly/. */
 export interface Family {
@@ -15,20 +16,8 @@ export interface Family {
 export const PROBE: Family = { binary: probeBinary };
 const RELAXED: Family = { binary: relaxedBinary };
 
-/** The value of a hexadecimal digit in lower case. */
-function digitAt(hex: string, at: number): number {
-  const code = hex.charCodeAt(at);
-  return (code & 15) + 9 * (code >> 6);
-}
-
-function decode(hex: string): Uint8Array<ArrayBuffer> {
-  const bytes = new Uint8Array(hex.length / 2);
-  for (let i = 0; i < bytes.length; i++) bytes[i] = (digitAt(hex, 2 * i) << 4) | digitAt(hex, 2 * i + 1);
-  return bytes;
-}
-
 function compiled(family: Family): WebAssembly.Module {
-  family.module ??= new WebAssembly.Module(decode(family.binary));
+  family.module ??= new WebAssembly.Module(unpack(family.binary));
   return family.module;
 }
 
@@ -69,7 +58,7 @@ export class Instance {
 
   private relaxedKernels(): RelaxedKernels | undefined {
     try {
-      if (!WebAssembly.validate(decode(relaxedBinary))) return undefined;
+      if (!WebAssembly.validate(unpack(relaxedBinary))) return undefined;
       const relaxed = this.exportsOf<RelaxedKernels>(compiled(RELAXED));
       return relaxed.probeDot(-100, 101) === -20200 ? relaxed : undefined;
     } catch {

@@ -1,0 +1,21 @@
+import { readFileSync } from 'node:fs';
+import fc from 'fast-check';
+import { expect, it } from 'vitest';
+import { pack, unpack } from '../../src/backend/wasm/packing.js';
+
+it('gives back any bytes', () => {
+  const byte = fc.oneof(fc.nat(255), fc.integer({ min: 31, max: 35 }));
+  fc.assert(
+    fc.property(fc.array(byte), (bytes) => {
+      expect(Array.from(unpack(pack(Uint8Array.from(bytes))))).toEqual(bytes);
+    }),
+    { seed: 1, numRuns: 500 },
+  );
+});
+
+it('writes the kernels, and each byte in either part, in ASCII that needs no escape', () => {
+  const everyByte = Array.from({ length: 256 }, (_, byte) => [32, byte, byte, 0]).flat();
+  const bytes = Buffer.concat([Buffer.from(everyByte), readFileSync('build/lanewise.wasm')]);
+  expect(pack(bytes)).not.toMatch(/[^ -~]|["'`\\$</]/);
+  expect(bytes.equals(unpack(pack(bytes)))).toBe(true);
+});
