@@ -113,3 +113,16 @@ export { DecisionTreeClassifier } from './tree/decision-tree-classifier.js';
 export { DecisionTreeRegressor } from './tree/decision-tree-regressor.js';
 export type { DecisionTreeClassifierOptions, DecisionTreeRegressorOptions } from './tree/options.js';
 export type { ExplanationStep } from './tree/rules.js';
+export type {
+  MetadataValue,
+  VectorBatch,
+  VectorEntry,
+  VectorHit,
+  VectorId,
+  VectorIndexOptions,
+  VectorMetadata,
+  VectorSearchOptions,
+  Where,
+  WhereOperators,
+} from './vectors/types.js';
+export { VectorIndex } from './vectors/vector-index.js';

@@ -93,10 +93,21 @@ describe('an unknown option is refused by', () => {
   });
 
   const matrix = Matrix.from(X);
+  const index = new lanewise.VectorIndex({ dimensions: 1 });
   const others = [
     ['Matrix', matrix, { row: [0], get: [0, 0], from: [X] }],
     ['ColumnTable', lanewise.fromColumns({ a: [1] }), { column: ['a'] }],
     ...['KFold', 'StratifiedKFold', 'LeaveOneOut'].map((name) => [name, new EXPORTS[name](), { split: [X, y] }]),
+    [
+      'VectorIndex',
+      index,
+      {
+        upsert: [['a'], [[1]], undefined],
+        ...Object.fromEntries(['remove', 'has', 'get'].map((name) => [name, ['a']])),
+        ...Object.fromEntries(['search', 'searchMany', 'searchRadius'].map((name) => [name, [[1], 1]])),
+        load: [index.save()],
+      },
+    ],
     ['OlsResult', stats.ols(X, values), { predictInterval: [X] }],
     ['LogitResult', stats.logit(X, binary), {}],
     [

@@ -21,7 +21,7 @@ const LAYERS = [
   ['src/backend/wasm/', 'src/backend/reference/'],
   ['src/backend/select.ts', 'src/numeric/', 'src/supervised.ts', 'src/selection/splitters.ts'],
   ['src/loss/'],
-  ['src/neighbors/', 'src/tree/', 'src/linear/', 'src/bayes/', 'src/text/', 'src/preprocessing/'],
+  ['src/neighbors/', 'src/tree/', 'src/linear/', 'src/bayes/', 'src/text/', 'src/preprocessing/', 'src/vectors/'],
   ['src/forest/', 'src/boosting/'],
   ['src/kinds.ts', 'src/selection/predictor.ts'],
   ['src/compose/'],

@@ -25,7 +25,9 @@ export interface Snapshot {
 /** A model is saved in the earliest version that has its layout, which the most releases can read. */
 export const FIRST_VERSION = 1;
 const LATEST_VERSION = 2;
-const MAGIC = 'LANEWISE';
+export const MAGIC = 'LANEWISE';
+/** A `VectorIndex` has a container of its own. */
+export const INDEX_MAGIC = 'LANEVECS';
 const VERSION_AT = 8;
 const HEADER_LENGTH_AT = 12;
 const HEADER_AT = 16;
@@ -47,7 +49,7 @@ function checksum(view: DataView, end: number): number {
   return sum >>> 0;
 }
 
-function bytesOf(array: ArrayBufferView): Uint8Array {
+export function bytesOf(array: ArrayBufferView): Uint8Array {
   return new Uint8Array(array.buffer, array.byteOffset, array.byteLength);
 }
 
@@ -118,7 +120,9 @@ function bodyReader(body: Uint8Array): ArrayReader {
 }
 
 function fromBytes(bytes: Uint8Array): unknown {
-  if (new TextDecoder().decode(bytes.subarray(0, MAGIC.length)) !== MAGIC) {
+  const magic = new TextDecoder().decode(bytes.subarray(0, MAGIC.length));
+  if (magic === INDEX_MAGIC) throw invalidModel('it is an index. Use VectorIndex.load().');
+  if (magic !== MAGIC) {
     throw invalidModel('these bytes did not come from save(). Pass a JSON file as text, not as bytes.');
   }
   const end = bytes.length - CHECKSUM_BYTES;
