@@ -34,7 +34,31 @@ export function rowBudgets({ name, coldStart, memoryMust, scales }) {
   return budgets;
 }
 
+function vectorBudgets(dataset) {
+  const measure = (name, ...args) => inFreshProcess('vectors.js', name, dataset, ...args);
+  const budget = (what, value, most) => ({ what: `${dataset}: ${what}`, value, most, unit: '×' });
+  measure('save');
+  const load = sampled(5, 'vectors.js', 'load', dataset)((ratio) => ratio);
+  measure('forget');
+  return [
+    budget('a filter that passes 0.5%, over the time of a plain loop', measure('filter'), 1),
+    budget('the TypeScript backend, over the time of a plain loop', measure('fallback'), 1),
+    budget('memory, over the float32 data', measure('memory', 'float32'), 1.5),
+    budget('the same with int8 storage', measure('memory', 'int8'), 0.65),
+    budget('load and first answer, over reading the raw bytes', load, 1.5),
+  ];
+}
+
 export const GENERAL_BUDGETS = {
+  'vector-budgets': () => [
+    ...['embeddings', 'glove'].flatMap(vectorBudgets),
+    {
+      what: 'Tight clusters far apart, over the time without clusters',
+      value: inFreshProcess('vectors.js', 'farClusters'),
+      most: 1,
+      unit: '×',
+    },
+  ],
   small() {
     const small = sampled(7, 'small.js');
     const kinds = Object.keys(inFreshProcess('small.js').ratios);
@@ -57,6 +81,7 @@ export const GENERAL_BUDGETS = {
   },
   bundle: () => [
     { what: 'Bundle of k-NN alone', value: bundleKilobytes('{ KNeighborsClassifier }'), most: 45, unit: ' KB' },
+    { what: 'Bundle of VectorIndex alone', value: bundleKilobytes('{ VectorIndex }'), most: 50, unit: ' KB' },
     { what: 'Bundle of everything', value: bundleKilobytes('*'), most: 180, unit: ' KB' },
   ],
 };

@@ -4,6 +4,7 @@ import { createCipheriv } from 'node:crypto';
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { makeClassification } from '../dist/datasets/index.js';
+import { NearestNeighbors } from '../dist/index.js';
 import { loadMnist } from '../examples/mnist-data.js';
 import { CACHE } from './datasets.js';
 import { writeRealTable } from './real-tables.js';
@@ -58,6 +59,48 @@ function sorted({ X, y, value, ...rest }) {
   return { ...rest, X: reordered(X), y: reordered(y), value: reordered(value) };
 }
 
+/** Gaussian noise about `count` centres whose own spread is `apart` times as large. A `skew` above 1 makes them uneven. */
+function clusters(rows, cols, count, apart, skew = 1) {
+  const X = gaussian(Float32Array, rows, cols, 7);
+  const centres = gaussian(Float32Array, count, cols, 8).data;
+  const draws = gaussian(Float64Array, rows, 1, 9).data;
+  for (let row = 0; row < rows; row++) {
+    const centre = Math.floor(count * (Math.abs(1e4 * draws[row]) % 1) ** skew);
+    for (let j = 0; j < cols; j++) X.data[row * cols + j] += apart * centres[centre * cols + j];
+  }
+  return X;
+}
+
+function withQueries({ data, rows, cols }, count) {
+  const end = (rows - count) * cols;
+  const X = { data: data.subarray(0, end), rows: rows - count, cols };
+  return { X, Q: { data: data.subarray(end), rows: count, cols } };
+}
+
+/** Adds each query's ten nearest rows by cosine, which the exact rows of the benchmark check against the peers. */
+function withTruth({ X, Q }) {
+  const { ids } = new NearestNeighbors({ metric: 'cosine' }).fit(X).kneighbors(Q, 10);
+  return { X, Q, truth: { data: Float64Array.from(ids), rows: Q.rows, cols: 10 } };
+}
+
+/** Unit vectors in 200 uneven clusters that overlap. The variance along axis j falls as 1 / j, and the axes are then turned. */
+function embeddings() {
+  const X = clusters(101_000, 384, 200, 1, 2);
+  for (let at = 0; at < X.data.length; at += X.cols) {
+    const row = X.data.subarray(at, at + X.cols);
+    for (let j = 0; j < row.length; j++) row[j] /= Math.sqrt(j + 1);
+    // A Walsh-Hadamard transform of every third column.
+    for (let gap = 3; gap < row.length; gap *= 2) {
+      for (let j = 0; j < row.length; j++) {
+        if (j % (2 * gap) < gap) [row[j], row[j + gap]] = [row[j] + row[j + gap], row[j] - row[j + gap]];
+      }
+    }
+    const length = Math.sqrt(row.reduce((sum, value) => sum + value * value, 0));
+    for (let j = 0; j < row.length; j++) row[j] /= length;
+  }
+  return withTruth(withQueries(X, 1000));
+}
+
 const plain = () => classification(Float64Array, 20_000, 32);
 
 const RECIPES = {
@@ -75,6 +118,10 @@ const RECIPES = {
   'five-classes': () => classification(Float64Array, 100_000, 32, 5),
   'gaussian-128': () => ({ X: gaussian(Float32Array, 100_000, 128, 1), Q: gaussian(Float32Array, 1000, 128, 2) }),
   'gaussian-3': () => ({ X: gaussian(Float64Array, 500_000, 3, 3), Q: gaussian(Float64Array, 50_000, 3, 4) }),
+  embeddings,
+  clusters: () => withQueries(clusters(70_600, 200, 40, 5), 600),
+  'far-clusters': () => withQueries(clusters(70_600, 200, 40, 1000), 600),
+  'no-clusters': () => withQueries(clusters(70_600, 200, 40, 0), 600),
   documents() {
     // Numbers of words, log-uniform below 50,000 as Zipf's law has them; the class shifts one word in eight.
     const X = gaussian(Float64Array, 20_000, 100, 6);
@@ -93,7 +140,7 @@ const RECIPES = {
       return { data, rows: chosen.length, cols };
     };
     const isQuery = (_, i) => i % 341 === 170 && i < 341_000;
-    return { X: table(words.filter((word, i) => !isQuery(word, i))), Q: table(words.filter(isQuery)) };
+    return withTruth({ X: table(words.filter((word, i) => !isQuery(word, i))), Q: table(words.filter(isQuery)) });
   },
   mnist() {
     const [train, test] = [loadMnist('train'), loadMnist('t10k')];

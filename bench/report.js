@@ -62,6 +62,16 @@ export function shapeCells({ name, cells }) {
   return [name, ...cells.map(({ ratio, ok }) => `${figure(ratio)}×${ok ? '' : ' (answers differ)'}`)];
 }
 
+const RECALLS = [0.9, 0.95, 0.99];
+
+export function recallHolds({ found }) {
+  return found.every((recall, i) => recall >= RECALLS[i] - 0.02);
+}
+
+export function recallCells(result) {
+  return [result.what, ...result.found.map((recall) => recall.toFixed(3) + (recallHolds(result) ? '' : ' (missed)'))];
+}
+
 export function tableLine(cells) {
   return `| ${cells.join(' | ')} |`;
 }

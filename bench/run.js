@@ -14,6 +14,8 @@ import {
   mergeTable,
   poolCells,
   poolHolds,
+  recallCells,
+  recallHolds,
   rewriteSection,
   shapeCells,
   shapeHolds,
@@ -37,9 +39,9 @@ const { python, chromium, quick, alone } = values;
 if (values.dist) process.env.LANEWISE_DIST = values.dist;
 const isPartial = quick || alone || Boolean(process.env.LANEWISE_DIST);
 const writes = !values['no-write'] && !isPartial;
-const OTHERS = chromium || isPartial ? [] : [...Object.keys(GENERAL_BUDGETS), 'pool', 'shapes'];
+const OTHERS = chromium || isPartial ? [] : [...Object.keys(GENERAL_BUDGETS), 'recall', 'pool', 'shapes'];
 const rowNames = [...ROWS.map(({ name }) => name), ...(alone ? [] : Object.keys(CSV_ROWS))];
-const names = [...rowNames.filter((name) => !chromium || /^(knn|forest)/.test(name)), ...OTHERS];
+const names = [...rowNames.filter((name) => !chromium || /^(knn|vectors-|forest)/.test(name)), ...OTHERS];
 const chosen = names.filter((name) => new RegExp(values.filter).test(name));
 function refuse(message) {
   console.error(message);
@@ -55,6 +57,7 @@ if (!python && !alone) console.log('Native peers are left out: pass --python (se
 const TABLES = {
   peers: { cellsOf: comparisonCells, holds: comparisonHolds, keyCells: 2 },
   budgets: { cellsOf: budgetCells, holds: budgetHolds, keyCells: 1 },
+  recall: { cellsOf: recallCells, holds: recallHolds, keyCells: 1 },
   pool: { cellsOf: poolCells, holds: poolHolds, keyCells: 1 },
   shapes: { cellsOf: shapeCells, holds: shapeHolds, keyCells: 1 },
 };
@@ -92,6 +95,21 @@ function runPool() {
   ]);
 }
 
+function runRecall() {
+  for (const [dataset, metric] of [
+    ['glove', 'cosine'],
+    ['glove', 'dot'],
+    ['mnist', 'euclidean'],
+    ['embeddings', 'cosine'],
+  ]) {
+    const cases = Object.entries(inFreshProcess('vectors.js', 'recall', dataset, metric));
+    record(
+      'recall',
+      cases.map(([name, found]) => ({ what: `${dataset}, ${metric}: ${name}`, found })),
+    );
+  }
+}
+
 function runCsv(name) {
   if (!python) return console.log(`${name} is left out: it has only native peers.`);
   const { result, budgets } = runCsvRow(name, python, quick ? 3 : 7);
@@ -103,6 +121,7 @@ for (const name of chosen) {
   if (alone) runAlone(findRow(name));
   else if (findRow(name)) runRow(findRow(name));
   else if (name in CSV_ROWS) runCsv(name);
+  else if (name === 'recall') runRecall();
   else if (name === 'pool') runPool();
   else if (name !== 'shapes') record('budgets', GENERAL_BUDGETS[name]());
   else if (python) record('shapes', inFreshProcess('shapes.js', python));

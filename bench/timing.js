@@ -15,6 +15,8 @@ export function millisecondsOf(run) {
 /** Runs a script of this folder in a fresh process, and parses the last line that it prints. */
 export function inFreshProcess(script, ...args) {
   const path = fileURLToPath(new URL(script, import.meta.url));
-  const output = execFileSync(process.execPath, [path, ...args], { stdio: ['ignore', 'pipe', 'inherit'] });
+  const output = execFileSync(process.execPath, ['--expose-gc', path, ...args], {
+    stdio: ['ignore', 'pipe', 'inherit'],
+  });
   return JSON.parse(output.toString().trim().split('\n').at(-1));
 }

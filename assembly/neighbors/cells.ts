@@ -97,14 +97,19 @@ export function describeRouting(
 export function nearestCell(routing: Routing, query: i32, byProduct: bool): i32 {
   const step = <f64>routing.terms(query).step;
   const share: f64 = byProduct ? 0 : 0.5;
+  const cells = routing.cells;
+  const tileBytes = <usize>routing.queryCount * PRODUCT_BYTES;
   let best = 0;
   let least = Infinity;
-  for (let index = 0, count = routing.cellCount; index < count; index++) {
-    const cell = Cell.at(routing.cells, index);
-    const score = share * cell.norm - step * routing.product(query, index);
-    if (score < least && cell.error < Infinity) {
-      least = score;
-      best = index;
+  let products = routing.products + <usize>query * PRODUCT_BYTES;
+  for (let first = 0, count = routing.cellCount; first < count; first += TILE_ROWS, products += tileBytes) {
+    for (let index = first, at = products, end = min(count, first + TILE_ROWS); index < end; index++, at += 4) {
+      const cell = Cell.at(cells, index);
+      const score = share * cell.norm - step * cell.step * <f64>load<i32>(at);
+      if (score < least && cell.error < Infinity) {
+        least = score;
+        best = index;
+      }
     }
   }
   return best;
@@ -112,7 +117,8 @@ export function nearestCell(routing: Routing, query: i32, byProduct: bool): i32 
 
 /**
  * How far a cell is from holding a row within `limit` of a query. It is infinite only if the cell provably holds none.
- * An approximate search passes over the cells whose remoteness is above its tolerance.
+ * Otherwise it is 0 where the centre is just at the limit. An approximate search passes over the cells whose remoteness
+ * is above its tolerance. A fixed number of cells would lose most of its recall under a filter; this follows the limit.
  */
 export function remoteness(routing: Routing, query: i32, index: i32, limit: f64): f64 {
   const space = routing.centres.rows.space;
@@ -121,19 +127,17 @@ export function remoteness(routing: Routing, query: i32, index: i32, limit: f64)
   const cell = Cell.at(routing.cells, index);
   const product = <f64>terms.step * routing.product(query, index);
   const rawLimit = Distance.rawLimit(space, limit);
-  const spread = sqrt(cell.spread);
   let value: f64;
   if (space.metric === Metric.Dot) {
     const length = sqrt(terms.codeNorm) + terms.codeError;
     const lacking = -rawLimit * unit * unit - product;
     if (lacking > length * (cell.error + cell.radius) + terms.codeError * sqrt(cell.norm)) return Infinity;
-    value = lacking / (length * spread);
+    value = lacking / (length * sqrt(cell.spread));
   } else {
     const reach = sqrt(rawLimit) * unit;
     const gap = sqrt(max(terms.codeNorm + cell.norm - 2 * product, 0)) - terms.codeError - cell.error;
     if (gap > reach + cell.radius) return Infinity;
-    const distance = max(gap, 0);
-    value = (distance * distance + cell.spread - reach * reach) / (2 * spread * max(distance, spread));
+    value = gap / reach - 1;
   }
   // Codes that are unusable leave NaN, and prove nothing.
   return isNaN(value) ? -Infinity : min(value, f64.MAX_VALUE);

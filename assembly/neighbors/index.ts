@@ -24,6 +24,6 @@ export { searchKdTree } from './kd-search';
 export { multiplyDot16, multiplyEqual, multiplyMinimum } from './multiply';
 export { describeFilter } from './quantize';
 export { closeQueries, foundBytes, openQueries } from './query';
-export { describeRows, readPoint, scanRows, widenRow } from './rows';
+export { describeRows, readPoint, scanListed, scanRows, widenRow } from './rows';
 export { describeBasis, multiplyRows, orthonormalize, sketchPoints } from './sketch';
 export { panelBytes, queryPairBytes } from './tiles';

@@ -49,6 +49,7 @@ export function widenRow(rows: Rows, slot: i32, step: f32): void {
     const codes = i32x4.extend_low_i16x8_s(i16x8.extend_low_i8x16_s(v128.load32_zero(line + j)));
     v128.store(line + (j << 2), f32x4.mul(f32x4.convert_i32x4_s(codes), f32x4.splat(step)));
   }
+  for (let j = <usize>rows.space.cols; j < rows.space.stride; j++) store<f32>(line + (j << 2), 0);
 }
 
 /** Writes a row as float64; under cosine, as a unit vector. */
@@ -92,5 +93,12 @@ export function scanRows(rows: Rows, from: i32, to: i32, allowed: usize, queries
     for (let slot = from; slot < to; slot++) {
       if (allowed === 0 || load<u8>(allowed + <usize>slot)) scoreRow(rows, query, slot);
     }
+  }
+}
+
+/** Offers to each query the `count` slots of a list. */
+export function scanListed(rows: Rows, list: usize, count: i32, queries: usize, queryCount: i32): void {
+  for (let i = 0; i < queryCount; i++) {
+    for (let entry = 0; entry < count; entry++) scoreRow(rows, Query.at(queries, i), At.int(list, entry));
   }
 }

@@ -49,7 +49,7 @@ def one_cosine(size, X, Q):
     }
 
 
-def batch(size, X, Q):
+def batch(size, X, Q, truth=None):
     model = NearestNeighbors(algorithm="brute").fit(X)
     index, search = flat_index(X), by_products(X, K)
     return {
@@ -90,6 +90,7 @@ ROWS = {
     "knn-one-cosine": one_cosine,
     "knn-batch": batch,
     "knn-glove": batch,
+    "knn-clusters": batch,
     "knn-manhattan": manhattan,
     "knn-mnist": mnist,
     "knn-3d": three_dimensions,

@@ -23,11 +23,12 @@ import serving
 import shapes
 import sklearn
 import trees
+import vectors
 import xgboost
 from threadpoolctl import threadpool_info, threadpool_limits
 
 ROWS = {**neighbors.ROWS, **trees.ROWS, **linear.ROWS, **bayes.ROWS, **parallel.ROWS, **shapes.ROWS}
-ROWS |= real.ROWS | serving.ROWS
+ROWS |= real.ROWS | serving.ROWS | vectors.ROWS
 
 
 def load(cache, dataset):

@@ -17,8 +17,9 @@ import neighbors from './neighbors.js';
 import real from './real.js';
 import serving from './serving.js';
 import trees from './trees.js';
+import vectors from './vectors.js';
 
-export const ROWS = [...neighbors, ...trees, ...linear, ...bayes, ...real, ...serving];
+export const ROWS = [...neighbors, ...vectors, ...trees, ...linear, ...bayes, ...real, ...serving];
 
 export function findRow(name) {
   return ROWS.find((row) => row.name === name);

@@ -2,15 +2,15 @@ import { createRequire } from 'node:module';
 import { head, rowsOf, toArrays } from '../tables.js';
 
 const require = createRequire(import.meta.url);
-const K = 10;
+export const K = 10;
 const hasRelaxedSimd = Number.parseInt(process.versions.node, 10) >= 22;
 
-function fewerQueries(data, rows) {
+export function fewerQueries(data, rows) {
   return { ...data, Q: head(data.Q, rows) };
 }
 
 /** Peers that work in float32 may swap two neighbours that nearly tie. */
-function sameAnswers(ours, theirs) {
+export function sameAnswers(ours, theirs) {
   const share = Array.from(ours).filter((value, i) => value === Number(theirs[i])).length / ours.length;
   return { ok: share >= 0.999, text: `${Math.floor(10_000 * share) / 100}% the same` };
 }
@@ -58,7 +58,7 @@ function staticKdTree(X, k) {
   return (Q) => toArrays(Q).flatMap((query) => tree.knn(query, k));
 }
 
-function oneByOne(metric) {
+export function oneByOne(metric) {
   const rival = (name, peer) => ({
     name,
     async prepare({ X, Q }) {
@@ -131,6 +131,17 @@ const glove = {
   musts: {},
 };
 
+const clusters = {
+  ...common,
+  name: 'knn-clusters',
+  dataset: 'clusters',
+  size: 600,
+  lanewise: batchSearch('euclidean'),
+  referenceSize: 5,
+  rivals: [],
+  musts: { 'scikit-learn': 1.6 },
+};
+
 const manhattan = {
   ...common,
   name: 'knn-manhattan',
@@ -194,4 +205,4 @@ const threeDimensions = {
   scales: true,
 };
 
-export default [oneByOne('euclidean'), oneByOne('cosine'), batch, mnist, glove, manhattan, threeDimensions];
+export default [oneByOne('euclidean'), oneByOne('cosine'), batch, mnist, glove, clusters, manhattan, threeDimensions];

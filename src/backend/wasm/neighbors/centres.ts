@@ -1,6 +1,6 @@
 // The centres of an index's cells, with the filter that estimates a query's distance from each.
 
-import { CELL_BYTES } from '../../../../build/layout/neighbors/cells.js';
+import { CELL_BYTES, Cell } from '../../../../build/layout/neighbors/cells.js';
 import { Level } from '../../../../build/layout/neighbors/quantize.js';
 import { PRODUCT_BYTES, TILE_ROWS } from '../../../../build/layout/neighbors/tiles.js';
 import { DESCRIPTOR_BYTES, type Pointer } from '../kernels.js';
@@ -12,18 +12,19 @@ import { Filter, type FilterShape } from './filter.js';
 export type Router = (queryCount: number, cellCount?: number) => Pointer;
 
 export class Centres {
-  /** 1, or a multiple of TILE_ROWS. */
+  /** 1, or a multiple of TILE_ROWS. One more cell, with this number, lies about the origin and takes stray rows. */
   readonly count: number;
 
   private readonly filter: Filter;
   private readonly stride: number;
+  private readonly unit: number;
   private readonly points: Pointer;
   private readonly cells: Pointer;
   private readonly origin: Pointer;
 
   /** The filter, the centres as float64 rows, and their Cell structs. */
   static bytes(machine: Machine, shape: FilterShape, count: number): number {
-    return Filter.bytes(machine, { ...shape, capacity: count }) + count * (8 * shape.stride + CELL_BYTES);
+    return Filter.bytes(machine, { ...shape, capacity: count }) + (count + 1) * (8 * shape.stride + CELL_BYTES);
   }
 
   /** A lone centre is the shape's origin. Inner products are taken about zero, and distances about that origin. */
@@ -34,8 +35,11 @@ export class Centres {
     this.filter = new Filter(machine, own, rows, address);
     this.origin = isInner ? 0 : this.filter.origin;
     this.points = address + Filter.bytes(machine, own);
-    this.cells = this.points + 8 * count * shape.stride;
-    machine.arena.bytes.copyWithin(this.points, this.filter.origin, this.filter.origin + 8 * shape.stride);
+    this.cells = this.points + 8 * (count + 1) * shape.stride;
+    this.unit = shape.unit;
+    for (const cell of [0, count]) {
+      machine.arena.bytes.copyWithin(this.point(cell), this.filter.origin, this.filter.origin + 8 * shape.stride);
+    }
   }
 
   point(cell: number): Pointer {
@@ -44,6 +48,11 @@ export class Centres {
 
   cell(cell: number): Pointer {
     return this.cells + cell * CELL_BYTES;
+  }
+
+  /** The mean squared distance of a cell's rows from its centre. */
+  spread({ arena }: Machine, cell: number): number {
+    return arena.doubles[(this.cell(cell) + Cell.at.spread) / 8] / this.unit / this.unit;
   }
 
   /** Follows a change to the first `count` points. Their cells start empty. */

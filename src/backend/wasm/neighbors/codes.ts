@@ -15,11 +15,18 @@ import { Sketches } from './sketches.js';
 export interface CodePlan {
   readonly shape: FilterShape;
   readonly cells: number;
-  /** Rounds of k-means once every centre is in place. */
-  readonly laterRounds: number;
+  readonly isApproximate: boolean;
   /** Only for a single cell. */
   readonly axes: Axes | undefined;
 }
+
+/** Rounds of k-means once every centre is in place. Exact search only needs to tell clusters apart, and has none. */
+const APPROXIMATE_ROUNDS = 3;
+/**
+ * A row that comes after the centres were chosen is a stray if its squared distance from the nearest is over this many
+ * times that cell's mean. No centre speaks for strays, so an approximate search reads them all.
+ */
+const STRAY_SQUARE = 1.25;
 
 type Region = 'slots' | 'positions' | 'centres' | 'filter' | 'basis';
 
@@ -39,6 +46,7 @@ export class Codes {
   readonly centres: Centres;
   readonly filter: Filter;
   readonly sketches: Sketches | undefined;
+  private readonly keepsStrays: boolean;
 
   static sizes(machine: Machine, set: RowSet, { shape, cells, axes }: CodePlan): Record<Region, number> {
     return {
@@ -53,11 +61,13 @@ export class Codes {
   constructor(machine: Machine, set: RowSet, rows: RowCache, plan: CodePlan, at: Record<Region, Pointer>) {
     const { shape, cells, axes } = plan;
     this.rows = rows;
-    this.layout = new CellLayout(at, capacityFor(set), cells);
+    this.layout = new CellLayout(at, capacityFor(set), cells + 1);
     this.centres = new Centres(machine, shape, cells, rows.address, at.centres, set.metric === 'dot');
     this.filter = new Filter(machine, shape, rows.address, at.filter);
     this.sketches = axes && new Sketches(machine, shape, axes, rows, this.filter.origin, at.basis);
-    if (cells > 1) trainCentres(machine, { set, rows, centres: this.centres }, liveSlots(set, 0), plan.laterRounds);
+    this.keepsStrays = plan.isApproximate;
+    const laterRounds = plan.isApproximate ? APPROXIMATE_ROUNDS : 0;
+    if (cells > 1) trainCentres(machine, { set, rows, centres: this.centres }, liveSlots(set, 0), laterRounds);
     this.centres.encode(machine, cells);
   }
 
@@ -69,7 +79,13 @@ export class Codes {
     const slots = liveSlots(set, from, changed);
     if (slots.length === 0) return;
     const point = machine.scratch(8 * rows.stride);
-    const cells = assignRows(machine, { set, rows, centres }, slots, centres.count);
+    const strays: number[] = [];
+    const noteStray = (i: number, cell: number, square: number): void => {
+      if (square > STRAY_SQUARE * centres.spread(machine, cell)) strays.push(i);
+    };
+    const visit = from > 0 && this.keepsStrays ? noteStray : undefined;
+    const cells = assignRows(machine, { set, rows, centres }, slots, centres.count, visit);
+    for (const i of strays) cells[i] = centres.count;
     layout.place(machine, slots, cells);
     for (let i = 0; i < slots.length; i++) {
       const position = layout.positionOf(machine, slots[i]);

@@ -39,17 +39,30 @@ export function isClustered(set: RowSet, count: number): boolean {
 
 const ROWS_PER_CALL = 32;
 
-/** Gives each slot's nearest among the first `cellCount` centres. `visit` gets a row's index in `arena.doubles`. */
+/** Takes the row at `other` from the one at `at`, and gives the square of what is left. */
+function subtract(values: Float64Array, at: number, other: number, length: number): number {
+  let sum = 0;
+  for (const end = at + length; at < end; at++) {
+    values[at] -= values[other++];
+    sum += values[at] * values[at];
+  }
+  return sum;
+}
+
+/**
+ * Gives each slot's nearest among the first `cellCount` centres. `visit` gets each row's squared distance from it, and
+ * the index in `arena.doubles` of its offset.
+ */
 export function assignRows(
   machine: Machine,
   { set, rows, centres }: Grouping,
   slots: Int32Array,
   cellCount: number,
-  visit?: (i: number, cell: number, pointAt: number) => void,
+  visit?: (i: number, cell: number, square: number, offsetAt: number) => void,
 ): Int32Array {
   const cells = new Int32Array(slots.length);
   if (centres.count === 1) return cells;
-  return machine.borrowScratch(({ kernels }) => {
+  return machine.borrowScratch(({ arena, kernels }) => {
     const batch = new Batch(machine, rows, Math.min(ROWS_PER_CALL, slots.length), 1);
     const route = centres.router(machine, batch);
     for (let from = 0; from < slots.length; from += batch.size) {
@@ -59,7 +72,10 @@ export function assignRows(
       const routing = route(some.length, cellCount);
       for (let i = 0; i < some.length; i++) {
         cells[from + i] = kernels.nearestCell(routing, i, false);
-        visit?.(from + i, cells[from + i], batch.points / 8 + i * rows.stride);
+        if (!visit) continue;
+        const pointAt = batch.points / 8 + i * rows.stride;
+        const square = subtract(arena.doubles, pointAt, centres.point(cells[from + i]) / 8, rows.stride);
+        visit(from + i, cells[from + i], square, pointAt);
       }
     }
     return cells;
@@ -74,15 +90,10 @@ function moveCentres(machine: Machine, grouping: Grouping, slots: Int32Array, co
   const sizes = new Int32Array(count);
   const squares = new Float64Array(slots.length);
   grouping.centres.encode(machine, count);
-  assignRows(machine, grouping, slots, count, (i, cell, pointAt) => {
+  assignRows(machine, grouping, slots, count, (i, cell, square, offsetAt) => {
     const { doubles } = machine.arena;
-    let sum = 0;
-    for (let j = cell * stride, end = j + stride; j < end; j++) {
-      const offset = doubles[pointAt++] - doubles[centresAt + j];
-      shifts[j] += offset;
-      sum += offset * offset;
-    }
-    squares[i] = sum;
+    for (let j = cell * stride, end = j + stride; j < end; j++) shifts[j] += doubles[offsetAt++];
+    squares[i] = square;
     sizes[cell]++;
   });
   const { doubles } = machine.arena;

@@ -13,6 +13,8 @@ import { EXACT, Sweep } from './sweep.js';
 
 const TRIALS = 512;
 const TRIALS_PER_BATCH = 128;
+/** It aims for this share of the misses allowed, to cover the sampling error of the trials. */
+const MISSES_KEPT = 0.85;
 /** A search goes by the measurement for the largest of these that is at most its k. */
 const MEASURED_K = [100, 30, 10, 3, 1];
 
@@ -31,14 +33,16 @@ function measure(machine: Machine, set: RowSet, codes: Codes, k: number): Float6
     sweep.offerRows(some.length, EXACT);
     batch.close(machine, some.length);
     for (const [query, self] of some.entries()) {
-      const slotAt = (entry: number): number => arena.ints[batch.slots / 4 + entry];
-      const entries = Array.from({ length: k + 1 }, (_, rank) => query * (k + 1) + rank);
-      const others = entries.filter((entry) => slotAt(entry) !== self).slice(0, k);
-      const limit = arena.doubles[batch.distances / 8 + others[k - 1]];
-      for (const entry of others) {
-        const cell = codes.layout.cellOf(machine, slotAt(entry));
-        const isHome = cell === arena.ints[sweep.homes / 4 + query];
-        values.push(isHome ? Number.NEGATIVE_INFINITY : kernels.remoteness(sweep.routing, query, cell, limit));
+      const end = (query + 1) * (k + 1);
+      const slots = arena.ints.subarray(batch.slots / 4, batch.slots / 4 + end);
+      const distances = arena.doubles.subarray(batch.distances / 8, batch.distances / 8 + end);
+      const limit = distances[end - 1];
+      for (let entry = end - k - 1; entry < end; entry++) {
+        // Copies of the row itself are easier to find than anything that a new query looks for.
+        if (slots[entry] === self || distances[entry] === 0) continue;
+        const cell = codes.layout.cellOf(machine, slots[entry]);
+        const isAlwaysRead = cell === codes.centres.count || cell === arena.ints[sweep.homes / 4 + query];
+        values.push(isAlwaysRead ? Number.NEGATIVE_INFINITY : kernels.remoteness(sweep.routing, query, cell, limit));
       }
     }
   }
@@ -61,6 +65,8 @@ export class Tolerances {
     const k = MEASURED_K.find((one) => one <= wanted) as number;
     const values = this.measured.get(k) ?? machine.borrowScratch(() => measure(machine, set, codes, k));
     this.measured.set(k, values);
-    return Math.max(0, values[Math.floor(recall * values.length)]);
+    const index = Math.floor((1 - MISSES_KEPT * (1 - recall)) * (values.length - 1));
+    // A centre within the limit is always worth a visit, which a filter that leaves only distant rows relies on.
+    return values.length < TRIALS / 2 ? EXACT : Math.max(0, values[index]);
   }
 }

@@ -12,6 +12,8 @@ const MOST_HELD_BYTES = 2 ** 22;
 /** Otherwise it has about this much, which stays in the processor's cache. */
 const WINDOW_BYTES = 2 ** 16;
 
+const ROWS_PER_CALL = 64;
+
 function rowBytes(set: RowSet): number {
   return strideOf(set) * (set.data instanceof Float64Array ? 8 : 4);
 }
@@ -31,9 +33,12 @@ export class RowCache {
   readonly space: Pointer;
   readonly stride: number;
   readonly address: Pointer;
-  /** The slot on each line, or −1. Nothing if every slot has its own. */
-  readonly held: Int32Array | undefined;
 
+  /** The slot on each line, or −1. Nothing if every slot has its own. */
+  private readonly held: Int32Array | undefined;
+  /** The last call of `fetchListed` that needed each line. */
+  private readonly neededBy: Float64Array;
+  private calls = 0;
   private readonly at: Record<Region, Pointer>;
   private readonly mask: number;
   private readonly rowBytes: number;
@@ -49,8 +54,10 @@ export class RowCache {
     this.address = at.rows;
     this.at = at;
     this.held = holdsAll(set) ? undefined : new Int32Array(lineCount(set)).fill(-1);
+    this.neededBy = new Float64Array(this.held?.length ?? 0);
     this.mask = (this.held?.length ?? 0) - 1;
     this.rowBytes = rowBytes(set);
+    if (this.held) machine.arena.bytes.fill(0, at.lines, at.lines + this.held.length * this.rowBytes);
     describeSpace(machine, at.space, set, set.data instanceof Float64Array);
     machine.kernels.describeRows(at.rows, at.space, at.lines, this.mask, at.scales);
   }
@@ -69,6 +76,35 @@ export class RowCache {
     if (!held || held[slot & mask] === slot) return;
     held[slot & mask] = slot;
     this.copy(machine, set, slot, slot + 1);
+  }
+
+  /** Fetches rows from a list of `count` slots, `gap` bytes apart, until two need one line. Gives how many are in place. */
+  fetchListed(
+    { arena, kernels }: Machine,
+    { data, cols, steps }: RowSet,
+    list: Pointer,
+    gap: number,
+    count: number,
+  ): number {
+    const { held, neededBy, mask } = this;
+    if (!held) return count;
+    const { ints, bytes } = arena;
+    const { buffer, byteOffset } = data;
+    const size = cols * data.BYTES_PER_ELEMENT;
+    const call = ++this.calls;
+    for (let i = 0; i < count; i++) {
+      const slot = ints[(list + i * gap) >>> 2];
+      const line = slot & mask;
+      if (held[line] !== slot) {
+        if (neededBy[line] === call) return i;
+        held[line] = slot;
+        // A new view is a third quicker than `subarray`. The line's padding is zero already.
+        bytes.set(new Uint8Array(buffer, byteOffset + slot * size, size), this.at.lines + line * this.rowBytes);
+        if (steps) kernels.widenRow(this.address, slot, steps[slot]);
+      }
+      neededBy[line] = call;
+    }
+    return count;
   }
 
   /** Writes rows as float64, and under cosine as unit vectors. */
@@ -90,11 +126,11 @@ export class RowCache {
     }
   }
 
-  /** The same for the listed rows. */
-  scanListed(machine: Machine, set: RowSet, slots: Int32Array, { queries }: Batch, count: number): void {
-    for (let i = 0; i < slots.length; i++) {
-      this.fetch(machine, set, slots[i]);
-      machine.kernels.scanRows(this.address, slots[i], slots[i] + 1, 0, queries, count);
+  /** The same for a list of `size` slots. */
+  scanListed(machine: Machine, set: RowSet, list: Pointer, size: number, { queries }: Batch, count: number): void {
+    for (let done = 0, ready = 0; done < size; done += ready) {
+      ready = this.fetchListed(machine, set, list + 4 * done, 4, Math.min(size - done, ROWS_PER_CALL));
+      machine.kernels.scanListed(this.address, list + 4 * done, ready, queries, count);
     }
   }
 

@@ -30,8 +30,7 @@ import { EXACT, SCORING_COST, Sweep } from './sweep.js';
 const LEAST_GROUPED_ROWS = 4096;
 // Cells, over the square root of the rows. Exact search only needs to tell clusters apart.
 const EXACT_CELLS = 0.5;
-const APPROXIMATE_CELLS = 2;
-const APPROXIMATE_ROUNDS = 3;
+const APPROXIMATE_CELLS = 1.2;
 
 /** 0 stands for no codes at all. */
 function cellCount(machine: Machine, set: RowSet, stage: number): number {
@@ -46,12 +45,12 @@ function cellCount(machine: Machine, set: RowSet, stage: number): number {
 function planCodes(machine: Machine, set: RowSet, stage: number, cells: number): CodePlan | undefined {
   const product = productFor(machine, set);
   if (!product || cells === 0) return undefined;
-  const capacity = CellLayout.positionsFor(capacityFor(set), cells);
+  const capacity = CellLayout.positionsFor(capacityFor(set), cells + 1);
   const shape = { product, level: Level.Rows, stride: strideOf(set), capacity, ...calibrate(set) };
   // A rotation keeps only these two distances.
   const rotates = cells === 1 && (set.metric === 'euclidean' || set.metric === 'cosine');
   const axes = rotates ? machine.borrowScratch(() => findAxes(machine, set, shape)) : undefined;
-  return { shape, cells, axes, laterRounds: stage === Stage.Approximate ? APPROXIMATE_ROUNDS : 0 };
+  return { shape, cells, axes, isApproximate: stage === Stage.Approximate };
 }
 
 export class ScanIndex implements ResidentIndex {
@@ -104,7 +103,10 @@ export class ScanIndex implements ResidentIndex {
 
   searcher(machine: Machine, set: RowSet, { k, among, recall = 1 }: Reach, batch: Batch, queryCount: number): Searcher {
     const { rows, codes } = this;
-    if (isSelective(set, among)) return (count) => rows.scanListed(machine, set, among, batch, count);
+    if (isSelective(set, among)) {
+      const list = machine.upload(among);
+      return (count) => rows.scanListed(machine, set, list, among.length, batch, count);
+    }
     const allowed = maskOf(machine, set, among);
     if (!codes) {
       const mask = allowed || machine.upload(set.alive.subarray(0, set.count));

@@ -64,21 +64,26 @@ export class Sweep {
       return;
     }
     const routing = this.route(count);
-    // Many queries share the reading of each cell. Otherwise the nearest cells go first, which tightens the limit soonest.
-    const byCell = count > 1 && tolerance === EXACT;
+    // An exact search may need most cells: it reads them as they lie, for all its queries at once. An approximate one
+    // takes the nearest first, because each tightening of the limit spares it others.
+    const byCell = tolerance === EXACT;
+    const strays = this.codes.centres.count;
     this.routing = routing;
     for (let query = 0; query < count; query++) {
       const alone = batch.list + 4 * query;
       const home = kernels.nearestCell(routing, query, this.set.metric === 'dot');
       arena.ints[homes / 4 + query] = home;
       this.scanCell(home, alone, 1, 0);
+      if (!byCell) this.scanCell(strays, alone, 1, PRODUCTS_PER_CALL);
       const ranked = byCell ? 0 : kernels.rankCells(routing, query, home, tolerance, chosen);
       for (let rank = 0; rank < ranked; rank++) {
         const cell = arena.ints[(chosen + rank * FOUND_BYTES + FOUND_SLOT) / 4];
         if (kernels.needsCell(routing, query, cell, tolerance)) this.scanCell(cell, alone, 1, PRODUCTS_PER_CALL);
       }
     }
-    for (let cell = 0; byCell && cell < this.codes.centres.count; cell++) {
+    if (!byCell) return;
+    this.scanCell(strays, batch.list, count, PRODUCTS_PER_CALL);
+    for (let cell = 0; cell < strays; cell++) {
       const needy = kernels.gatherQueries(routing, cell, homes, chosen);
       if (needy > 0) this.scanCell(cell, chosen, needy, PRODUCTS_PER_CALL);
     }
@@ -88,6 +93,7 @@ export class Sweep {
   private scanCell(cell: number, list: Pointer, count: number, seen: number): void {
     const { centres, filter, layout, sketches } = this.codes;
     const runs = layout.runs[cell];
+    if (runs.length === 0) return;
     const mostTiles = Math.ceil(PRODUCTS_PER_CALL / count);
     const sketchCodes = this.sketchQueries?.(count) ?? 0;
     this.machine.kernels.encodeQueries(filter.address, list, count, centres.point(cell), this.queryCodes);
@@ -123,10 +129,10 @@ export class Sweep {
     const { machine, set, marks } = this;
     const { rows, filter, sketches } = this.codes;
     const sketched = sketches?.filter.address ?? 0;
-    const step = rows.held ? 1 : count;
-    for (let mark = marks, end = marks + count * MARK_BYTES; mark < end; mark += step * MARK_BYTES) {
-      rows.fetch(machine, set, machine.arena.ints[(mark + Mark.at.slot) / 4]);
-      machine.kernels.scoreMarks(filter.address, sketched, mark, step);
+    for (let done = 0, ready = 0; done < count; done += ready) {
+      const first = marks + done * MARK_BYTES;
+      ready = rows.fetchListed(machine, set, first + Mark.at.slot, MARK_BYTES, count - done);
+      machine.kernels.scoreMarks(filter.address, sketched, first, ready);
     }
   }
 }
