@@ -81,7 +81,7 @@ export { KNeighborsClassifier } from './neighbors/k-neighbors-classifier.js';
 export { KNeighborsRegressor } from './neighbors/k-neighbors-regressor.js';
 export { NearestNeighbors } from './neighbors/nearest-neighbors.js';
 export type { KNeighborsOptions, NearestNeighborsOptions } from './neighbors/options.js';
-export type { Neighbor, NeighborTable, SearchOptions } from './neighbors/search.js';
+export type { Neighbor, NeighborGraph, NeighborTable, SearchOptions } from './neighbors/search.js';
 export { DateFeatures, type DateFeaturesOptions } from './preprocessing/date-features.js';
 export type { DatePart } from './preprocessing/date-parts.js';
 export { MinMaxScaler, type MinMaxScalerOptions } from './preprocessing/min-max-scaler.js';

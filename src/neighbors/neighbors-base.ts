@@ -18,9 +18,11 @@ import { changeLogOf } from './row-changes.js';
 import type { RowStore } from './row-store.js';
 import {
   type Neighbor,
+  type NeighborGraph,
   type NeighborTable,
   type SearchOptions,
   searchBatch,
+  searchGraph,
   searchOne,
   searchRestricted,
 } from './search.js';
@@ -80,6 +82,13 @@ export abstract class NeighborsBase<Options extends NearestNeighborsOptions> ext
     const given = typeof options === 'number' ? undefined : (options ?? undefined);
     const restriction = readRestriction('kneighbors', index.store, given);
     return searchRestricted(this.backend, index.store, index.readQueries(Q), k, restriction);
+  }
+
+  /** The k nearest other rows to each row of the index, ordered by distance and then by id. */
+  kneighborsGraph(k: number = this.searchOptions.nNeighbors): NeighborGraph {
+    refuseOptions('kneighborsGraph', arguments, 0, this);
+    checkValue('kneighborsGraph', 'k', k, wholeNumber(1));
+    return searchGraph(this.backend, this.store, k);
   }
 
   /** The k nearest rows to one query, ordered by distance and then by id. */

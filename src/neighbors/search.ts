@@ -2,7 +2,7 @@
 
 import type { NeighborBackend, SlotList } from '../backend/neighbors.js';
 import { checkTableSize } from '../data/limits.js';
-import type { Table } from '../data/table.js';
+import { type Table, takeRows } from '../data/table.js';
 import { allowedSlots, type Restriction } from './restriction.js';
 import type { RowStore } from './row-store.js';
 
@@ -12,6 +12,12 @@ export interface NeighborTable {
   distances: Float64Array;
   /** The k asked for, or the number of rows that may be found if that is less. */
   k: number;
+}
+
+/** The neighbours of each stored row, in ascending order of its id. */
+export interface NeighborGraph extends NeighborTable {
+  /** The id of each row: `rowIds[i]` has the neighbours i·k to (i + 1)·k − 1. */
+  rowIds: Int32Array;
 }
 
 /** One stored row, and its distance from a query. */
@@ -41,6 +47,25 @@ export function searchBatch(
   const { slots, distances } = backend.nearest(store, queries, { k, among });
   for (let i = 0; i < slots.length; i++) slots[i] = store.ids[slots[i]];
   return { ids: slots, distances, k };
+}
+
+export function searchGraph(backend: NeighborBackend, store: RowStore, wanted: number): NeighborGraph {
+  const slots = Int32Array.from(store.alive.subarray(0, store.count).keys()).filter((slot) => store.alive[slot]);
+  const rowIds = slots.map((slot) => store.ids[slot]);
+  const all = { data: store.data.subarray(0, store.count * store.cols), rows: store.count, cols: store.cols };
+  const found = searchBatch(backend, store, store.size < store.count ? takeRows(all, slots) : all, wanted + 1);
+  const k = Math.max(0, found.k - 1);
+  const ids = new Int32Array(rowIds.length * k);
+  const distances = new Float64Array(ids.length);
+  for (let row = 0; row < rowIds.length; row++) {
+    // Among duplicates a row need not be its own first neighbour, nor one of them at all.
+    for (let to = row * k, from = row * found.k; to < (row + 1) * k; to++, from++) {
+      if (found.ids[from] === rowIds[row]) from++;
+      ids[to] = found.ids[from];
+      distances[to] = found.distances[from];
+    }
+  }
+  return { rowIds, ids, distances, k };
 }
 
 function toNeighbors(store: RowStore, { slots, distances }: SlotList): Neighbor[] {
