@@ -41,7 +41,7 @@ it('stays flat while 10,000 models are fitted and dropped in one synchronous loo
 });
 
 it.each([
-  ['one large model', 1, 40_000],
+  ['one large model', 1, 140_000],
   ['many smaller models', 40, 1000],
 ])('gives back the memory of %s once it is collected', (_, count, rows) => {
   const { during, after, found } = runFresh(
@@ -81,7 +81,7 @@ it('stops uploading for a service that alternates among 50 models', () => {
 });
 
 it('stops uploading a live model that large temporary fits keep displacing', () => {
-  const X = { data: new Float32Array(7e6), rows: 7000, cols: 1000 };
+  const X = { data: new Float32Array(28e6), rows: 28_000, cols: 1000 };
   const live = new NearestNeighbors().fit(X);
   const settle = vi.spyOn(ScanIndex, 'settle');
   for (let round = 0; round < 5; round++) {
