@@ -3,19 +3,15 @@
 // but leaves the layout and lanewise.wasm as they were.
 
 import { createHash } from 'node:crypto';
-import { appendFileSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import asc from 'assemblyscript/asc';
+import { stamped } from './build-embed.js';
 import { LayoutWriter } from './build-layout.js';
 
 async function compile(entry, name, target = 'standard', transforms = []) {
   const args = [`assembly/${entry}.ts`, '--target', target, '--outFile', `build/${name}.wasm`];
   const { error } = await asc.main(args, { stdout: process.stdout, stderr: process.stderr, transforms });
   if (error) throw error;
-}
-
-/** A custom section with no content. Its name is short enough for one-byte lengths. */
-function emptySection(name) {
-  return Buffer.concat([Buffer.of(0, name.length + 1, name.length), Buffer.from(name)]);
 }
 
 const named = process.argv.slice(2);
@@ -32,5 +28,5 @@ await compile('index', 'lanewise', 'standard', [LayoutWriter]);
 // The stamp lets `configure` refuse a precompiled module from another release.
 const digest = createHash('sha256').update(readFileSync('build/lanewise.wasm')).digest('hex');
 const stamp = `lanewise-${digest.slice(0, 16)}`;
-appendFileSync('build/lanewise.wasm', emptySection(stamp));
+writeFileSync('build/lanewise.wasm', stamped(readFileSync('build/lanewise.wasm'), stamp));
 writeFileSync('build/lanewise.stamp', stamp);

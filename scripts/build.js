@@ -1,10 +1,21 @@
-// Bundles src/ and the compiled kernels into dist/. `--no-types` leaves out the slowest step.
+// Bundles src/ and the compiled kernels into dist/. Two slow steps can be left out: `--no-types` writes no types, and
+// `--long-names` keeps the code as it is in the source, which also helps in a debugger or a profile.
 
 import { execFileSync } from 'node:child_process';
+import { createHash } from 'node:crypto';
 import { copyFileSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
-import { build } from 'esbuild';
-import { pack } from './build-embed.js';
+import { resolve } from 'node:path';
+import { build, transform } from 'esbuild';
+import { compact } from './build-compact.js';
+import { pack, renameExports, stamped } from './build-embed.js';
+import { shortNames } from './build-names.js';
 import { thirdPartyNotices } from './build-notices.js';
+
+const entryPoints = ['', 'datasets/', 'stats/', 'parallel/', 'csv/', 'cli/'].map((folder) => `src/${folder}index.ts`);
+const names = process.argv.includes('--long-names') ? new Map() : shortNames(entryPoints);
+// A precompiled module must have the same code as the embedded ones, and the same names for it.
+const whole = renameExports(readFileSync('build/lanewise.wasm'), names);
+const stamp = `lanewise-${createHash('sha256').update(whole).digest('hex').slice(0, 16)}`;
 
 /**
  * The loader wraps each instance in helpers for managed objects, which the kernels do not have and we do not read.
@@ -22,7 +33,30 @@ const leanLoader = {
 const wasmAsText = {
   name: 'wasm-as-text',
   setup: ({ onLoad }) =>
-    onLoad({ filter: /\.wasm$/ }, ({ path }) => ({ contents: pack(readFileSync(path)), loader: 'text' })),
+    onLoad({ filter: /\.(wasm|stamp)$/ }, ({ path }) => ({
+      contents: path.endsWith('.stamp') ? stamp : pack(renameExports(readFileSync(path), names)),
+      loader: 'text',
+    })),
+};
+
+const renaming = {
+  loader: 'ts',
+  target: 'es2022',
+  tsconfigRaw: readFileSync('tsconfig.json', 'utf8'),
+  mangleProps: new RegExp(`^(${[...names.keys()].join('|').replaceAll('$', '\\$')})$`),
+  mangleCache: Object.fromEntries(names),
+};
+
+/** Shortens names file by file, so that bundled packages keep theirs. */
+const ourSource = {
+  name: 'our-source',
+  setup: ({ onLoad }) =>
+    onLoad({ filter: /\.ts$/ }, async ({ path }) => {
+      const { code } = await transform(readFileSync(path, 'utf8'), { ...renaming, sourcefile: path });
+      // Every entry point reaches all of the main one, which then stays one chunk: each file slows an import by 1 ms.
+      const isEntry = entryPoints.slice(1).some((entry) => resolve(entry) === path);
+      return { contents: isEntry ? `${code}export {} from '../index.js';` : code };
+    }),
 };
 
 const define = { LANEWISE_VERSION: JSON.stringify(JSON.parse(readFileSync('package.json', 'utf8')).version) };
@@ -31,18 +65,7 @@ const common = {
   bundle: true,
   metafile: true,
   target: 'es2022',
-  loader: { '.stamp': 'text' },
-  plugins: [leanLoader, wasmAsText],
-};
-
-/** Makes every entry point reach all of the main one, which then stays one chunk: each file slows an import by 1 ms. */
-const oneSharedChunk = {
-  name: 'one-shared-chunk',
-  setup: ({ onLoad }) =>
-    onLoad({ filter: /src.(datasets|stats|parallel|csv|cli).index\.ts$/ }, ({ path }) => ({
-      contents: `${readFileSync(path, 'utf8')}export {} from '../index.js';`,
-      loader: 'ts',
-    })),
+  plugins: [leanLoader, wasmAsText, ourSource],
 };
 
 function escaped(character) {
@@ -58,11 +81,10 @@ const worker = await build({
 rmSync('dist', { recursive: true, force: true });
 const library = await build({
   ...common,
-  entryPoints: ['', 'datasets/', 'stats/', 'parallel/', 'csv/', 'cli/'].map((folder) => `src/${folder}index.ts`),
+  entryPoints,
   outbase: 'src',
   outdir: 'dist',
   splitting: true,
-  plugins: [leanLoader, wasmAsText, oneSharedChunk],
   format: 'esm',
   external: ['node:*'],
 });
@@ -74,6 +96,8 @@ const decoder = await build({
   format: 'esm',
   external: ['node:*'],
 });
+const [{ path: main }] = library.metafile.outputs['dist/index.js'].imports;
+if (names.size > 0) writeFileSync(main, compact(readFileSync(main, 'utf8')));
 // esbuild leaves comments as they are, and one character beyond ASCII makes Node decode a file slowly: 2 ms at import.
 for (const path of Object.keys(library.metafile.outputs)) {
   const text = readFileSync(path, 'utf8');
@@ -83,7 +107,7 @@ for (const path of Object.keys(library.metafile.outputs)) {
   );
 }
 copyFileSync('build/worker.txt', 'dist/parallel/worker.js');
-copyFileSync('build/lanewise.wasm', 'dist/lanewise.wasm');
+writeFileSync('dist/lanewise.wasm', stamped(whole, stamp));
 // Next gives a compiled module only for a path that ends in ?module, and an exports map does not pass a query on.
 writeFileSync('dist/wasm-module.js', "export { default } from './lanewise.wasm?module';\n");
 writeFileSync('dist/wasm-module.d.ts', 'declare const wasmModule: object;\nexport default wasmModule;\n');

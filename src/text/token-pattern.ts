@@ -5,18 +5,21 @@ import { patternText } from '../core/options.js';
 import { TermTable } from './term-table.js';
 
 /** With the underscore inside, so that a hyphen beside these cannot make a range. */
-const WORD = String.raw`\p{L}_\p{N}`;
-const AFTER_WORD = `(?<=[${WORD}])`;
-const AFTER_OTHER = `(?<![${WORD}])`;
+const WORD = '\\p{L}_\\p{N}';
 /** JavaScript's own escapes know only ASCII, even under the flag u. These are Python's. */
-const IN_CLASS: Record<string, string> = { w: WORD, W: String.raw`\P{Any}`, d: '\\p{Nd}', D: '\\P{Nd}' };
-const OUTSIDE_CLASS: Record<string, string> = {
-  ...IN_CLASS,
-  w: `[${WORD}]`,
-  W: `[^${WORD}]`,
-  b: `(?:${AFTER_OTHER}(?=[${WORD}])|${AFTER_WORD}(?![${WORD}]))`,
-  B: `(?:${AFTER_WORD}(?=[${WORD}])|${AFTER_OTHER}(?![${WORD}]))`,
-};
+const IN_CLASS: Record<string, string> = { w: WORD, W: '\\P{Any}', d: '\\p{Nd}', D: '\\P{Nd}' };
+
+/** A function, because bundlers keep a template at the top level even where nothing uses it. */
+function outsideClass(): Record<string, string> {
+  const [afterWord, afterOther] = [`(?<=[${WORD}])`, `(?<![${WORD}])`];
+  return {
+    ...IN_CLASS,
+    w: `[${WORD}]`,
+    W: `[^${WORD}]`,
+    b: `(?:${afterOther}(?=[${WORD}])|${afterWord}(?![${WORD}]))`,
+    B: `(?:${afterWord}(?=[${WORD}])|${afterOther}(?![${WORD}]))`,
+  };
+}
 
 /** The flag u refuses needless escapes such as \', which people write all the same. */
 function translateEscape(character: string, meanings: Record<string, string>): string {
@@ -44,7 +47,7 @@ export function compileTokenPattern(given: string | RegExp): RegExp {
   const source = text
     .slice(prefix.length)
     .replace(/\\(.)|\[(\^?)((?:\\.|[^\\\]])*)\]/gsu, (_, character, negation, members) =>
-      character ? translateEscape(character, OUTSIDE_CLASS) : translateClass(negation, members),
+      character ? translateEscape(character, outsideClass()) : translateClass(negation, members),
     );
   let pattern: RegExp;
   let groups: number;

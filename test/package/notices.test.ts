@@ -30,6 +30,7 @@ it.each([
   'Sun Microsystems',
   'The Go Authors',
   'Matthew Holt',
+  '\n@assemblyscript/loader ',
   readFileSync(`${ROOT}/node_modules/assemblyscript/NOTICE`, 'utf8').trim(),
 ])('credits the original authors (%#)', (text) => {
   expect(notices).toContain(text);

@@ -1,0 +1,145 @@
+// Chooses the properties that get short names in dist/. Users' minifiers cannot, as they do not know which are internal.
+//
+// A name is shortened everywhere or nowhere. It is shortened only if the type checker traces every use of it in src/ to
+// a member of one of our classes, to something in a sealed folder, or to a kernel, and if users cannot see any of those.
+// So a name stays if it is also in a string, in a library's types, on a value of type `any`, or on a plain object
+// outside the sealed folders: those are what is saved, posted to workers and read from users.
+
+import ts from 'typescript';
+
+/** The objects of these folders are never saved, posted or given by users. */
+const SEALED = /^src\/(backend|numeric)\//;
+const KERNELS = 'build/layout/index.d.ts';
+/** The engine calls these by name. */
+const PROTOCOLS = ['constructor', 'then', 'toJSON', 'toString', 'valueOf', 'next', 'return', 'throw', 'done', 'value'];
+const LETTERS = 'etnrsaoilcfuhdgmpwbyvkxjzqAMSFIONCTPERLBUVWDGXKYHJQZ';
+
+function walk(node, visit) {
+  if (visit(node) !== false) ts.forEachChild(node, (child) => walk(child, visit));
+}
+
+const pathOf = (node) =>
+  node.getSourceFile().fileName.replace(`${ts.sys.getCurrentDirectory().replaceAll('\\', '/')}/`, '');
+const isOurs = (node) => pathOf(node).startsWith('src/');
+const classOf = (node) =>
+  [node.parent, ts.isParameter(node) && node.parent.parent].find((holder) => holder && ts.isClassLike(holder));
+const isHidden = (node) =>
+  ts.getCombinedModifierFlags(node) & ts.ModifierFlags.Private ||
+  ts.getJSDocTags(node).some(({ tagName }) => tagName.text === 'internal');
+
+/** Every identifier in the declarations that users can reach from an entry point, and the classes among those. */
+function publicSurface(checker, entries) {
+  const names = new Set();
+  const seen = new Set();
+  const reach = (symbol) => {
+    const target = symbol && symbol.flags & ts.SymbolFlags.Alias ? checker.getAliasedSymbol(symbol) : symbol;
+    for (const declaration of target?.declarations ?? []) {
+      if (seen.has(declaration) || !isOurs(declaration)) continue;
+      seen.add(declaration);
+      walk(declaration, (node) => {
+        if (ts.isBlock(node) || ((ts.isClassElement(node) || ts.isTypeElement(node)) && isHidden(node))) return false;
+        if (ts.isParameter(node.parent) && node.parent.name === node && !node.parent.modifiers) return false;
+        if (!ts.isIdentifier(node)) return true;
+        names.add(node.text);
+        reach(checker.getSymbolAtLocation(node));
+      });
+    }
+  };
+  for (const entry of entries) checker.getExportsOfModule(checker.getSymbolAtLocation(entry)).forEach(reach);
+  return { names, seen };
+}
+
+/** The declarations of the property that an identifier names: none if they are unknown, and undefined if it names no property. */
+function declarationsOf(checker, node) {
+  const { parent, text } = node;
+  const within = (type) =>
+    (type?.isUnion() ? type.types : [type]).flatMap((part) => part?.getProperty(text)?.declarations ?? []);
+  if (ts.isPropertyAccessExpression(parent) && parent.name === node)
+    return within(checker.getApparentType(checker.getTypeAtLocation(parent.expression)));
+  if (
+    ts.isObjectBindingPattern(parent.parent) &&
+    (parent.propertyName ?? parent.name) === node &&
+    !parent.dotDotDotToken
+  )
+    return within(checker.getApparentType(checker.getTypeAtLocation(parent.parent)));
+  if (parent.name !== node) return undefined;
+  if (ts.isObjectLiteralExpression(parent.parent)) {
+    const expected = within(checker.getContextualType(parent.parent));
+    return expected.length > 0 ? expected : [parent];
+  }
+  if (ts.isTypeElement(parent)) return [parent];
+  if (!ts.isClassElement(parent) && !ts.isParameterPropertyDeclaration(parent, parent.parent)) return undefined;
+  // A library may call a member that overrides or implements one of its own.
+  const bases = classOf(parent).heritageClauses?.flatMap(({ types }) => types) ?? [];
+  return [parent, ...bases.flatMap((base) => within(checker.getTypeAtLocation(base)))];
+}
+
+/** The properties of what a call hands to code that may read them by name: a host, a package, JSON or reflection. */
+function namesHandedOver(checker, call) {
+  const signature = checker.getResolvedSignature(call)?.declaration;
+  if (signature && isOurs(signature)) return [];
+  const callee = call.expression.getText();
+  const isShallow = /^(Object\.(keys|entries|getOwn)|Reflect\.)/.test(callee);
+  if (signature && /lib\.es/.test(pathOf(signature)) && !isShallow && callee !== 'JSON.stringify') return [];
+  const types = new Set(call.arguments?.map((argument) => checker.getTypeAtLocation(argument)));
+  const names = [];
+  for (const type of types) {
+    for (const part of type.isUnionOrIntersection() ? type.types : []) types.add(part);
+    if (checker.isArrayType(type)) types.add(type.getNumberIndexType());
+    for (const property of type.getProperties().filter(({ declarations }) => declarations?.some(isOurs))) {
+      names.push(property.name);
+      if (!isShallow) types.add(checker.getTypeOfSymbol(property));
+    }
+  }
+  return names;
+}
+
+function* spellings(prefix) {
+  for (const second of ['', ...LETTERS]) for (const first of LETTERS) yield prefix + first + second;
+}
+
+/** Maps each internal property to its short name. */
+export function shortNames(entryPoints) {
+  const config = ts.getParsedCommandLineOfConfigFile('src/cli/tsconfig.json', {}, ts.sys);
+  const program = ts.createProgram([...config.fileNames, ...ts.sys.readDirectory('src', ['.ts'])], config.options);
+  const checker = program.getTypeChecker();
+  const surface = publicSurface(
+    checker,
+    entryPoints.map((path) => program.getSourceFile(path)),
+  );
+  const kept = new Set([...surface.names, ...PROTOCOLS]);
+  const counts = new Map();
+  const exposed = new Set();
+  const isInternal = (node) => pathOf(node) === KERNELS || SEALED.test(pathOf(node)) || (isOurs(node) && classOf(node));
+
+  // The layout's keys are strings, and the relaxed binary is left as it is. Some kernels are exported but never called.
+  for (const file of program.getSourceFiles().filter((source) => pathOf(source).startsWith('build/'))) {
+    walk(file, (node) => {
+      if (ts.isStringLiteral(node)) kept.add(node.text);
+      if (!ts.isMethodSignature(node)) return;
+      if (pathOf(file) === KERNELS) counts.set(node.name.text, 0);
+      else kept.add(node.name.text);
+    });
+  }
+  for (const file of program.getSourceFiles().filter(isOurs)) {
+    walk(file, (node) => {
+      if (ts.isStringLiteralLike(node)) kept.add(node.text);
+      if (ts.isCallOrNewExpression(node)) for (const name of namesHandedOver(checker, node)) kept.add(name);
+      const declarations = ts.isIdentifier(node) && declarationsOf(checker, node);
+      if (!declarations) return;
+      counts.set(node.text, (counts.get(node.text) ?? 0) + 1);
+      if (declarations.length === 0 || !declarations.every(isInternal)) kept.add(node.text);
+      if (declarations.some((declaration) => surface.seen.has(classOf(declaration)))) exposed.add(node.text);
+    });
+  }
+
+  // A user's subclass may have a member of any plain name, so those that it inherits start with a dollar sign.
+  const [plain, marked] = [spellings(''), spellings('$')];
+  const fresh = (names) => {
+    const { value } = names.next();
+    return counts.has(value) || kept.has(value) ? fresh(names) : value;
+  };
+  const chosen = [...counts.keys()].filter((name) => name.length > 2 && !kept.has(name));
+  chosen.sort((a, b) => counts.get(b) - counts.get(a));
+  return new Map(chosen.map((name) => [name, fresh(exposed.has(name) ? marked : plain)]));
+}

@@ -1,0 +1,67 @@
+// Most tests run on src/. The build shortens names and rewrites constants, so these hold dist/ to the source.
+
+import { readFileSync } from 'node:fs';
+import { createRequire } from 'node:module';
+import { expect, it } from 'vitest';
+import { compact } from '../../scripts/build-compact.js';
+import { outputsOf, SAVED_KINDS } from '../conformance/estimators.js';
+import { makeSample } from '../conformance/sample.js';
+import { BACKENDS, expectError, ROOT } from '../support/helpers.js';
+
+// Vite would otherwise transform it first.
+const built = createRequire(import.meta.url)(`${ROOT}/dist/index.js`);
+
+it.each(SAVED_KINDS)('fits, saves and applies a $kind exactly as the source does', ({ create, task, options }) => {
+  const { records, y } = makeSample(task, 60);
+  for (const backend of BACKENDS) {
+    const hasBackend = 'backend' in create(options).options;
+    const model = create(hasBackend ? { ...options, backend } : options).fit(records, y);
+    const loaded = built.load(model.save(), hasBackend ? { backend } : undefined);
+    expect(outputsOf(loaded, records)).toEqual(outputsOf(model, records));
+    expect(loaded.clone().fit(records, y).toJSON()).toEqual(model.toJSON());
+  }
+});
+
+it('keeps the names of exported classes and functions', () => {
+  const misnamed = Object.entries(built).filter(([name, value]) => typeof value === 'function' && value.name !== name);
+  expect(misnamed).toEqual([]);
+});
+
+it("leaves every plain name of one or two letters to a user's subclass", () => {
+  const names = SAVED_KINDS.flatMap(({ create, task, options }) => {
+    const { records, y } = makeSample(task, 40);
+    const own = [];
+    let holder = built.load(create(options).fit(records, y).save());
+    for (; holder; holder = Object.getPrototypeOf(holder)) own.push(...Object.getOwnPropertyNames(holder));
+    return own;
+  });
+  expect(names.filter((name) => /^\w\w?$/.test(name))).toEqual([]);
+});
+
+it("refuses a module whose kernels have the source's names", () => {
+  const wasmModule = new WebAssembly.Module(readFileSync(`${ROOT}/build/lanewise.wasm`));
+  expectError(() => built.configure({ wasmModule }), 'INVALID_OPTION', /wasmModule/);
+});
+
+it('inlines only what nothing can change', () => {
+  const code = `var SIZE = 2 ** 4;
+    var BACK = -SIZE / 2;
+    var Struct = { "at": { "x": 8 } };
+    var count = 1;
+    var tally = { hits: 0 };
+    var shared = { hits: 0 };
+    function run(alias = shared) {
+      count++;
+      [tally.hits] = [5];
+      alias.hits += 7;
+      return [{ SIZE }, BACK ** 2, Struct.at.x, count, tally.hits, shared.hits];
+    }`;
+  const [compacted] = compact(`${code}\nexport { run };`).split('export');
+  expect(compacted).not.toMatch(/BACK|Struct/);
+  expect(new Function(`${compacted}; return run();`)()).toEqual([{ SIZE: 16 }, 64, 8, 2, 5, 7]);
+});
+
+it('refuses to take the indentation out of a string', () => {
+  const code = ['function text(x) {', '  return String.raw`a', '  b`;', '}', 'export { text };'].join('\n');
+  expect(() => compact(code)).toThrow(/changed a string/);
+});
