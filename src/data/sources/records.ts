@@ -76,6 +76,27 @@ function writeInOrder(records: readonly RecordRow[], first: number, end: number,
   return end;
 }
 
+/** As `writeInOrder`, for records of numbers with none missing. A loop that calls nothing checks its arrays only once. */
+function writeNumbers(records: readonly RecordRow[], first: number, end: number, writer: CellWriter): number {
+  const { cols, data } = writer;
+  const names = writer.names as readonly string[];
+  for (let row = first, at = first * cols; row < end; row++, at += cols) {
+    const record = records[row];
+    if (!isRecord(record)) return row;
+    let j = 0;
+    let sum = 0;
+    for (const key in record) {
+      if (key !== names[j]) return row;
+      const value = record[key];
+      if (typeof value !== 'number') return row;
+      data[at + j++] = value;
+      sum += value;
+    }
+    if (j < cols || Number.isNaN(sum)) return row;
+  }
+  return end;
+}
+
 /** The key last met in each place of a record, and its column or -1. */
 interface KeyOrder {
   readonly keys: string[];
@@ -137,6 +158,7 @@ export class RecordSource implements Source {
     const order: KeyOrder = { keys: [], columns: [] };
     for (let row = 0; row < rows; ) {
       const end = Math.min(row + ROWS_PER_CALL, rows);
+      if (writer.allNumeric) row = writeNumbers(records, row, end, writer);
       row = writeInOrder(records, row, end, writer);
       // Where one record is out of order, those near it usually are too.
       for (; row < end; row++) if (!writeInAnyOrder(records, row, writer, order, onlyThese)) return false;
