@@ -16,12 +16,14 @@ import {
 } from './one-hot.js';
 import { type CellPolicy, checkValues, learnTable, readTable, UNCHECKED } from './read.js';
 import { Schema } from './schema.js';
+import { giveBack } from './spare-table.js';
 import { type Design, denseRows, isSparse, readSparse, type SparseRows } from './sparse-matrix.js';
 import type { Table } from './table.js';
 
 /** Weight × value × value, summed over the most rows allowed, stays finite. */
 export const LARGEST_VALUE = 1e75;
 const CELLS: CellPolicy = { allowMissing: false, largestMagnitude: LARGEST_VALUE };
+const CHECKED_LATE: CellPolicy = { ...UNCHECKED, isBrief: true };
 
 /** Sparse rows take less time once one-hot encoding makes a table this many times as wide. */
 const SPARSE_WIDENING = 2;
@@ -46,6 +48,7 @@ function checkingLate<Result>(table: Table, schema: Schema, work: (vouch: Vouch)
     return work(vouch);
   } finally {
     vouch();
+    giveBack(table);
   }
 }
 
@@ -116,7 +119,7 @@ export class Encoding {
       const { encoding, design } = Encoding.learn(X, options);
       return work(encoding, design, needsNoCheck);
     }
-    const { table, schema } = learnTable(X, options.categoricalFeatures, UNCHECKED);
+    const { table, schema } = learnTable(X, options.categoricalFeatures, CHECKED_LATE);
     return checkingLate(table, schema, (vouch) => {
       const encoding = new Encoding(schema, options);
       return work(encoding, encoding.expand(table), vouch);
@@ -146,7 +149,7 @@ export class Encoding {
   /** As `read`, for such work as `learnFor` takes. */
   readFor<Result>(X: Input, work: (design: Design, vouch: Vouch) => Result): Result {
     if (isChecked(X)) return work(this.read(X), needsNoCheck);
-    const table = readTable(X, this.schema, UNCHECKED);
+    const table = readTable(X, this.schema, CHECKED_LATE);
     return checkingLate(table, this.schema, (vouch) => work(this.expand(table), vouch));
   }
 

@@ -7,6 +7,7 @@ import { checkTableSize } from './limits.js';
 import { type CellPolicy, readSource, readTable } from './read.js';
 import type { Schema } from './schema.js';
 import { openSource } from './source.js';
+import { borrowTable, giveBack } from './spare-table.js';
 import { isSparse, readSparse, type SparseRows, scatterRows } from './sparse-matrix.js';
 import type { Table } from './table.js';
 
@@ -50,27 +51,34 @@ export function mapRows<Result extends ArrayLike<number>>(
   width: number,
   work: Work<Result>,
 ): Result | Float64Array {
+  const whole = (): Result => {
+    const table = readTable(X, schema, policy);
+    const result = work(table);
+    giveBack(table);
+    return result;
+  };
   if (isSparse(X) && X.cols === schema.cols && schema.categories.size === 0)
     return mapSparseRows(readSparse(X, policy.largestMagnitude), width, work);
   if (!Array.isArray(X)) {
     const cells = asColumns(X)?.readSparse?.(schema, policy);
-    return cells ? mapSparseRows(cells, width, work) : work(readTable(X, schema, policy));
+    return cells ? mapSparseRows(cells, width, work) : whole();
   }
   if (X.length === 1) return withOneRow(X, schema, policy, work);
   const blockRows = Math.ceil(CELLS_PER_BLOCK / schema.cols);
-  if (X.length <= 2 * blockRows) return work(readTable(X, schema, policy));
+  if (X.length <= 2 * blockRows) return whole();
 
   const { form } = openSource(X);
   checkTableSize('X', X.length, schema.cols, form === 'records' ? 8 : 4);
   checkTableSize('The result', X.length, 1, 8 * width);
-  const room = new Float64Array(blockRows * schema.cols);
+  const room = borrowTable(blockRows, schema.cols);
   const results = new Float64Array(X.length * width);
   for (let first = 0; first < X.length; first += blockRows) {
-    const table = readBlock(X.slice(first, first + blockRows), form, schema, policy, room);
+    const table = readBlock(X.slice(first, first + blockRows), form, schema, policy, room.data as Float64Array);
     // Reading the whole gives the error, with the row's true number.
-    if (!table) return work(readTable(X, schema, policy));
+    if (!table) return whole();
     results.set(work(table), first * width);
   }
+  giveBack(room);
   return results;
 }
 

@@ -16,6 +16,7 @@ import { checkTableSize } from './limits.js';
 import { badCell, cellLabel, Schema } from './schema.js';
 import { openSource } from './source.js';
 import type { CellWriter, Names, Source } from './sources/types.js';
+import { borrowTable } from './spare-table.js';
 import { denseRows } from './sparse-matrix.js';
 import { type FloatArray, sumOfMagnitudes, type Table, UNSEEN } from './table.js';
 
@@ -25,10 +26,14 @@ export interface CellPolicy {
   readonly largestMagnitude: number;
   /** Without this, a category that training did not see has the code UNSEEN. */
   readonly onUnseen?: OnUnseen;
+  /** The table is neither kept nor handed to the user, so it may come from `borrowTable`. */
+  readonly isBrief?: boolean;
 }
 
 /** Every finite number, and missing cells. */
 export const ANY_CELLS: CellPolicy = { allowMissing: true, largestMagnitude: Number.MAX_VALUE };
+
+export const BRIEF_CELLS: CellPolicy = { ...ANY_CELLS, isBrief: true };
 
 /** Even Infinity, so that the values need no pass. */
 export const UNCHECKED: CellPolicy = { allowMissing: true, largestMagnitude: Number.POSITIVE_INFINITY };
@@ -114,12 +119,19 @@ export function checkValues(
 }
 
 /** Codes of categories are exact in float32 only up to 2^24, so only a table of numbers may be that narrow. */
-function allocate(source: Source, cols: number, allNumeric: boolean, block?: ArrayLike<number>): Table {
+function allocate(
+  source: Source,
+  cols: number,
+  allNumeric: boolean,
+  policy: CellPolicy,
+  block?: ArrayLike<number>,
+): Table {
   const { rows } = source;
   const single = allNumeric && source.isSinglePrecision;
   checkTableSize('X', rows, cols, single ? 4 : 8);
   if (block instanceof Float32Array || block instanceof Float64Array)
     return { data: block, rows, cols, borrowed: true };
+  if (policy.isBrief && !single && !block) return borrowTable(rows, cols);
   const data = new (single ? Float32Array : Float64Array)(rows * cols);
   if (block) data.set(block);
   return { data, rows, cols, borrowed: false };
@@ -132,7 +144,7 @@ export function readSource(source: Source, schema: Schema, policy: CellPolicy, r
   const block = allNumeric ? numbers : undefined;
   const table = room
     ? { data: room, rows: source.rows, cols: schema.cols, borrowed: true }
-    : allocate(source, schema.cols, allNumeric, block);
+    : allocate(source, schema.cols, allNumeric, policy, block);
   if (!block) source.write(new SchemaWriter(table.data, schema, policy.onUnseen), false);
   checkValues(table.data, schema, policy);
   return table;
@@ -143,9 +155,10 @@ function learnSource(
   source: Source,
   categoricalFeatures: readonly ColumnKey[],
   settled: ReadonlySet<ColumnKey> | undefined,
+  policy: CellPolicy,
   exhaustive = false,
 ): { table: Table; schema: Schema } {
-  const again = (): { table: Table; schema: Schema } => learnSource(source, categoricalFeatures, settled, true);
+  const again = (): { table: Table; schema: Schema } => learnSource(source, categoricalFeatures, settled, policy, true);
   const { cols, names } = source.header(exhaustive);
   const isAbsent = (key: ColumnKey): boolean => (typeof key === 'number' ? key >= cols : !names?.includes(key));
   if (!exhaustive && (cols === 0 || categoricalFeatures.some(isAbsent))) return again();
@@ -153,7 +166,7 @@ function learnSource(
   const listed = listedColumns(categoricalFeatures, names, cols);
   const numbers = source.match(cols, names);
   const block = listed.size === 0 ? numbers : undefined;
-  const table = allocate(source, cols, listed.size === 0, block);
+  const table = allocate(source, cols, listed.size === 0, policy, block);
   if (block && !names) return { table, schema: new Schema(cols, undefined, new Map(), new Set()) };
   const learner = new SchemaLearner(table.data, cols, names, listed);
   if (block) learner.findMissing();
@@ -189,7 +202,7 @@ export function learnTable(
   const source = openSource(X);
   if (source.rows === 0) throw invalidData('X has no rows.');
   const listed = columns ? [...categoricalFeatures, ...listedIn(columns)] : categoricalFeatures;
-  const learnt = learnSource(source, listed, settledKinds(X as object));
+  const learnt = learnSource(source, listed, settledKinds(X as object), policy);
   checkValues(learnt.table.data, learnt.schema, policy, X);
   return learnt;
 }

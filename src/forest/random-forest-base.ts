@@ -7,6 +7,7 @@ import type { Fields } from '../core/saved/fields.js';
 import type { SplitFit } from '../core/split-work.js';
 import type { FitOptions, Label, Targets } from '../core/types.js';
 import type { Schema } from '../data/schema.js';
+import { giveBack } from '../data/spare-table.js';
 import { averageOf, forestOf, type Signature, type TreeEnsemble } from '../ensemble/ensemble.js';
 import type { Tree } from '../ensemble/tree.js';
 import { Supervised } from '../supervised.js';
@@ -16,7 +17,7 @@ import type { GrowthOptions, TreeOptions } from '../tree/options.js';
 import { fingerprintOf } from '../tree/predict.js';
 import { loadAverage, saveAverage } from '../tree/saved-average.js';
 import { PACKED_TREES_VERSION } from '../tree/saved-trees.js';
-import { readTrainingSet } from '../tree/training-set.js';
+import { readTrainingSet, type TrainingSet } from '../tree/training-set.js';
 import { holdoutWeights, outOfBagScore } from './held-out.js';
 import { CATEGORY_PENALTY, type ForestOptions } from './options.js';
 import { ForestSampler } from './sampling.js';
@@ -29,7 +30,7 @@ export interface HeldOutScores {
 
 /** A forest's training data, from which its trees can be grown in any order. */
 export interface ForestGrowth {
-  readonly signature: Signature;
+  readonly signature: TrainingSet;
   grow(tree: number): Tree;
   evaluate(trees: readonly Tree[]): HeldOutScores;
   release(): void;
@@ -147,6 +148,7 @@ export abstract class RandomForestBase<
       growth.release();
     }
     this.adopt(growth.signature, trees, growth.evaluate(trees));
+    giveBack(growth.signature.columns.table);
   }
 
   /** @internal Each tree as an estimator of its own, with those of the forest's options that a tree has. */

@@ -8,6 +8,7 @@ import type { FitOptions, Label, Row, TableLike, Targets } from '../core/types.j
 import { singleRow } from '../data/read.js';
 import type { Schema } from '../data/schema.js';
 import { cellOf, type RecordRow } from '../data/sources/records.js';
+import { giveBack } from '../data/spare-table.js';
 import { checkHeldOutLabels, readTargets } from '../data/targets.js';
 import { averageOf, type TreeEnsemble } from '../ensemble/ensemble.js';
 import type { Tree } from '../ensemble/tree.js';
@@ -134,6 +135,7 @@ export abstract class DecisionTreeBase<Options extends TreeOptions, Target exten
     const set = readTrainingSet(X, y, sampleWeight, options);
     const draw = { ...drawColumns(set, options, new Random(options.randomState)), weights: set.weights };
     const tree = usingColumns(backend, set, () => growTree(backend, set, options, draw));
+    giveBack(set.columns.table);
     onProgress?.({ done: 1, total: 1 });
     return averageOf(set, [tree]);
   }

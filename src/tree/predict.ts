@@ -6,7 +6,7 @@ import type { Input } from '../core/input.js';
 import type { EstimatorOptions, Label } from '../core/types.js';
 import type { Levels } from '../data/levels.js';
 import { asMatrix, type Matrix } from '../data/matrix.js';
-import { ANY_CELLS, readTable } from '../data/read.js';
+import { ANY_CELLS, BRIEF_CELLS, readTable } from '../data/read.js';
 import { mapRows } from '../data/read-blocks.js';
 import type { Table } from '../data/table.js';
 import { type Forest, forestOf, type TreeEnsemble } from '../ensemble/ensemble.js';
@@ -57,7 +57,7 @@ export function toLabels(ensemble: TreeEnsemble, scores: Float64Array): Label[] 
 
 export function predictRaw(ensemble: TreeEnsemble, backend: BackendName, X: Input): Float64Array {
   const walker = treeBackend(backend);
-  return mapRows(X, ensemble.schema, ANY_CELLS, rawScoresPerRow(ensemble), (table) =>
+  return mapRows(X, ensemble.schema, BRIEF_CELLS, rawScoresPerRow(ensemble), (table) =>
     rawScores(ensemble, walker, table),
   );
 }
@@ -98,7 +98,7 @@ export function predictLabels(ensemble: TreeEnsemble, backend: BackendName, X: I
   if (!isPlainMean) return toLabels(ensemble, predictRaw(ensemble, backend, X));
   const walker = treeBackend(backend);
   const vote = forests[0].classCount > FEW_CLASSES ? voteAmongMany : voteAmongFew;
-  const codes = mapRows(X, ensemble.schema, ANY_CELLS, 1, (table) =>
+  const codes = mapRows(X, ensemble.schema, BRIEF_CELLS, 1, (table) =>
     table.rows === 0 ? new Int32Array(0) : vote(ensemble, walker, table),
   );
   const { values } = ensemble.classes as Levels;

@@ -3,7 +3,7 @@ import { limitExceeded } from '../core/errors.js';
 import type { Input } from '../core/input.js';
 import type { Targets } from '../core/types.js';
 import type { Levels } from '../data/levels.js';
-import { ANY_CELLS, learnTable } from '../data/read.js';
+import { BRIEF_CELLS, learnTable } from '../data/read.js';
 import { columnLabel, type Schema } from '../data/schema.js';
 import { learnLabels, readTargets } from '../data/targets.js';
 import { applyClassWeight, readWeights } from '../data/weights.js';
@@ -46,7 +46,7 @@ export function readTrainingSet(
   sampleWeight: ArrayLike<number> | undefined,
   options: Pick<GrowthOptions, 'categoricalFeatures' | 'categoricalSplit' | 'criterion' | 'classWeight'>,
 ): TrainingSet {
-  const { table, schema } = learnTable(X, options.categoricalFeatures, ANY_CELLS);
+  const { table, schema } = learnTable(X, options.categoricalFeatures, BRIEF_CELLS);
   const categorical = new Uint8Array(table.cols);
   for (const [column, { size }] of schema.categories) {
     categorical[column] = 1;
