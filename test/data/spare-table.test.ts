@@ -18,7 +18,7 @@ test('jobs that run during a fit leave its table alone', () => {
 
 test('a table that the user receives has memory of its own', () => {
   otherJobs();
-  const { data } = Matrix.from(X.slice(0, 300));
+  const { data } = Matrix.from(X.slice(0, 300).map(Object.values));
   const before = data.slice();
   otherJobs();
   expect(data).toEqual(before);
