@@ -120,8 +120,15 @@ function dropAssignedFields(variables, usesOf) {
     });
 }
 
+/** In the middle of the code, a binary would push what came before it out of gzip's window. */
+function hoistBinaries(variables) {
+  const binaries = variables.filter(({ init }) => typeof init.value === 'string' && init.value.length > 500);
+  const hoisted = binaries.map(({ name, init }) => `var ${name} = ${init.raw};\n`).join('');
+  return [[{ start: 0, end: 0 }, hoisted], ...binaries.map(({ statement }) => [statement, ''])];
+}
+
 export function compact(chunk) {
-  const code = [inlineConstants, dropAssignedFields, declareClasses].reduce(rewrite, chunk);
+  const code = [inlineConstants, dropAssignedFields, declareClasses, hoistBinaries].reduce(rewrite, chunk);
   // Without its exports it is a script, whose top-level names esbuild keeps.
   const end = code.lastIndexOf('\nexport {');
   const { code: indented } = transformSync(code.slice(0, end), {
