@@ -1,7 +1,7 @@
 // Ids, packed into bytes behind a hash table. As strings in a Map they would take more room than an int8 row of 64 values.
 
 import { describe, invalidData, invalidModel, limitExceeded } from '../core/errors.js';
-import { count } from '../data/limits.js';
+import { count, MAX_ROWS } from '../data/limits.js';
 import { resized } from '../data/table.js';
 import type { VectorId } from './types.js';
 
@@ -21,9 +21,12 @@ export function checkId(id: unknown, row?: number): asserts id is VectorId {
 
 /** A checked copy of a list of ids. */
 export function readIds(given: Iterable<unknown>): VectorId[] {
-  const ids = Array.from(given);
-  for (let i = 0; i < ids.length; i++) checkId(ids[i], i);
-  return ids as VectorId[];
+  const ids: VectorId[] = [];
+  for (const id of given) {
+    checkId(id, ids.length);
+    if (ids.push(id) > MAX_ROWS) throw limitExceeded(`A list has at most ${count(MAX_ROWS)} ids.`);
+  }
+  return ids;
 }
 
 /** The room for `needed` items in a list that has `used`. A quarter more keeps appending linear. */

@@ -109,7 +109,8 @@ export function readQueries(given: unknown, settings: IndexSettings, isSingle: b
   const { rows } = batch;
   const cols = widthOf(settings);
   if (isSingle && rows !== 1) {
-    throw invalidData(`The query must be one vector of ${widthText(settings)}; got ${rows}. searchMany takes several.`);
+    const got = batch.isNested ? `${rows} vectors` : batch.list.length;
+    throw invalidData(`The query must be one vector of ${widthText(settings)}; got ${got}. searchMany takes several.`);
   }
   checkTableSize('The table of queries', rows, cols, 8);
   const data = new Float64Array(rows * cols);

@@ -1,11 +1,13 @@
 import type { RowSet } from '../backend/neighbors.js';
 import { limitExceeded } from '../core/errors.js';
-import { count, MAX_ROWS } from '../data/limits.js';
+import { count } from '../data/limits.js';
 import { grown, IdTable } from './ids.js';
 import type { Attributes } from './metadata.js';
 import type { IndexSettings } from './options.js';
 import type { VectorId } from './types.js';
 
+/** Sorting a key puts each of its values in a Map, which takes no more than this. */
+const MAX_VECTORS = 2 ** 24;
 /** As float32 they fill 2 GiB. The engine's codes take a byte for each, whatever the storage. */
 const MAX_VALUES = 2 ** 29;
 
@@ -29,7 +31,7 @@ export function widthOf({ dimensions, storage }: IndexSettings): number {
 }
 
 export function mostRows(settings: IndexSettings): number {
-  return Math.min(MAX_ROWS, Math.floor(MAX_VALUES / widthOf(settings)));
+  return Math.min(MAX_VECTORS, Math.floor(MAX_VALUES / widthOf(settings)));
 }
 
 export function checkRowCount(settings: IndexSettings, rows: number): void {

@@ -33,7 +33,7 @@ const MAX_HITS = 2 ** 23;
 
 function refuseRepeats(ids: readonly VectorId[]): void {
   if (ids.length < 2) return;
-  // A Set holds fewer items than an index may.
+  // A Set would take several times the memory.
   const seen = new IdTable();
   seen.reserve(ids);
   for (const [row, id] of ids.entries()) {

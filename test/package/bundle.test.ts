@@ -9,6 +9,10 @@ it('keeps bundles within their limits', () => {
   expect(bundleKilobytes('*')).toBeLessThan(180);
 });
 
+it('keeps a bundle of VectorIndex within its limit', () => {
+  expect(bundleKilobytes('{ VectorIndex }')).toBeLessThanOrEqual(50);
+});
+
 it('leaves unused estimators out of a bundle', () => {
   const stdin = { contents: "export { NearestNeighbors } from 'lanewise';", resolveDir: ROOT };
   const [{ text }] = buildSync({ stdin, bundle: true, minify: true, format: 'esm', write: false }).outputFiles;

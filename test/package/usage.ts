@@ -26,6 +26,7 @@ import {
   type SparseMatrix,
   StandardScaler,
   trainTestSplit,
+  VectorIndex,
   verifyBackends,
 } from 'lanewise';
 import { createPool } from 'lanewise/parallel';
@@ -124,4 +125,31 @@ export function pipelineOutputs<S extends Pipeline['steps'], X extends number[][
   // @ts-expect-error A table gives a table.
   scaling.transform(fromColumns({ a: [1] })) satisfies PipelineOutput;
   return encoding;
+}
+
+interface Article {
+  lang: 'en' | 'de';
+  year: number;
+  draft?: boolean;
+}
+
+export function indexTypes(query: Float32Array): [string, number] {
+  const index = new VectorIndex<string, Article>({ dimensions: 2 });
+  index.upsert(['a'], [query], [{ lang: 'en', year: 2021 }]);
+  index.search(query, 1, { where: { lang: { in: ['en'] }, year: { gte: 2020 }, draft: null }, among: new Set(['a']) });
+  new VectorIndex({ dimensions: 2 }).search([1, 2], 1, { where: { any: { gt: 'a', ne: null } }, among: [1, 'a'] });
+  // @ts-expect-error There is no such key.
+  index.search(query, 1, { where: { language: 'en' } });
+  // @ts-expect-error A year is a number.
+  index.search(query, 1, { where: { year: { gte: '2020' } } });
+  // @ts-expect-error Booleans have no bounds.
+  index.search(query, 1, { where: { draft: { gt: false } } });
+  // @ts-expect-error There is no such operator.
+  index.search(query, 1, { where: { year: { eq: 2020 } } });
+  // @ts-expect-error A string is not a list of ids.
+  index.upsert('a', query);
+  // @ts-expect-error Metadata is flat.
+  new VectorIndex<string, { tags: string[] }>({ dimensions: 2 });
+  const [{ id, metadata }] = VectorIndex.load<string, Article>(index.save()).search(query, 1);
+  return [id, metadata.year];
 }
