@@ -13,6 +13,9 @@ const NARROW = 0;
 const WIDE = 1;
 const NUMBER = 2;
 
+/** An entry's low bits hold a slot, with room for removed rows beside the most live ones. */
+const SLOT_BITS = 0x1ffffff;
+
 export function checkId(id: unknown, row?: number): asserts id is VectorId {
   if (typeof id === 'string' || Number.isFinite(id)) return;
   const place = row === undefined ? '' : ` at position ${row}`;
@@ -77,7 +80,10 @@ export class IdTable {
   bytes: Uint8Array = new Uint8Array(0);
   /** The id of slot i is bytes `offsets[i]` to `offsets[i + 1]`. */
   offsets: Int32Array = new Int32Array(1);
-  /** Open addressing. An entry is 0, or 1 + the latest slot of an id. */
+  /**
+   * Open addressing. An entry is 0, or 1 + the latest slot of an id below seven bits of its hash. Those tell most other
+   * ids apart without a look at their bytes, which would miss the cache.
+   */
   private entries = new Int32Array(1);
   /** Random, so that no list of ids can be made to collide. No result depends on it. */
   private readonly seed = (Math.random() * 2 ** 32) | 0;
@@ -97,7 +103,7 @@ export class IdTable {
 
   /** The latest slot that was given this id, or -1. */
   find(id: VectorId): number {
-    return isTooLong(id) ? -1 : this.entries[this.place(workspace().key, 0, encode(id))] - 1;
+    return isTooLong(id) ? -1 : this.visit(workspace().key, 0, encode(id), -1);
   }
 
   at(slot: number): VectorId {
@@ -139,10 +145,7 @@ export class IdTable {
     const start = this.offsets[this.count];
     for (let i = 0; i < length; i++) this.bytes[start + i] = key[i];
     this.offsets[++this.count] = start + length;
-    const place = this.place(key, 0, length);
-    const earlier = this.entries[place] - 1;
-    this.entries[place] = this.count;
-    return earlier;
+    return this.visit(key, 0, length, this.count - 1);
   }
 
   /** The `bytes` and `offsets` of these slots alone. */
@@ -172,33 +175,35 @@ export class IdTable {
 
   /** Gives the number of distinct ids. The table is at most two thirds full. */
   private rehash(capacity: number): number {
-    const entries = new Int32Array(Math.ceil(1.5 * capacity) + 1);
-    this.entries = entries;
+    this.entries = new Int32Array(Math.ceil(1.5 * capacity) + 1);
     let distinct = 0;
     for (let slot = 0; slot < this.count; slot++) {
-      const place = this.place(this.bytes, this.offsets[slot], this.offsets[slot + 1]);
-      if (entries[place] === 0) distinct++;
-      entries[place] = slot + 1;
+      if (this.visit(this.bytes, this.offsets[slot], this.offsets[slot + 1], slot) < 0) distinct++;
     }
     return distinct;
   }
 
-  /** The entry that has the id in `key`, or the empty one where it belongs. */
-  private place(key: Uint8Array, start: number, end: number): number {
+  /** The slot of the id in `key`, or -1. The id then has `newSlot`, unless that is -1. */
+  private visit(key: Uint8Array, start: number, end: number, newSlot: number): number {
     const { entries, offsets, bytes } = this;
     let hash = this.seed;
     for (let at = start; at < end; at++) {
       hash = Math.imul(hash ^ key[at], 0x9e3779b1);
       hash ^= hash >>> 15;
     }
-    for (let place = (hash >>> 1) % entries.length; ; place = place + 1 < entries.length ? place + 1 : 0) {
-      const entry = entries[place];
-      if (entry === 0) return place;
-      let other = offsets[entry - 1];
-      if (offsets[entry] - other !== end - start) continue;
+    const tag = hash & ~SLOT_BITS;
+    let place = (hash >>> 1) % entries.length;
+    for (; entries[place] !== 0; place = place + 1 < entries.length ? place + 1 : 0) {
+      if ((entries[place] & ~SLOT_BITS) !== tag) continue;
+      const slot = (entries[place] & SLOT_BITS) - 1;
+      let other = offsets[slot];
+      if (offsets[slot + 1] - other !== end - start) continue;
       let at = start;
       while (at < end && key[at] === bytes[other++]) at++;
-      if (at === end) return place;
+      if (at === end) break;
     }
+    const found = (entries[place] & SLOT_BITS) - 1;
+    if (newSlot >= 0) entries[place] = tag | (newSlot + 1);
+    return found;
   }
 }
