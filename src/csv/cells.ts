@@ -16,15 +16,27 @@ export interface Scratch {
 }
 
 const RECENT_BITS = 7;
+const ASCII = 128;
 
 export function scratchFor(rows: number): Scratch {
   return {
     codes: new Int32Array(rows),
     digits: new Float64Array(rows),
     tails: new Int32Array(rows),
-    singles: new Int32Array(128),
+    singles: new Int32Array(ASCII),
     recent: new Int32Array(2 << RECENT_BITS),
   };
+}
+
+/** Additions to one count wait for each other, so a run of four equal codes, as in a column of mostly zeros, takes one. */
+function countCodes(codes: WholeArray, counts: Int32Array): void {
+  let i = 0;
+  for (; i + 3 < codes.length; i += 4) {
+    const code = codes[i];
+    if (((code ^ codes[i + 1]) | (code ^ codes[i + 2]) | (code ^ codes[i + 3])) === 0) counts[code] += 4;
+    else for (let k = i; k < i + 4; k++) counts[codes[k]]++;
+  }
+  for (; i < codes.length; i++) counts[codes[i]]++;
 }
 
 /** Each row has the code of an entry: a distinct cell, or the first of the plain numerals that have one shape. */
@@ -47,7 +59,7 @@ export class Cells {
   get counts(): Int32Array {
     if (this.tally) return this.tally;
     const counts = new Int32Array(this.entries.length);
-    for (const page of this.codes.pages) for (let i = 0; i < page.length; i++) counts[page[i]]++;
+    for (const page of this.codes.pages) countCodes(page, counts);
     this.tally = counts;
     return counts;
   }
@@ -68,8 +80,8 @@ export class Cells {
     singles.fill(-1);
     for (let i = 0; i < rows.length; i++) {
       const cell = rows[i][place];
-      const single = cell.length === 1 ? cell.charCodeAt(0) : singles.length;
-      if (single < singles.length) {
+      const single = cell.length === 1 ? cell.charCodeAt(0) : ASCII;
+      if (single < ASCII) {
         if (singles[single] < 0) singles[single] = dictionary.codeOf(cell);
         codes[i] = singles[single];
         continue;
