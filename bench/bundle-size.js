@@ -3,10 +3,10 @@ import { gzipSync } from 'node:zlib';
 import { buildSync } from 'esbuild';
 
 /** The minified and gzipped size, in KB, of a bundle that imports `names` (`*` for all). */
-export function bundleKilobytes(names) {
+export function bundleKilobytes(names, entry = 'index.js') {
   const { outputFiles } = buildSync({
     stdin: {
-      contents: `export ${names} from '../dist/index.js';`,
+      contents: `export ${names} from '../dist/${entry}';`,
       resolveDir: fileURLToPath(new URL('.', import.meta.url)),
     },
     bundle: true,

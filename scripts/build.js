@@ -11,7 +11,9 @@ import { pack, renameExports, stamped } from './build-embed.js';
 import { shortNames } from './build-names.js';
 import { thirdPartyNotices } from './build-notices.js';
 
-const entryPoints = ['', 'datasets/', 'stats/', 'parallel/', 'csv/', 'cli/'].map((folder) => `src/${folder}index.ts`);
+const entryPoints = ['', 'datasets/', 'stats/', 'parallel/', 'csv/', 'vectors/stored/', 'cli/'].map(
+  (folder) => `src/${folder}index.ts`,
+);
 const names = process.argv.includes('--long-names') ? new Map() : shortNames(entryPoints);
 // A precompiled module must have the same code as the embedded ones, and the same names for it.
 const whole = renameExports(readFileSync('build/lanewise.wasm'), names);
@@ -55,7 +57,7 @@ const ourSource = {
       const { code } = await transform(readFileSync(path, 'utf8'), { ...renaming, sourcefile: path });
       // Every entry point reaches all of the main one, which then stays one chunk: each file slows an import by 1 ms.
       const isEntry = entryPoints.slice(1).some((entry) => resolve(entry) === path);
-      return { contents: isEntry ? `${code}export {} from '../index.js';` : code };
+      return { contents: isEntry ? `${code}export {} from ${JSON.stringify(resolve(entryPoints[0]))};` : code };
     }),
 };
 
@@ -81,12 +83,17 @@ const worker = await build({
 rmSync('dist', { recursive: true, force: true });
 const library = await build({
   ...common,
-  entryPoints,
-  outbase: 'src',
+  entryPoints: entryPoints.map((path) => ({ in: path, out: path.replace(/^src\/|stored\/|\.ts$/g, '') })),
   outdir: 'dist',
   splitting: true,
   format: 'esm',
   external: ['node:*'],
+});
+const indexWorker = await build({
+  ...common,
+  entryPoints: ['src/vectors/stored/worker.ts'],
+  outfile: 'dist/vectors/worker.js',
+  minify: true,
 });
 // The command runs this in a process of its own, and only for a Parquet or Arrow file.
 const decoder = await build({
@@ -111,6 +118,9 @@ writeFileSync('dist/lanewise.wasm', stamped(whole, stamp));
 // Next gives a compiled module only for a path that ends in ?module, and an exports map does not pass a query on.
 writeFileSync('dist/wasm-module.js', "export { default } from './lanewise.wasm?module';\n");
 writeFileSync('dist/wasm-module.d.ts', 'declare const wasmModule: object;\nexport default wasmModule;\n');
-writeFileSync('dist/THIRD-PARTY-NOTICES.txt', thirdPartyNotices([worker.metafile, library.metafile, decoder.metafile]));
+writeFileSync(
+  'dist/THIRD-PARTY-NOTICES.txt',
+  thirdPartyNotices([worker, library, indexWorker, decoder].map(({ metafile }) => metafile)),
+);
 if (!process.argv.includes('--no-types'))
   execFileSync(process.execPath, ['node_modules/typescript/bin/tsc'], { stdio: 'inherit' });

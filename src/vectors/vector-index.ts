@@ -49,7 +49,7 @@ export class VectorIndex<Id extends VectorId = VectorId, Metadata extends Vector
   /** The options, with defaults filled in. */
   readonly options: Readonly<Required<VectorIndexOptions>>;
   /** @internal */
-  private readonly store: VectorStore;
+  readonly store: VectorStore;
   /** @internal */
   private readonly filter: RowFilter;
 

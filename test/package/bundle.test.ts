@@ -1,4 +1,5 @@
 import { readFileSync } from 'node:fs';
+import { gzipSync } from 'node:zlib';
 import { buildSync } from 'esbuild';
 import { expect, it } from 'vitest';
 import { bundleKilobytes } from '../../bench/bundle-size.js';
@@ -11,6 +12,12 @@ it('keeps bundles within their limits', () => {
 
 it('keeps a bundle of VectorIndex within its limit', () => {
   expect(bundleKilobytes('{ VectorIndex }')).toBeLessThanOrEqual(50);
+});
+
+it('keeps openIndex and its worker within their limit, and the engine off the main thread', () => {
+  const page = bundleKilobytes('*', 'vectors/index.js');
+  expect(page).toBeLessThan(8);
+  expect(page + gzipSync(readFileSync(`${ROOT}/dist/vectors/worker.js`)).length / 1000).toBeLessThan(70);
 });
 
 it('leaves unused estimators out of a bundle', () => {

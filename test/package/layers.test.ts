@@ -33,6 +33,7 @@ const LAYERS = [
     'src/stats/',
     'src/parallel/',
     'src/csv/',
+    'src/vectors/stored/',
     'assembly/index.ts',
     'assembly/relaxed.ts',
   ],
@@ -40,10 +41,12 @@ const LAYERS = [
 ];
 
 function placeOf(file) {
-  const holds = (part) => file.startsWith(part);
-  const layer = LAYERS.findIndex((parts) => parts.some(holds));
+  const [part] = LAYERS.flat()
+    .filter((own) => file.startsWith(own))
+    .sort((a, b) => b.length - a.length);
+  const layer = LAYERS.findIndex((parts) => parts.includes(part));
   if (layer < 0) throw new Error(`${file} is in no layer`);
-  return { layer, part: LAYERS[layer].find(holds) };
+  return { layer, part };
 }
 
 const imports = ['src', 'assembly']

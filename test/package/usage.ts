@@ -30,6 +30,7 @@ import {
   verifyBackends,
 } from 'lanewise';
 import { createPool } from 'lanewise/parallel';
+import { deleteIndex, openIndex } from 'lanewise/vectors';
 
 interface Penguin {
   island: string;
@@ -152,4 +153,14 @@ export function indexTypes(query: Float32Array): [string, number] {
   new VectorIndex<string, { tags: string[] }>({ dimensions: 2 });
   const [{ id, metadata }] = VectorIndex.load<string, Article>(index.save()).search(query, 1);
   return [id, metadata.year];
+}
+
+export async function yearsOfNotes(): Promise<number[]> {
+  const notes = await openIndex<string, { year: number }>({ name: 'notes', dimensions: 2 });
+  await notes.upsert(['a'], [[1, 2]], [{ year: 2020 }]);
+  // @ts-expect-error: the metadata has no such key.
+  await notes.search([1, 2], 1, { where: { month: 1 } });
+  const hits = await notes.search([1, 2], await notes.size, { where: { year: { gte: 2000 } } });
+  await deleteIndex(notes.name);
+  return hits.map(({ metadata }) => metadata.year);
 }
