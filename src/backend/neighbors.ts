@@ -44,7 +44,7 @@ export interface Reach {
   readonly radius?: number;
   /** The slots that may be found, in any order: live ones, each once. */
   readonly among?: Int32Array;
-  /** Below 1, a backend may miss the rest of the true neighbours, on average. It still gives k rows. */
+  /** Below 1, a backend may miss the rest of the true neighbours, on average. It still gives k rows. Not with a radius. */
   readonly recall?: number;
 }
 

@@ -75,6 +75,8 @@ export class VectorStore implements RowSet {
 
   /** Replaces every row. */
   adopt({ data, steps, ids, metadata }: Contents): void {
+    // With no slots before, none is renumbered.
+    if (this.count > 0) this.generation++;
     this.alive = new Uint8Array(ids.count).fill(1);
     this.data = data;
     this.steps = steps;
@@ -83,7 +85,6 @@ export class VectorStore implements RowSet {
     this.count = ids.count;
     this.size = ids.count;
     this.changes = [];
-    this.generation++;
   }
 
   /** -1 if no live row has this id. */

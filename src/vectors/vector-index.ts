@@ -183,7 +183,8 @@ export class VectorIndex<Id extends VectorId = VectorId, Metadata extends Vector
       k,
       radius,
       among,
-      recall,
+      // Recall is measured on nearest neighbours, which say nothing of how hard a radius is to search.
+      recall: radius === undefined ? recall : 1,
     });
     checkHits(slots.length);
     for (let i = 0; i < slots.length; i++) {

@@ -78,6 +78,10 @@ describe('in Chromium', () => {
     expect(await runJob('/', 'sketches', metric)).toBeGreaterThan(15);
   });
 
+  it.each(['euclidean', 'cosine', 'dot'])("finds the reference's neighbours through cells under %s", async (metric) => {
+    expect(await runJob('/', 'cells', metric)).toBeGreaterThan(14);
+  });
+
   it.each(CRITERIA)("grows the reference's trees with %s", async (criterion) => {
     expect(await runJob('/', 'trees', criterion)).toBeGreaterThan(500);
   });

@@ -4,6 +4,7 @@ import * as lanewise from '../../dist/index.js';
 import { createPool } from '../../dist/parallel/index.js';
 import { makeSample } from '../conformance/sample.js';
 import { checkAgreement, checkSketchAgreement } from '../neighbors/agreement.js';
+import { checkIndexAgreement } from '../neighbors/index-agreement.js';
 import { checkPoolAgreement } from '../parallel/agreement.js';
 import { checkTreeAgreement } from '../tree/agreement.js';
 
@@ -36,6 +37,7 @@ globalThis.jobs = {
   atLoad: () => atLoad,
   agreement: (options) => checkAgreement(NearestNeighbors, options),
   sketches: (metric) => checkSketchAgreement(NearestNeighbors, metric),
+  cells: (metric) => checkIndexAgreement(lanewise.VectorIndex, metric),
   trees: (criterion) => checkTreeAgreement(lanewise, criterion, 60),
   async pool(workers) {
     const pool = createPool({ workers });

@@ -3,11 +3,10 @@
 import { referenceNeighbors } from '../../src/backend/reference/index.js';
 import { wasmNeighbors } from '../../src/backend/wasm/index.js';
 import { Random } from '../../src/core/random.js';
-import { makeRows, SHAPES } from './hard-data.js';
+import { makeRows, NEEDS_FLOAT64, SHAPES } from './hard-data.js';
 
 export const ROWS = 4200;
 const SPARE_ROWS = 200;
-const FLOAT64_SHAPES = ['underflowing', 'near the limit', 'denormal'];
 
 export function flatten(rows) {
   const data = new rows[0].constructor(rows.length * rows[0].length);
@@ -33,7 +32,7 @@ function compare(step, set, queries, reach) {
 
 /** Throws on a disagreement, and otherwise gives the number of shapes tried. */
 export function checkCellAgreement(metric) {
-  const shapes = Object.keys(SHAPES).filter((shape) => metric !== 'dot' || !FLOAT64_SHAPES.includes(shape));
+  const shapes = Object.keys(SHAPES).filter((shape) => metric !== 'dot' || !NEEDS_FLOAT64.includes(shape));
   for (const [i, shape] of shapes.entries()) {
     const random = new Random(i, metric.length);
     const pick = (...choices) => choices[random.below(choices.length)];

@@ -28,7 +28,7 @@ export const SHAPES = {
   denormal: (random) => 1e-320 * random.below(9),
 };
 
-const NEEDS_FLOAT64 = ['underflowing', 'near the limit', 'denormal'];
+export const NEEDS_FLOAT64 = ['underflowing', 'near the limit', 'denormal'];
 
 export function makeRows({ shape, cols, single }, rows, random, shift = 0) {
   const Type = single && !NEEDS_FLOAT64.includes(shape) ? Float32Array : Float64Array;

@@ -53,9 +53,10 @@ export function maskOf(machine: Machine, { count }: RowSet, among: Int32Array | 
   return mask;
 }
 
-/** Spare room makes rebuilds geometric. Pages that are never touched cost no physical memory. */
-export function capacityFor(set: RowSet): number {
-  return Math.ceil(set.count * 1.25) + 64;
+/** Spare room makes rebuilds geometric. Rows that have never changed may never do so, and get little. */
+export function capacityFor({ count, alive, changes, generation }: RowSet): number {
+  const hasChanged = generation > 0 || changes.length > 0 || alive.length > count;
+  return Math.ceil(count * (hasChanged ? 1.25 : 1.03)) + 64;
 }
 
 export function nothingSeen(set: RowSet): Seen {
