@@ -11,7 +11,7 @@ import { pack, renameExports, stamped } from './build-embed.js';
 import { shortNames } from './build-names.js';
 import { thirdPartyNotices } from './build-notices.js';
 
-const entryPoints = ['', 'datasets/', 'stats/', 'parallel/', 'csv/', 'vectors/stored/', 'cli/'].map(
+const entryPoints = ['', 'datasets/', 'stats/', 'parallel/', 'csv/', 'interop/', 'vectors/stored/', 'cli/'].map(
   (folder) => `src/${folder}index.ts`,
 );
 const names = process.argv.includes('--long-names') ? new Map() : shortNames(entryPoints);

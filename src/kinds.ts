@@ -10,6 +10,7 @@ import { HistGradientBoostingRegressor } from './boosting/hist-gradient-boosting
 import type { Rebuilder, Resolver } from './core/configured.js';
 import { RandomForestClassifier } from './forest/random-forest-classifier.js';
 import { RandomForestRegressor } from './forest/random-forest-regressor.js';
+import { ImportedModel } from './imported/imported-model.js';
 import { LinearRegression, Ridge } from './linear/linear-regression.js';
 import { LogisticRegression } from './linear/logistic-regression.js';
 import { SGDClassifier } from './linear/sgd-classifier.js';
@@ -48,6 +49,7 @@ const KINDS = {
   MultinomialNB,
   BernoulliNB,
   CategoricalNB,
+  ImportedModel,
   StandardScaler,
   MinMaxScaler,
   SimpleImputer,

@@ -97,7 +97,8 @@ function checkColumns(
 }
 
 /** Row by row. X of the wrong shape is an error, as in a prediction. */
-export function inputProblems(X: Input, schema: Schema, checks: Checks = cellChecks(schema)): InputProblem[] {
+export function inputProblems(X: Input, fitted: Schema, checks: Checks = cellChecks(fitted)): InputProblem[] {
+  const schema = fitted.spelledAs?.(openSource(X)) ?? fitted;
   const problems: InputProblem[] = [];
   const report: Report = (row, column, problem) => problem && problems.push({ row, column, problem });
   if (isSparse(X)) {

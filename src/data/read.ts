@@ -64,6 +64,10 @@ class SchemaWriter implements CellWriter {
     return this.schema.lookup.index.get(name) ?? -1;
   }
 
+  get ignoresSpaces(): boolean {
+    return this.schema.spelledAs !== undefined;
+  }
+
   mayLack(column: number): boolean {
     return this.schema.optional.has(column);
   }
@@ -138,7 +142,8 @@ function allocate(
 }
 
 /** `room`, if it is given, has the table's size, and receives the cells of an array of rows. */
-export function readSource(source: Source, schema: Schema, policy: CellPolicy, room?: Float64Array): Table {
+export function readSource(source: Source, fitted: Schema, policy: CellPolicy, room?: Float64Array): Table {
+  const schema = fitted.spelledAs?.(source) ?? fitted;
   const allNumeric = schema.categories.size === 0;
   const numbers = source.match(schema.cols, schema.names);
   const block = allNumeric ? numbers : undefined;

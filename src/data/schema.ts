@@ -2,6 +2,7 @@ import { describe, invalidData, typeNameOf } from '../core/errors.js';
 import type { Fields } from '../core/saved/fields.js';
 import { Levels } from './levels.js';
 import { MAX_COLUMNS } from './limits.js';
+import type { Source } from './sources/types.js';
 
 /** A schema's columns in the forms that are quickest to read cells by. */
 interface Lookup {
@@ -16,6 +17,10 @@ interface Lookup {
 
 export function indexByName(names: readonly string[] | undefined): Map<string, number> {
   return new Map(names?.map((name, j) => [name, j]));
+}
+
+export function underscored(name: string): string {
+  return name.replaceAll(' ', '_');
 }
 
 /** What a model remembers about its columns. */
@@ -60,6 +65,9 @@ export class Schema {
     const optional = saved.array('optional', [Int32Array], { least: 0, most: cols - 1 });
     return new Schema(cols, names, categories, new Set(optional));
   }
+
+  /** Only where an underscore in a name may stand for a space: these columns, named as `source` spells them. */
+  spelledAs?(source: Source): Schema;
 
   get lookup(): Lookup {
     if (!this.cachedLookup) {

@@ -15,6 +15,7 @@ const CSV = `x,y\n${Array.from({ length: 20 }, (_, i) => `${i / 2},${i + (i % 2)
 const NAMES = {
   lanewise: 'backendInfo, RandomForestRegressor',
   'lanewise/csv': 'readCsv',
+  'lanewise/interop': 'importModel',
   'lanewise/datasets': 'makeBox',
   'lanewise/parallel': 'createPool',
   'lanewise/stats': 'ols',

@@ -1,6 +1,7 @@
 import { describe, invalidData } from '../../core/errors.js';
 import { isRecord } from '../../core/options.js';
 import { didYouMean } from '../../core/spelling.js';
+import { underscored } from '../schema.js';
 import type { CellWriter, Names, Source } from './types.js';
 
 export type RecordRow = Readonly<Record<string, unknown>>;
@@ -40,9 +41,11 @@ function absentKey(record: RecordRow, row: number, name: string, writer: CellWri
 function writeByName(record: RecordRow, row: number, writer: CellWriter): void {
   const { cols, data } = writer;
   const names = writer.names as readonly string[];
+  const keys = writer.ignoresSpaces && new Map(Object.keys(record).map((key) => [underscored(key), key]));
   for (let j = 0; j < cols; j++) {
-    const value = cellOf(record, names[j]);
-    if (value === undefined && !writer.mayLack(j) && !Object.hasOwn(record, names[j])) {
+    const key = (keys && !(names[j] in record) && keys.get(underscored(names[j]))) || names[j];
+    const value = cellOf(record, key);
+    if (value === undefined && !writer.mayLack(j) && !Object.hasOwn(record, key)) {
       throw absentKey(record, row, names[j], writer);
     }
     data[row * cols + j] = writer.encode(value, row, j);

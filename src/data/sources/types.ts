@@ -5,6 +5,8 @@ export type Names = readonly string[] | undefined;
 
 /** Turns cells into the numbers of a row-major table. One kind learns the columns, and one knows them. */
 export interface CellWriter {
+  /** A key may have a space where the column's name has an underscore, or the reverse. */
+  readonly ignoresSpaces?: boolean;
   readonly cols: number;
   readonly names: Names;
   readonly data: FloatArray;

@@ -1,0 +1,76 @@
+// What a source library does to a column that no split or term can express.
+
+import { describe, invalidData } from '../core/errors.js';
+import { type Input, originalRow } from '../core/input.js';
+import { Encoded } from '../data/encoded.js';
+import { BRIEF_CELLS, type CellPolicy } from '../data/read.js';
+import { cellLabel, type Schema } from '../data/schema.js';
+import { type Table, UNSEEN } from '../data/table.js';
+
+export interface ColumnRule {
+  /** In a numeric column, the cells from the first of these to the second are missing. */
+  readonly missingRange?: readonly [least: number, most: number];
+  /**
+   * The categories are integer codes, to which other numbers are rounded: towards zero, or to float32 and then down.
+   * A cell that is no number is an error.
+   */
+  readonly rounding?: 'trunc' | 'floor32';
+  readonly refusesMissing?: boolean;
+  readonly refusesUnseen?: boolean;
+}
+
+export interface RuledColumn extends ColumnRule {
+  readonly column: number;
+}
+
+/** Those that have any rule. */
+export function ruledColumns(columns: readonly RuledColumn[]): RuledColumn[] {
+  return columns.filter((rule) => rule.missingRange || rule.rounding || rule.refusesMissing || rule.refusesUnseen);
+}
+
+const byColumn = new WeakMap<readonly RuledColumn[], Map<number, ColumnRule>>();
+
+/** Applies the rules for categories as `X` is read. */
+export function policyFor(rules: readonly RuledColumn[], { names }: Schema, X: Input): CellPolicy {
+  if (rules.length === 0) return BRIEF_CELLS;
+  const { allowMissing, largestMagnitude, isBrief } = BRIEF_CELLS;
+  const onUnseen: CellPolicy['onUnseen'] = (levels, value, row, column) => {
+    if (!byColumn.has(rules)) byColumn.set(rules, new Map(rules.map((rule) => [rule.column, rule])));
+    const { rounding, refusesUnseen } = byColumn.get(rules)?.get(column) ?? {};
+    const refusal = (reason: string): Error => {
+      const cell = cellLabel(names, X instanceof Encoded ? originalRow(X, row) : row, column);
+      return invalidData(`${cell} is ${describe(value)}, ${reason}.`);
+    };
+    if (rounding && typeof value === 'string') {
+      throw refusal('but the model knows its categories only by number. Give their names to importModel as categories');
+    }
+    const code = rounding
+      ? levels.codeOf(rounding === 'trunc' ? Math.trunc(+value) : Math.floor(Math.fround(+value)))
+      : UNSEEN;
+    if (code < 0 && refusesUnseen) throw refusal('and this model refuses a category that training did not see');
+    return code;
+  };
+  return { allowMissing, largestMagnitude, isBrief, onUnseen };
+}
+
+/** Applies the rules for missing cells to a table that has been read. */
+export function applyRules(
+  rules: readonly RuledColumn[],
+  { names }: Schema,
+  table: Table,
+  rowNumber: (row: number) => number,
+): Table {
+  const { rows, cols } = table;
+  const isShared = table.borrowed && rules.some((rule) => rule.missingRange);
+  const data = isShared ? table.data.slice() : table.data;
+  for (let row = 0; row < rows; row++) {
+    for (const { column, missingRange, refusesMissing } of rules) {
+      const at = row * cols + column;
+      if (refusesMissing && Number.isNaN(data[at])) {
+        throw invalidData(`${cellLabel(names, rowNumber(row), column)} is missing, and this model needs it.`);
+      }
+      if (missingRange && data[at] >= missingRange[0] && data[at] <= missingRange[1]) data[at] = Number.NaN;
+    }
+  }
+  return isShared ? { data, rows, cols } : table;
+}
