@@ -3,6 +3,7 @@ import { createServer } from 'node:http';
 import { buildSync } from 'esbuild';
 import { afterAll, beforeAll, describe, expect, it } from 'vitest';
 import { launchChromium } from '../../scripts/chromium.js';
+import { expectClose, readGolden, rowsOf } from '../interop/golden.js';
 import { ALGORITHMS, METRICS } from '../neighbors/agreement.js';
 import { ROOT } from '../support/helpers.js';
 import { CRITERIA } from '../tree/agreement.js';
@@ -67,6 +68,12 @@ describe('in Chromium', () => {
       info: { name: 'ts', relaxedSimd: false, reason: expect.stringMatching(/Content Security/i) },
       warnings: [expect.stringMatching(/TypeScript backend/)],
     });
+  });
+
+  it("gives LightGBM's answers from an imported model, a saved one and the pool", async () => {
+    const golden = readGolden('lightgbm-4.json.gz').cases.find(({ name }) => name === 'multiclass');
+    const answers = await runJob('/', 'imported', { contents: golden.contents, X: rowsOf(golden) });
+    expectClose(answers.flat(), new Array(3).fill(golden.outputs).flat(2), 1e-12, 'probabilities');
   });
 
   const paths = METRICS.flatMap((metric) => ALGORITHMS.map((algorithm) => ({ metric, algorithm })));

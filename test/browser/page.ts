@@ -1,6 +1,7 @@
 // What runs inside Chromium, on the built package. browser.test.ts calls these through `globalThis.jobs`.
 
 import * as lanewise from '../../dist/index.js';
+import { importModel } from '../../dist/interop/index.js';
 import { createPool } from '../../dist/parallel/index.js';
 import { makeSample } from '../conformance/sample.js';
 import { checkAgreement, checkSketchAgreement } from '../neighbors/agreement.js';
@@ -54,6 +55,13 @@ globalThis.jobs = {
     const options = { signal: controller.signal, onProgress: () => controller.abort() };
     const error = await pool.fit(endless, X, Array.from(X.keys()), options).catch((thrown) => thrown);
     return [error.name, (await pool.fit(new NearestNeighbors(), X)).size];
+  },
+  async imported({ contents, X: rows }) {
+    const [model, pool] = [importModel(new TextEncoder().encode(contents)), createPool({ workers: 2 })];
+    const pooled = await pool.predictProba(model, rows).finally(pool.close);
+    return [model.predictProba(rows), lanewise.load(model.save()).predictProba(rows), pooled].map(({ data }) => [
+      ...data,
+    ]);
   },
   fitInPool: () => fitInPool,
   async mnist() {

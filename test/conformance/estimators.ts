@@ -150,7 +150,7 @@ export function outputsOf(model, X) {
   const outputs = {};
   if (model.predict) outputs.predict = Array.from(model.predict(X));
   else if (model.transform) outputs.transform = JSON.parse(JSON.stringify(comparable(model.transform(X))));
-  if (model.predictProba && model.classes) outputs.predictProba = model.predictProba(X).toArray();
+  if (model.predictProba && model.classes?.length) outputs.predictProba = model.predictProba(X).toArray();
   if (model.kneighbors) {
     const { ids, distances } = model.kneighbors(X);
     outputs.kneighbors = { ids: Array.from(ids), distances: Array.from(distances) };

@@ -5,13 +5,15 @@ import { afterAll, describe, expect, it } from 'vitest';
 import * as csv from '../../src/csv/index.js';
 import * as datasets from '../../src/datasets/index.js';
 import * as lanewise from '../../src/index.js';
+import * as interop from '../../src/interop/index.js';
 import * as parallel from '../../src/parallel/index.js';
 import * as stats from '../../src/stats/index.js';
+import { savedExamples } from '../interop/models.js';
 import { expectError } from '../support/helpers.js';
 import { SAVED_KINDS } from './estimators.js';
 import { makeSample } from './sample.js';
 
-const EXPORTS = { ...lanewise, ...csv, ...datasets, ...parallel, ...stats };
+const EXPORTS = { ...lanewise, ...csv, ...datasets, ...interop, ...parallel, ...stats };
 const { KNeighborsClassifier, LogisticRegression, Matrix, StandardScaler } = lanewise;
 const UNKNOWN = { noSuchThing: 1 };
 const { X, y } = makeSample('classify');
@@ -34,6 +36,7 @@ const FUNCTION_ARGUMENTS = [
   [/^(trainTestSplit|logit)$/, [X, binary]],
   [/^ols$/, [X, values]],
   [/^load$/, [knn.save()]],
+  [/^importModel$/, ['']],
   [/^readCsv$/, ['a,b\n1,2\n']],
   [/^readCsvTable$/, [new Blob(['a,b\n1,2\n']).stream()]],
   [/^bayesErrorRate$/, [new lanewise.GaussianNB().fit(X, y)]],
@@ -129,9 +132,27 @@ describe('an unknown option is refused by', () => {
     });
   });
 
+  it.each(Array.from(methodsOf('ImportedModel')).filter((name) => !['fit', 'clone'].includes(name)))(
+    'ImportedModel.%s',
+    (method) => {
+      const [{ model, X: rows }] = savedExamples();
+      const given = {
+        save: [],
+        toJSON: [],
+        load: [model.save()],
+        predictOne: [rows[0]],
+        score: [rows, model.predict(rows)],
+      };
+      return expectRefusal(() =>
+        (method in model ? model : model.constructor)[method](...(given[method] ?? [rows]), UNKNOWN),
+      );
+    },
+  );
+
   it('every type that has methods', () => {
     const owners = new Set(Array.from(snapshot.matchAll(/^ {2}(\w+): \w+[<(]/gm), (match) => match[1]));
     for (const name of [...SAVED_KINDS.map(({ kind }) => kind), ...others.map(([name]) => name)]) owners.delete(name);
+    owners.delete('ImportedModel');
     // These are other libraries' shapes, and what the classes above have in common.
     expect(Array.from(owners).sort()).toEqual(['ArrowTable', 'ArrowVector', 'Estimator', 'Predictor']);
   });

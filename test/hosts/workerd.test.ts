@@ -1,7 +1,7 @@
 // The built package in workerd, the runtime of Cloudflare Workers. `workerd test` opens no socket.
 
 import { execFileSync } from 'node:child_process';
-import { copyFileSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
+import { copyFileSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
@@ -16,6 +16,8 @@ const NEVER_COMPILES = '2024-09-23';
 
 const JOB = `
   import * as lanewise from 'lanewise';
+  import { importModel } from 'lanewise/interop';
+  const churn = ${JSON.stringify(readFileSync(join(ROOT, 'examples/churn.txt'), 'utf8'))};
   const warnings = [];
   lanewise.configure({ onWarning: (message) => warnings.push(message) });
   const X = Array.from({ length: 200 }, (_, i) => [Math.sin(i), Math.cos(3 * i), i % 5]);
@@ -28,6 +30,8 @@ const JOB = `
       new lanewise.LogisticRegression(),
       new lanewise.GaussianNB(),
     ].flatMap((model) => Array.from(model.fit(X, y).predictProba(X.slice(0, 20)).data));
+    const imported = lanewise.load(importModel(new TextEncoder().encode(churn)).save());
+    shares.push(...imported.predictProba([{ plan: 'pro', months: 40 }]).data);
     return { shares, warnings, info: lanewise.backendInfo() };
   };`;
 const inNode = runFresh(`${JOB} console.log(JSON.stringify(answer()));`);

@@ -1,27 +1,9 @@
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
-import { ImportedModel } from '../../src/imported/imported-model.js';
 import { load } from '../../src/index.js';
-import { buildState } from '../../src/interop/build.js';
 import { foldThreshold } from '../../src/interop/fold-threshold.js';
+import { modelOf, stump, treesOf } from './models.js';
 
-function modelOf(foreign) {
-  const model = new ImportedModel();
-  model.state = buildState({ source: 'scikit-learn', outputs: 1, link: 'identity', ...foreign });
-  return model;
-}
-
-const stump = (changes) => ({
-  output: 0,
-  left: [1, -1, -1],
-  right: [2, -1, -1],
-  feature: [0, 0, 0],
-  threshold: [0.5, 0, 0],
-  missingLeft: [0, 0, 0],
-  value: [0, 1, 2],
-  ...changes,
-});
-const treesOf = (trees, changes) => ({ kind: 'trees', trees, comparison: '<=', setsGo: 'left', ...changes });
 const oneNumber = { columns: [{}], features: [{ column: 0, missing: Number.NaN }] };
 
 function nextUp(value) {
@@ -74,6 +56,24 @@ it('averages leaves of class shares', () => {
   const model = load(modelOf({ ...oneNumber, body, outputs: 2, classes: ['no', 'yes'] }).save());
   expect([...model.predictProba([[0], [1]]).data]).toEqual([0.625, 0.375, 0.5, 0.5]);
   expect(model.predict([[0], [1]])).toEqual(['no', 'no']);
+});
+
+it.each([
+  ['hinge', [2], [0, 1], 'b'],
+  ['hinge', [0], [1, 0], 'a'],
+  ['normalizedSigmoid', [0, Math.log(3)], [0.4, 0.6], 'b'],
+  ['normalizedSigmoid', [-900, -900], [0.5, 0.5], 'a'],
+])('links by %s', (link, baseline, probabilities, label) => {
+  const model = modelOf({
+    ...oneNumber,
+    body: treesOf([]),
+    link,
+    baseline,
+    outputs: baseline.length,
+    classes: ['a', 'b'],
+  });
+  expect([...model.predictProba([[0]]).data]).toEqual(probabilities.map((share) => expect.closeTo(share, 14)));
+  expect(model.predictOne([0])).toBe(label);
 });
 
 describe('refuses', () => {

@@ -37,8 +37,8 @@ function leaveTheWalk({ forests, schema: { cols } }) {
 }
 
 /** The raw scores by each way that can serve the model that `make` gives for a backend. */
-export function scoresByEachWay(make, X) {
-  const scores = (model, rows) => Array.from(model.decisionFunction(rows).data);
+export function scoresByEachWay(make, X, asInput = (rows) => rows) {
+  const scores = (model, rows) => Array.from(model.decisionFunction(asInput(rows)).data);
   const model = make('wasm');
   const ways = { reference: scores(make('ts'), X), walk: scores(model, X) };
   const warm = make('wasm');

@@ -14,6 +14,10 @@ it('keeps a bundle of VectorIndex within its limit', () => {
   expect(bundleKilobytes('{ VectorIndex }')).toBeLessThanOrEqual(50);
 });
 
+it('keeps a bundle of importModel within its limit', () => {
+  expect(bundleKilobytes('{ importModel }', 'interop/index.js')).toBeLessThanOrEqual(60);
+});
+
 it('keeps openIndex and its worker within their limit, and the engine off the main thread', () => {
   const page = bundleKilobytes('*', 'vectors/index.js');
   expect(page).toBeLessThan(8);

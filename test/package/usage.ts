@@ -103,6 +103,18 @@ export async function csvTypes(stream: AsyncIterable<Uint8Array>): Promise<unkno
   return [plain, numbers, dated, labels];
 }
 
+export async function interopTypes(contents: Uint8Array): Promise<number> {
+  const { importModel } = await import('lanewise/interop');
+  const model = importModel(contents, {
+    classes: ['no', 'yes'],
+    categories: { plan: ['a'], 2: [true] },
+    backend: 'ts',
+  });
+  model.source satisfies 'lightgbm' | 'xgboost' | 'scikit-learn';
+  (await pool.predict(model, penguins)).length satisfies number;
+  return model.predictProba(penguins).get(0, 1) + (await pool.predictProba(model, penguins)).rows;
+}
+
 export function vectorTypes(names: ArrowVector<string>, scores: ArrowVector<number>): number[] {
   new KNeighborsRegressor().fit(frozen, BigInt64Array.of(1n));
   new KNeighborsClassifier().fit(frozen, [1n]);

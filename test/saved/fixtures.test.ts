@@ -8,6 +8,7 @@ import { fromPlain, readValues } from '../../src/core/saved/json.js';
 import * as lanewise from '../../src/index.js';
 import { outputsOf, SAVED_KINDS } from '../conformance/estimators.js';
 import { makeSample } from '../conformance/sample.js';
+import { savedExamples } from '../interop/models.js';
 import { BACKENDS } from '../support/helpers.js';
 
 /** `v1-nested` has trees inside pipelines and searches, as version 0.1.0 saved them. */
@@ -31,8 +32,9 @@ const current = [...SAVED_KINDS, PIPELINE_OF_TREES].map(({ create, task, options
   model.remove?.([3, 39]);
   return { name: `v${model.toJSON().version}/${model.kind}`, model, X: makeSample(task, 6, 1).records };
 });
+const imported = savedExamples().map((example) => ({ ...example, name: `v2/${example.name}` }));
 
-for (const { name, model, X } of process.env.LANEWISE_ADD_FIXTURES ? current : []) {
+for (const { name, model, X } of process.env.LANEWISE_ADD_FIXTURES ? [...current, ...imported] : []) {
   if (existsSync(file(`${name}.bin`))) continue;
   writeFileSync(file(`${name}.bin`), model.save());
   writeFileSync(file(`${name}.json`), `${JSON.stringify({ model, X, outputs: outputsOf(model, X) })}\n`);
@@ -59,7 +61,7 @@ const names = Object.keys(FOLDERS).flatMap(namesIn);
 it('has a fixture of every estimator and transformer, in the version that it is saved in', () => {
   const exported = Object.keys(lanewise).filter((name) => lanewise[name].prototype instanceof Learner);
   expect(SAVED_KINDS.map(({ kind }) => kind).sort()).toEqual([...exported, 'Pipeline'].sort());
-  expect(names).toEqual(expect.arrayContaining(current.map(({ name }) => name)));
+  expect(names).toEqual(expect.arrayContaining([...current, ...imported].map(({ name }) => name)));
 });
 
 it('saves in version 2 only the models that hold trees', () => {

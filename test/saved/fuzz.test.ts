@@ -7,6 +7,7 @@ import { Random } from '../../src/core/random.js';
 import { configure, LanewiseError, load } from '../../src/index.js';
 import { outputsOf, SAVED_KINDS } from '../conformance/estimators.js';
 import { makeSample } from '../conformance/sample.js';
+import { savedExamples } from '../interop/models.js';
 import { collectWarnings } from '../support/helpers.js';
 
 const CHANGES = Number(process.env.LANEWISE_FUZZ ?? 400);
@@ -90,7 +91,14 @@ const earlier = readdirSync(new URL('v1', import.meta.url))
     return { name: `${model.kind} of version 1`, records: X, bytesOf, jsonOf: () => model };
   });
 
-describe.each([...fresh, ...earlier])('a saved $name', ({ records, bytesOf, jsonOf }) => {
+const imported = savedExamples().map(({ name, model, X }) => ({
+  name,
+  records: X,
+  bytesOf: () => model.save(),
+  jsonOf: () => model.toJSON(),
+}));
+
+describe.each([...fresh, ...earlier, ...imported])('a saved $name', ({ records, bytesOf, jsonOf }) => {
   it('is refused when it is cut short anywhere', () => {
     const bytes = bytesOf();
     const step = Math.ceil(bytes.length / 500);

@@ -2,8 +2,9 @@
 
 import gzip
 import json
+from collections.abc import Iterator
 from pathlib import Path
-from typing import Any, Iterator
+from typing import Any
 
 import lightgbm as lgb
 import numpy as np
@@ -66,6 +67,10 @@ def splits_of(node: dict[str, Any]) -> Iterator[dict[str, Any]]:
         yield from splits_of(node["right_child"])
 
 
+def predict(booster: lgb.Booster, table: pd.DataFrame, **options: Any) -> Any:
+    return np.asarray(booster.predict(table, **options)).reshape(len(table), -1)
+
+
 def probe_rows(booster: lgb.Booster, frame: pd.DataFrame) -> list[Row]:
     """Training rows; then copies with one odd cell; then, in a row that reaches each split, cells around its threshold."""
     rows: list[Row] = [{k: None if pd.isna(v) else v for k, v in row.items()} for row in frame.to_dict("records")]
@@ -89,7 +94,7 @@ def probe_rows(booster: lgb.Booster, frame: pd.DataFrame) -> list[Row]:
             odd = [None] if isinstance(first, bool) else [None, "unseen" if isinstance(first, str) else 7]
             odd *= 4
         probes += [{**rows[(7 * j + i) % ROWS], name: cell} for i, cell in enumerate(odd)]
-    reached = booster.predict(frame, pred_leaf=True).reshape(ROWS, -1)
+    reached = predict(booster, frame, pred_leaf=True)
     for t, tree in enumerate(booster.dump_model()["tree_info"]):
         for split in splits_of(tree["tree_structure"]):
             name = frame.columns[split["split_feature"]]
@@ -125,16 +130,16 @@ def make_case(name: str, frame: pd.DataFrame, y: Any, params: dict[str, Any], **
     booster = lgb.Booster(model_str=text)
     rows = probe_rows(booster, frame)
     table = as_frame(rows, frame)
-    raw = booster.predict(table, raw_score=True).reshape(len(rows), -1)
+    raw = predict(booster, table, raw_score=True)
     return {
         "name": name,
         "contents": text,
         "names": list(frame.columns) if is_named else None,
         "rows": [list(row.values()) for row in rows],
-        "leaves": booster.predict(table, pred_leaf=True).reshape(len(rows), -1).tolist(),
+        "leaves": predict(booster, table, pred_leaf=True).tolist(),
         # LightGBM's raw score of a random forest is the sum of its trees, and its prediction starts from their mean.
         "raw": (raw / rounds if params.get("boosting") == "rf" else raw).tolist(),
-        "outputs": booster.predict(table).reshape(len(rows), -1).tolist(),
+        "outputs": predict(booster, table).tolist(),
     }
 
 
@@ -186,6 +191,17 @@ def make_cases() -> Iterator[dict[str, Any]]:
     yield make_case("ordered categories with zero as missing", odd, y + 3 * codes, {"zero_as_missing": True})
 
 
+def write_example() -> None:
+    """The model of docs/interop.md."""
+    random = np.random.RandomState(0)
+    plan = pd.Categorical(random.choice(["basic", "pro", "team"], ROWS))
+    months, calls = random.randint(1, 60, ROWS), random.poisson(2, ROWS).astype(float)
+    leaves = 2 * (plan == "basic") - months / 12 + calls / 2 + random.logistic(size=ROWS) > 0
+    calls[random.rand(ROWS) < 0.1] = np.nan
+    data = lgb.Dataset(pd.DataFrame({"plan": plan, "months": months, "support_calls": calls}), leaves)
+    lgb.train({**BASE, "objective": "binary"}, data, 5).save_model(Path(__file__).parents[3] / "examples/churn.txt")
+
+
 def main() -> None:
     frame, y = make_table()
     linear = lgb.train({**BASE, "linear_tree": True}, lgb.Dataset(as_codes(frame), y), 2)
@@ -197,6 +213,8 @@ def main() -> None:
     }
     path = Path(__file__).with_name(f"lightgbm-{lgb.__version__[0]}.json.gz")
     path.write_bytes(gzip.compress(json.dumps(golden, allow_nan=False).encode(), mtime=0))
+    if lgb.__version__ >= "4":
+        write_example()
 
 
 if __name__ == "__main__":
