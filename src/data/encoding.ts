@@ -73,7 +73,7 @@ export interface EncodingOptions {
 export class Encoding {
   readonly schema: Schema;
   readonly width: number;
-  private readonly baselines: Baselines;
+  readonly baselines: Baselines;
   private readonly takesSparse: boolean;
   private readonly isSparse: boolean;
   private layout: OneHotLayout | undefined;

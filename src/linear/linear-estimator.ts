@@ -89,7 +89,7 @@ export abstract class LinearEstimator<Options extends LinearOptions, Target exte
   }
 
   /** @internal */
-  protected get fittedModel(): LinearModel {
+  get fittedModel(): LinearModel {
     return this.fitted(this.model);
   }
 

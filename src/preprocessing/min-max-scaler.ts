@@ -41,7 +41,7 @@ export class MinMaxScaler extends Scaler<MinMaxScalerOptions> {
   }
 
   /** @internal */
-  protected get scaling(): Scaling {
+  get scaling(): Scaling {
     const { least, most } = this.state;
     const { featureRange, clip } = this.options;
     const unit = most.map((value, j) => unitOf(value - least[j], value));

@@ -39,7 +39,7 @@ export abstract class Scaler<Options extends TableTransformerOptions> extends Ta
   }
 
   /** @internal */
-  protected abstract get scaling(): Scaling;
+  abstract get scaling(): Scaling;
 
   /** @internal */
   protected apply(table: OwnTable, X: Input): void {

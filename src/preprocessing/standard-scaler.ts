@@ -41,7 +41,7 @@ export class StandardScaler extends Scaler<StandardScalerOptions> {
   }
 
   /** @internal */
-  protected get scaling(): Scaling {
+  get scaling(): Scaling {
     const { withMean, withStd } = this.options;
     return { from: withMean ? this.state.means : undefined, unit: withStd ? this.scale : undefined, span: 1, to: 0 };
   }
