@@ -91,7 +91,7 @@ export abstract class Learner<Options extends object = object> extends Configure
   abstract loadState(state: Fields): void;
 
   /** @internal */
-  protected fitted<State>(state: State | undefined): State {
+  fitted<State>(state: State | undefined): State {
     if (state === undefined) throw new LanewiseError('NOT_FITTED', `This ${this.kind} is not fitted; call fit first.`);
     return state;
   }

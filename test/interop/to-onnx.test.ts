@@ -18,7 +18,7 @@ import {
   SGDClassifier,
   StandardScaler,
 } from '../../src/index.js';
-import { toOnnx } from '../../src/interop/onnx/to-onnx.js';
+import { toOnnx } from '../../src/interop/index.js';
 import { expectError } from '../support/helpers.js';
 
 /** The values at a path of onnx.proto's field numbers. */

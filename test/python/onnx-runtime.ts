@@ -1,5 +1,5 @@
 import { expect } from 'vitest';
-import { toOnnx } from '../../src/interop/onnx/to-onnx.js';
+import { toOnnx } from '../../src/interop/index.js';
 import { python } from './python.js';
 
 /** Passes each model through onnx.checker, and runs it on its inputs. */
@@ -19,15 +19,14 @@ export function inputsOf(model, rows, texts = []) {
 export function expectAgreement({ all, first, none }, model, rows, tolerance) {
   const expectNear = (given, wanted) => {
     expect(given.length).toBe(wanted.length);
-    const isOff = (value, i) =>
-      value === null || Math.abs(value - wanted[i]) > tolerance * Math.max(1, Math.abs(value));
+    const isOff = (value, i) => !(Math.abs(value - wanted[i]) <= tolerance * Math.max(1, Math.abs(value)));
     expect(given.flatMap((value, i) => (isOff(value, i) ? [[i, value, wanted[i]]] : [])).slice(0, 5)).toEqual([]);
   };
   for (const [[prediction, probabilities], X] of [
     [all, rows],
     [first, rows.slice(0, 1)],
   ]) {
-    if (model.classes) expect(prediction).toEqual(model.predict(X));
+    if (model.classes?.length > 0) expect(prediction).toEqual(model.predict(X));
     else expectNear(prediction, model.predict(X));
     if (probabilities) expectNear(probabilities.flat(), model.predictProba(X).data);
     else expect(() => model.predictProba(X)).toThrow();

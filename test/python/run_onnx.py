@@ -11,7 +11,7 @@ import onnxruntime
 
 
 def run(job: dict[str, Any]) -> dict[str, Any]:
-    """A job has a file in base64, and the rows of each input in order. null stands for NaN, both ways."""
+    """A job has a file in base64, and the rows of each input in order. null stands for NaN."""
     file = base64.b64decode(job["file"])
     onnx.checker.check_model(onnx.load_from_string(file), full_check=True)
     session = onnxruntime.InferenceSession(file, providers=["CPUExecutionProvider"])
@@ -22,7 +22,7 @@ def run(job: dict[str, Any]) -> dict[str, Any]:
 
     def answer(rows: slice) -> list[Any]:
         outputs = session.run(None, {name: cells[rows] for name, cells in feeds.items()})
-        return [np.where(output != output, None, output).tolist() for output in outputs]
+        return [output.tolist() for output in outputs]
 
     return {
         "inputs": [[port.name, port.type, port.shape] for port in session.get_inputs()],

@@ -3,9 +3,10 @@
 import { describe, limitExceeded } from '../../core/errors.js';
 import type { Label } from '../../core/types.js';
 import { count } from '../../data/limits.js';
+import type { ColumnRule } from '../../imported/column-rules.js';
 import { freeName, type Graph } from './graph.js';
 import { refusal } from './messages.js';
-import { MAX_LEAF_NUMBER, TreeNodes } from './tree-nodes.js';
+import { MAX_LEAF_NUMBER, type Test, TreeNodes } from './tree-nodes.js';
 
 /** An int64 column of codes. */
 export interface Codes {
@@ -42,8 +43,30 @@ export function codesOfText(graph: Graph, column: string, codes: ReadonlyMap<str
   return { value, unseen };
 }
 
+type Rounding = ColumnRule['rounding'];
+
+/** The test that the cells pass which round to less than a whole number. */
+function belowWhole(whole: number, rounding: Rounding): Omit<Test, 'feature'> {
+  if (rounding === 'trunc') return whole > 0 ? { threshold: whole, isStrict: true } : { threshold: whole - 1 };
+  const single = Float32Array.of(whole);
+  const bits = new Int32Array(single.buffer);
+  // Steps to the next float32 down. Cells part halfway to it, and one there rounds to the even side.
+  const step = (): number => {
+    bits[0] += whole > 0 ? -1 : 1;
+    return single[0];
+  };
+  const threshold = (whole + (whole === 0 ? -(2 ** -149) : step())) / 2;
+  return { threshold, isStrict: Math.fround(threshold) >= whole };
+}
+
 /** In this opset LabelEncoder has no float64 keys, so a tree searches the levels by halves. */
-export function codesOfNumbers(graph: Graph, matrix: string, feature: number, levels: readonly Label[]): Codes {
+export function codesOfNumbers(
+  graph: Graph,
+  matrix: string,
+  feature: number,
+  levels: readonly Label[],
+  rounding?: Rounding,
+): Codes {
   const unseen = levels.length;
   if (unseen >= MAX_LEAF_NUMBER) {
     throw limitExceeded(
@@ -60,10 +83,13 @@ export function codesOfNumbers(graph: Graph, matrix: string, feature: number, le
   const search = (start: number, end: number): number => {
     if (start === end) return leaf(unseen);
     const middle = (start + end) >> 1;
-    const threshold = levels[order[middle]] as number;
+    const level = levels[order[middle]] as number;
+    const [isBelow, isUpTo] = rounding
+      ? [belowWhole(level, rounding), belowWhole(level + 1, rounding)]
+      : [{ threshold: level, isStrict: true }, { threshold: level }];
     const [below, upTo] = [nodes.addNode(), nodes.addNode()];
-    nodes.split(below, { feature, threshold, isStrict: true }, search(start, middle), upTo);
-    nodes.split(upTo, { feature, threshold }, leaf(order[middle]), search(middle + 1, end));
+    nodes.split(below, { feature, ...isBelow }, search(start, middle), upTo);
+    nodes.split(upTo, { feature, ...isUpTo }, leaf(order[middle]), search(middle + 1, end));
     return below;
   };
   nodes.startTree(1);

@@ -3,6 +3,7 @@
 import type { Label } from '../../core/types.js';
 import type { Levels } from '../../data/levels.js';
 import { columnLabel, featureName, type Schema } from '../../data/schema.js';
+import type { RuledColumn } from '../../imported/column-rules.js';
 import type { Scaling } from '../../preprocessing/scaler.js';
 import { type Codes, codesOfNumbers, codesOfText, missingText, spell } from './categories.js';
 import { freeName, Graph } from './graph.js';
@@ -24,11 +25,14 @@ const MATRIX = 'X';
 const PYTHON_BOOLEANS = { True: true, False: false };
 
 /** For each column that is given as strings, the categories that any step knows. */
-function textColumns(schemas: readonly Schema[]): Map<number, Map<string, Label>> {
+function textColumns(
+  schemas: readonly Schema[],
+  rounded: ReadonlyMap<number, unknown>,
+): Map<number, Map<string, Label>> {
   const [{ names, cols }] = schemas;
   const texts = new Map<number, Map<string, Label>>();
   for (let column = 0; column < cols; column++) {
-    if (!schemas.some(({ categories }) => categories.has(column))) continue;
+    if (rounded.get(column) || !schemas.some(({ categories }) => categories.has(column))) continue;
     const levels = schemas.flatMap(({ categories }) => categories.get(column)?.values ?? []);
     if (levels.length > 0 ? levels.every((level) => typeof level === 'number') : !names) continue;
     const spellings = spell(levels, columnLabel(names, column));
@@ -64,6 +68,22 @@ function applyStep(graph: Graph, numbers: string, columns: readonly number[], st
   return scaled;
 }
 
+/** With NaN for the numbers that an imported model takes as missing. */
+function withMissingRanges(
+  graph: Graph,
+  numbers: string,
+  places: Cells['places'],
+  rules: readonly RuledColumn[],
+): string {
+  if (!rules.some((rule) => rule.missingRange)) return numbers;
+  const ranges = new Map(rules.map(({ column, missingRange }) => [column, missingRange]));
+  const tests = ['GreaterOrEqual', 'LessOrEqual'].map((test, side) => {
+    const bounds = Array.from(places.keys(), (column) => ranges.get(column)?.[side] ?? Number.NaN);
+    return graph.apply(test, [numbers, graph.constant('double', bounds)]);
+  });
+  return graph.apply('Where', [graph.apply('And', tests), graph.constant('double', [Number.NaN]), numbers]);
+}
+
 function readText(graph: Graph, name: string, spellings: Map<string, Label>, levels: Levels, fill?: Label): Codes {
   const missing = missingText(spellings);
   const column = graph.input({ name, type: 'string', cols: 1, note: `A missing cell is "${missing}".` });
@@ -74,10 +94,15 @@ function readText(graph: Graph, name: string, spellings: Map<string, Label>, lev
 }
 
 /** Starts a graph, and takes its inputs through `steps` to the columns of `schema`. */
-export function readColumns(steps: readonly Step[], schema: Schema): { graph: Graph; cells: Cells } {
+export function readColumns(
+  steps: readonly Step[],
+  schema: Schema,
+  rules: readonly RuledColumn[],
+): { graph: Graph; cells: Cells } {
   const schemas = [...steps.map((step) => step.schema), schema];
   const [given] = schemas;
-  const texts = textColumns(schemas);
+  const roundings = new Map(rules.map(({ column, rounding }) => [column, rounding]));
+  const texts = textColumns(schemas, roundings);
   const all = Array.from({ length: given.cols }, (_, column) => column);
   const isMatrix = !given.names && texts.size === 0;
   // To ONNX, an empty name means that there is no value.
@@ -99,10 +124,11 @@ export function readColumns(steps: readonly Step[], schema: Schema): { graph: Gr
   if (numeric.length === 0) return { graph, cells: { numbers: undefined, places, codes } };
 
   let numbers = isMatrix ? MATRIX : graph.join(numeric.map((column) => names[column]));
+  numbers = withMissingRanges(graph, numbers, places, rules);
   for (const step of steps) numbers = applyStep(graph, numbers, numeric, step);
   for (const [column, place] of places) {
     const levels = schema.categories.get(column);
-    if (levels) codes.set(column, codesOfNumbers(graph, numbers, place, levels.values));
+    if (levels) codes.set(column, codesOfNumbers(graph, numbers, place, levels.values, roundings.get(column)));
   }
   return { graph, cells: { numbers, places, codes } };
 }

@@ -1,46 +1,63 @@
 // From scores to the graph's outputs.
 
 import type { Label } from '../../core/types.js';
-import type { Link } from '../../ensemble/ensemble.js';
-import { spell } from './categories.js';
+import type { ImportedLink } from '../../imported/links.js';
 import type { Graph } from './graph.js';
 import type { DataType } from './messages.js';
 
-/**
- * An ensemble's links, and those of `SGDClassifier`.
- * - `'shares'`: each class's logistic, as a share of their sum.
- * - `'margin'`: the greatest score wins, and there are no probabilities.
- */
-export type OutputLink = Link | 'shares' | 'margin';
+/** How a model's scores become its answers. */
+export interface Answering {
+  readonly classes: readonly Label[] | undefined;
+  /** None for a classifier without probabilities. */
+  readonly link: ImportedLink | undefined;
+  /** Multiplies the scores before the link. */
+  readonly scale: number;
+  /** Whether the greatest score gives the label. Otherwise the greatest probability does, which rounding may tie. */
+  readonly ranksScores: boolean;
+}
 
 /** A score of 0 for the first of two classes, beside the second's. */
 function paired(graph: Graph, scores: string): string {
   return graph.join([graph.repeat([0], scores), scores]);
 }
 
-/** min(z, 0) − log(1 + exp(−|z|)), which cannot underflow. */
-function logLogistic(graph: Graph, scores: string): string {
+/** log(1 + eᶻ), as max(z, 0) + log(1 + exp(−|z|)). ONNX Runtime's own Softplus has no float64. */
+function softplus(graph: Graph, scores: string): string {
   const size = graph.apply('Abs', [scores]);
-  const negativePart = graph.calculate('Div', graph.apply('Sub', [scores, size]), [2]);
-  const odds = graph.apply('Exp', [graph.apply('Neg', [size])]);
-  return graph.apply('Sub', [negativePart, graph.apply('Log', [graph.calculate('Add', odds, [1])])]);
+  const positivePart = graph.calculate('Div', graph.apply('Add', [scores, size]), [2]);
+  const small = graph.apply('Exp', [graph.apply('Neg', [size])]);
+  const sum = graph.calculate('Add', small, [1]);
+  // What the sum rounded away stands in for a log1p.
+  const lost = graph.apply('Div', [graph.apply('Sub', [small, graph.calculate('Sub', sum, [1])]), sum]);
+  return graph.apply('Add', [positivePart, graph.apply('Add', [graph.apply('Log', [sum]), lost])]);
 }
 
-function linked(graph: Graph, scores: string, link: OutputLink, classCount: number): string {
+function linked(graph: Graph, scores: string, link: ImportedLink): string {
   const softmax = (logits: string): string => graph.apply('Softmax', [logits], { axis: 1 });
+  const negative = (value: string): string => graph.apply('Neg', [value]);
   switch (link) {
     case 'identity':
       return scores;
     case 'log':
       return graph.apply('Exp', [scores]);
+    case 'signedSquare':
+      return graph.apply('Mul', [scores, graph.apply('Abs', [scores])]);
+    case 'softplus':
+      return softplus(graph, scores);
+    case 'sigmoid': {
+      const sum = graph.calculate('Add', graph.apply('Exp', [negative(scores)]), [1]);
+      return graph.apply('Div', [graph.constant('double', [1]), sum]);
+    }
     case 'logistic':
       return softmax(paired(graph, scores));
+    case 'hinge': {
+      const isSecond = graph.apply('Greater', [scores, graph.constant('double', [0])]);
+      return graph.cast(graph.join([graph.apply('Not', [isSecond]), isSecond]), 'double');
+    }
     case 'softmax':
       return softmax(scores);
-    case 'shares':
-      return softmax(logLogistic(graph, scores));
-    case 'margin':
-      return classCount === 2 ? paired(graph, scores) : scores;
+    case 'normalizedSigmoid':
+      return softmax(negative(softplus(graph, negative(scores))));
   }
 }
 
@@ -50,18 +67,20 @@ function typeOfLabels(classes: readonly Label[]): DataType {
   return classes.every((label) => typeof label === 'number') ? 'double' : 'string';
 }
 
-export function writeOutputs(graph: Graph, scores: string, link: OutputLink, classes?: readonly Label[]): void {
-  const values = linked(graph, scores, link, classes?.length ?? 0);
+/** A row has `width` scores. */
+export function writeOutputs(graph: Graph, scores: string, width: number, answering: Answering): void {
+  const { classes, link, scale, ranksScores } = answering;
+  const values = link ? linked(graph, graph.calculate('Mul', scores, [scale]), link) : scores;
   if (!classes) {
-    graph.output(graph.apply('Squeeze', [values, graph.constant('int64', [1])]), {
-      name: 'prediction',
-      type: 'double',
-    });
+    const vector = graph.apply('Squeeze', [values, graph.constant('int64', [1])]);
+    graph.output(vector, { name: 'prediction', type: 'double' });
     return;
   }
   const type = typeOfLabels(classes);
-  const labels = graph.constant(type, type === 'string' ? Array.from(spell(classes, 'y').keys()) : classes);
-  const best = graph.apply('ArgMax', [values], { axis: 1, keepdims: 0 });
+  const labels = graph.constant(type, type === 'string' ? classes.map(String) : classes);
+  let ranked = values;
+  if (ranksScores) ranked = width < classes.length ? paired(graph, scores) : scores;
+  const best = graph.apply('ArgMax', [ranked], { axis: 1, keepdims: 0 });
   graph.output(graph.apply('Gather', [labels, best]), { name: 'prediction', type });
-  if (link !== 'margin') graph.output(values, { name: 'probabilities', type: 'double', cols: classes.length });
+  if (link) graph.output(values, { name: 'probabilities', type: 'double', cols: classes.length });
 }

@@ -2,28 +2,34 @@ import { Pipeline } from '../../compose/pipeline.js';
 import { describe, invalidOption } from '../../core/errors.js';
 import { Learner } from '../../core/learner.js';
 import { refuseOptions } from '../../core/options.js';
-import type { Label } from '../../core/types.js';
 import { layoutOf } from '../../data/one-hot.js';
 import type { Schema } from '../../data/schema.js';
 import type { TreeEnsemble } from '../../ensemble/ensemble.js';
+import type { Additive } from '../../imported/additive.js';
+import type { RuledColumn } from '../../imported/column-rules.js';
+import { ImportedModel } from '../../imported/imported-model.js';
+import type { ImportedState } from '../../imported/state.js';
 import { LinearEstimator } from '../../linear/linear-estimator.js';
 import { SGDClassifier } from '../../linear/sgd-classifier.js';
 import { classNamed } from '../../load.js';
 import { Scaler } from '../../preprocessing/scaler.js';
 import { SimpleImputer } from '../../preprocessing/simple-imputer.js';
 import { GridSearchCV } from '../../selection/grid-search.js';
+import { rawScoresPerRow } from '../../tree/raw-scores.js';
 import { type Cells, readColumns, type Step } from './columns.js';
 import type { Graph } from './graph.js';
-import { linearScores } from './linear.js';
+import { additiveScores, linearScores } from './linear.js';
 import { refusal } from './messages.js';
-import { type OutputLink, writeOutputs } from './outputs.js';
+import { type Answering, writeOutputs } from './outputs.js';
+import { withRefusals } from './refusals.js';
 import { treeScores } from './trees.js';
 
 /** The last step of a model. */
-interface Predictor {
+interface Predictor extends Answering {
   readonly schema: Schema;
-  readonly classes: readonly Label[] | undefined;
-  readonly link: OutputLink;
+  readonly rules?: readonly RuledColumn[];
+  /** The number of scores. */
+  readonly width: number;
   scores(graph: Graph, cells: Cells): string;
 }
 
@@ -49,29 +55,48 @@ function transformerOf(step: Learner): Step {
   throw refusal(`${step.kind} is not supported. A pipeline may have SimpleImputer, StandardScaler and MinMaxScaler.`);
 }
 
-function linkOf(model: Learner, outputs: number): OutputLink {
+function linkOf(model: Learner, width: number): Answering['link'] {
   const isSgd = model instanceof SGDClassifier;
-  if (isSgd && model.options.loss !== 'log_loss') return 'margin';
-  if (outputs === 1) return 'logistic';
-  return isSgd ? 'shares' : 'softmax';
+  if (isSgd && model.options.loss !== 'log_loss') return undefined;
+  if (width === 1) return 'logistic';
+  return isSgd ? 'normalizedSigmoid' : 'softmax';
+}
+
+function importedPredictor(state: ImportedState): Predictor {
+  const { schema, rules, classes, link, scale, outputs, ensemble, additive } = state;
+  const scores: Predictor['scores'] = (graph, cells) => {
+    const raw = ensemble ? treeScores(graph, cells, ensemble) : additiveScores(graph, cells, additive as Additive);
+    return withRefusals(graph, cells, rules, raw);
+  };
+  return { schema, rules, classes: classes?.values, link, scale, ranksScores: true, width: outputs, scores };
 }
 
 function predictorOf(model: Learner): Predictor {
+  if (model instanceof ImportedModel) return importedPredictor(model.fitted(model.state));
   if (model instanceof LinearEstimator) {
     const { encoding, planes, classes } = model.fittedModel;
-    return {
-      schema: encoding.schema,
-      classes: classes?.values,
-      link: classes ? linkOf(model, planes.intercept.length) : 'identity',
-      scores: (graph, cells) => linearScores(graph, cells, planes, layoutOf(encoding.schema, encoding.baselines)),
-    };
+    const { schema, baselines } = encoding;
+    const width = planes.intercept.length;
+    const link = classes ? linkOf(model, width) : 'identity';
+    const scores: Predictor['scores'] = (graph, cells) =>
+      linearScores(graph, cells, planes, layoutOf(schema, baselines));
+    return { schema, classes: classes?.values, link, scale: 1, ranksScores: !link, width, scores };
   }
   const { ensemble } = model as { ensemble?: TreeEnsemble };
   if (!ensemble) {
     throw refusal(`${model.kind} is not supported. A model must end in a tree, a forest, boosting or a linear model.`);
   }
-  const { schema, classes, link } = ensemble;
-  return { schema, classes: classes?.values, link, scores: (graph, cells) => treeScores(graph, cells, ensemble) };
+  const { schema, classes, link, scale } = ensemble;
+  const scores: Predictor['scores'] = (graph, cells) => treeScores(graph, cells, ensemble);
+  return {
+    schema,
+    classes: classes?.values,
+    link,
+    scale,
+    ranksScores: false,
+    width: rawScoresPerRow(ensemble),
+    scores,
+  };
 }
 
 /**
@@ -83,8 +108,9 @@ export function toOnnx(model: Learner): Uint8Array<ArrayBuffer> {
   if (!(model instanceof Learner)) throw invalidOption(`toOnnx needs a fitted model; got ${describe(model)}.`);
   const steps = stepsOf(model);
   const last = steps.pop() as Learner;
-  const { schema, classes, link, scores } = predictorOf(last);
-  const { graph, cells } = readColumns(steps.map(transformerOf), schema);
-  writeOutputs(graph, scores(graph, cells), link, classes);
+  const predictor = predictorOf(last);
+  const { schema, rules = [], classes, width, scores } = predictor;
+  const { graph, cells } = readColumns(steps.map(transformerOf), schema, rules);
+  writeOutputs(graph, scores(graph, cells), width, predictor);
   return graph.finish(last.kind, classes ? { classes: JSON.stringify(classes) } : {});
 }

@@ -120,9 +120,9 @@ function sammeScores(graph: Graph, votes: string, classCount: number, total: num
   ]);
 }
 
-/** Each row's scores, ready for the link. */
+/** Each row's raw scores. */
 export function treeScores(graph: Graph, { numbers, places, codes }: Cells, ensemble: TreeEnsemble): string {
-  const { forests, aggregation, totalWeight, baseline, scale, schema } = ensemble;
+  const { forests, aggregation, totalWeight, baseline, schema } = ensemble;
   const blocks = numbers ? [numbers] : [];
   let width = places.size;
   const features = Array.from({ length: schema.cols }, (_, column): Feature => {
@@ -150,5 +150,5 @@ export function treeScores(graph: Graph, { numbers, places, codes }: Cells, ense
   );
   if (aggregation === 'samme') scores = sammeScores(graph, scores, forests[0].classCount, totalWeight);
   if (aggregation === 'mean') scores = graph.calculate('Div', scores, [totalWeight]);
-  return graph.calculate('Mul', graph.calculate('Add', scores, baseline ?? []), [scale]);
+  return graph.calculate('Add', scores, baseline ?? []);
 }
