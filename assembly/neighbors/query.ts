@@ -24,6 +24,8 @@ export class Query {
   /** A row enters only if it comes before (worst, worstSlot): the radius at first, and then the k-th of some earlier time. */
   worst!: f64;
   rawLimit!: f64;
+  /** Nor does a row that is nearer than this. Only the trials that measure recall raise it. */
+  least!: f64;
   worstSlot!: i32;
   point!: usize;
   sketch!: usize;
@@ -48,7 +50,7 @@ export class Query {
 
   /** Takes the row if it is among the best so far, and tells whether that tightened the limit. */
   offer(space: Space, distance: f64, slot: i32): bool {
-    if (!this.admits(distance, slot)) return false;
+    if (!this.admits(distance, slot) || distance < this.least) return false;
     const found = this.found;
     const last = Found.at(found, this.k - 1);
     if (this.k <= MOST_IN_ORDER) {
@@ -87,6 +89,7 @@ export function openQueries(
     query.size = 0;
     query.k = k;
     query.worst = radius;
+    query.least = -Infinity;
     query.worstSlot = i32.MAX_VALUE;
     query.rawLimit = Distance.rawLimit(space, radius);
     query.isZero = cosine && isZeroPoint(query.point, space.stride);

@@ -108,4 +108,22 @@ describe('recall', () => {
     );
     expect(recallOf(set, flatten(draw(300, 2)), { k: 10, recall: 0.95 })).toBeGreaterThan(0.93);
   });
+
+  it.each([
+    ['euclidean', 0.01],
+    ['cosine', 0.01],
+    ['cosine', 0],
+  ])('nor, under %s, by copies with noise of %f', (metric, noise) => {
+    const random = new Random(3);
+    const copy = (row) => row.map((value) => value + noise * random.uniform());
+    const rows = draw(1000, 1).flatMap((row) => Array(12).fill(row).map(copy));
+    const set = rowSet(metric, rows);
+    const queries = flatten(draw(400, 2));
+    for (const k of [1, 10]) expect(recallOf(set, queries, { k, recall: 0.99 })).toBeGreaterThan(0.97);
+  });
+
+  it('nor by zero vectors under cosine', () => {
+    const rows = draw(12_000, 1).map((row, i) => (i % 3 ? row.fill(0) : row));
+    expect(recallOf(rowSet('cosine', rows), flatten(draw(400, 2)), { k: 3, recall: 0.95 })).toBeGreaterThan(0.93);
+  });
 });
