@@ -26,6 +26,26 @@ describe('cells', () => {
     expect(cellsOf(model.store)).toBe(cells);
   });
 
+  const cellsAfter = (X, queries) => {
+    const model = new NearestNeighbors({ algorithm: 'brute' }).fit(X);
+    model.kneighbors(X.slice(0, queries));
+    return cellsOf(model.store);
+  };
+
+  it('are not made for rows that only have few dimensions, or many copies', () => {
+    const random = new Random(2);
+    const narrow = makeRows({ shape: 'gaussian', cols: 8 }, ROWS, random);
+    const wide = narrow.map((row) => Array.from({ length: 64 }, (_, j) => row[j % 8]));
+    const flags = narrow.map(() => Array.from({ length: 20 }, () => Number(random.uniform() < 0.03)));
+    expect([narrow, wide, flags].map((X) => cellsAfter(X, 300))).toEqual([1, 1, 1]);
+  });
+
+  it('wait for more queries where clusters are loose', () => {
+    const noise = makeRows({ shape: 'gaussian', cols: 40 }, ROWS, new Random(3));
+    const X = noise.map((row, i) => row.map((value, j) => value + 3 * noise[i % 20][j]));
+    expect([100, 300].map((queries) => cellsAfter(X, queries))).toEqual([1, 48]);
+  });
+
   it('keep a row whose inner product owes everything to what its codes lose', () => {
     // Rounding drops the second column of every row, and the query looks at nothing else.
     const rows = Array.from({ length: 500 }, (_, i) => Float32Array.of(i % 2 ? 1000 : -1000, ((i * 37) % 500) / 500));

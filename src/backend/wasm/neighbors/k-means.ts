@@ -19,9 +19,13 @@ export interface Grouping {
 const PROBES = 24;
 /** A search can pass over other clusters once squared distances within one are under about this share of the rest. */
 const CLUSTERED_SHARE = 0.3;
+/** Rows that merely have few dimensions can meet that share too, but show no such jump from one square to the next. */
+const CLUSTER_JUMP = 2;
+/** Under this share, codes about one origin can hardly tell a cluster's rows apart. */
+const TIGHT_SHARE = 0.02;
 
 /** Whether most rows are far nearer to one of `count` others than to a typical one. */
-export function isClustered(set: RowSet, count: number): boolean {
+export function isClustered(set: RowSet, count: number, onlyTightly: boolean): boolean {
   const random = new Random(0);
   const draw = (): Float64Array => sampleRow(set, random.below(set.count), set.count);
   const others = Array.from({ length: count }, draw);
@@ -32,7 +36,11 @@ export function isClustered(set: RowSet, count: number): boolean {
       for (let j = 0; j < probe.length; j++) sum += (probe[j] - other[j]) ** 2;
       return sum;
     }).sort();
-    return squares[0] < CLUSTERED_SHARE * squares[Math.floor(0.9 * count)];
+    // Copies tie, so cells would spare a search none of them.
+    const near = squares.subarray(0, Math.ceil(0.9 * count)).filter((square) => square > 0);
+    const share = near[0] / near[near.length - 1];
+    if (share < TIGHT_SHARE) return true;
+    return !onlyTightly && share < CLUSTERED_SHARE && near.some((square, i) => near[i + 1] > CLUSTER_JUMP * square);
   };
   return Array.from({ length: PROBES }).filter(isInCluster).length > PROBES / 2;
 }

@@ -18,10 +18,12 @@ export const Stage = {
   /** The rows alone: one query scores them all sooner than they could be encoded. */
   Direct: 0,
   Coded: 1,
-  /** In cells, if the rows form clusters. */
-  Grouped: 2,
+  /** In cells, if the rows form tight clusters. */
+  Tight: 2,
+  /** In cells, if they form any. */
+  Grouped: 3,
   /** In small cells. */
-  Approximate: 3,
+  Approximate: 4,
 } as const;
 
 /** Offers rows to the first `count` queries of a batch, which are open. */

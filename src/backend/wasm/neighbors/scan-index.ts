@@ -39,7 +39,7 @@ function cellCount(machine: Machine, set: RowSet, stage: number): number {
   if (stage === Stage.Coded || !canGroup) return 1;
   const share = stage === Stage.Approximate ? APPROXIMATE_CELLS : EXACT_CELLS;
   const cells = TILE_ROWS * Math.ceil((share * Math.sqrt(set.count)) / TILE_ROWS);
-  return stage === Stage.Approximate || isClustered(set, cells) ? cells : 1;
+  return stage === Stage.Approximate || isClustered(set, cells, stage === Stage.Tight) ? cells : 1;
 }
 
 function planCodes(machine: Machine, set: RowSet, stage: number, cells: number): CodePlan | undefined {

@@ -19,8 +19,8 @@ function prefersKdTree({ algorithm, metric, cols, count }: RowSet): boolean {
 
 /** How a set has been searched. It outlasts a resident, so that one which is made again starts as the last one ended. */
 const usages = new WeakMap<RowSet, { queries: number; stage: number }>();
-/** Grouping rows costs a few hundred queries, so a program that makes only a handful is spared it. */
-const QUERIES_BEFORE_GROUPING = 16;
+/** The queries that earn each stage. Grouping costs a few hundred of them, or a handful on tight clusters. */
+const QUERIES_FOR_STAGE = [0, 2, 16, 256];
 
 function advanceStage(set: RowSet, queryCount: number, least: number): number {
   let usage = usages.get(set);
@@ -29,8 +29,8 @@ function advanceStage(set: RowSet, queryCount: number, least: number): number {
     usages.set(set, usage);
   }
   usage.queries += queryCount;
-  const earned = usage.queries >= QUERIES_BEFORE_GROUPING ? Stage.Grouped : usage.queries > 1 ? Stage.Coded : 0;
-  usage.stage = Math.max(usage.stage, earned, least);
+  while (usage.queries >= QUERIES_FOR_STAGE[usage.stage + 1]) usage.stage++;
+  usage.stage = Math.max(usage.stage, least);
   return usage.stage;
 }
 
