@@ -4,6 +4,7 @@ import { NEIGHBORS } from '../../src/backend/wasm/index.js';
 import { ScanIndex } from '../../src/backend/wasm/neighbors/scan-index.js';
 import { withMachine } from '../../src/backend/wasm/runtime.js';
 import { configure, NearestNeighbors } from '../../src/index.js';
+import { checkCellAgreement } from '../neighbors/cells.js';
 import { expectError, runFresh } from '../support/helpers.js';
 
 const MIB = 2 ** 20;
@@ -41,7 +42,7 @@ it('stays flat while 10,000 models are fitted and dropped in one synchronous loo
 });
 
 it.each([
-  ['one large model', 1, 140_000],
+  ['one large model', 1, 170_000],
   ['many smaller models', 40, 1000],
 ])('gives back the memory of %s once it is collected', (_, count, rows) => {
   const { during, after, found } = runFresh(
@@ -119,6 +120,11 @@ it.each(['brute', 'kd_tree'])('searches with %s at addresses above 2 GiB', (algo
   index.search([0, 0]);
   index.add([[600, -600]]);
   expect(index.search([601, -600], 2).map(({ id }) => id)).toEqual([500, 499]);
+});
+
+it('searches cells at addresses above 2 GiB', () => {
+  withMachine(NEIGHBORS, ({ arena }) => arena.allocate(2 ** 31));
+  expect(checkCellAgreement('cosine')).toBeGreaterThan(14);
 });
 
 it('reuses freed blocks, and reports a memory that cannot grow', () => {
