@@ -8,6 +8,8 @@ const LIMITS = {
   classes: 10_000,
   trees: 262_144,
   nodes: 8_388_608,
+  /** The strings, lists and objects of XGBoost's JSON; in its UBJSON, every value outside a list of numbers. */
+  fields: 8_388_608,
   /** In all the columns, splits, leaves of class shares and linear terms together. */
   'category entries': 16_777_216,
   /** Categories looked at while folding, whether or not they make an entry. */
