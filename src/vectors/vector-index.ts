@@ -49,14 +49,14 @@ export class VectorIndex<Id extends VectorId = VectorId, Metadata extends Vector
   /** The options, with defaults filled in. */
   readonly options: Readonly<Required<VectorIndexOptions>>;
   /** @internal */
-  readonly store: VectorStore;
+  readonly vectorStore: VectorStore;
   /** @internal */
-  private readonly filter: RowFilter;
+  private readonly rowFilter: RowFilter;
 
   constructor(options: VectorIndexOptions) {
     this.options = resolveIndexOptions(options);
-    this.store = new VectorStore(this.options);
-    this.filter = new RowFilter(this.store);
+    this.vectorStore = new VectorStore(this.options);
+    this.rowFilter = new RowFilter(this.vectorStore);
   }
 
   /** Loads a copy of what `save()` gave. Everything is checked, so the bytes need not be trusted. */
@@ -67,13 +67,13 @@ export class VectorIndex<Id extends VectorId = VectorId, Metadata extends Vector
     const { backend } = resolveOptions<LoadOptions>('VectorIndex.load', options, { backend: estimatorRules().backend });
     const { settings, contents } = loadContents(saved);
     const index = new VectorIndex<Id, Metadata>({ ...settings, backend });
-    index.store.adopt(contents);
+    index.vectorStore.adopt(contents);
     return index;
   }
 
   /** The number of vectors. */
   get size(): number {
-    return this.store.size;
+    return this.vectorStore.size;
   }
 
   /** Adds vectors. An id that is already there gets the new vector and metadata. A call that throws changes nothing. */
@@ -85,40 +85,40 @@ export class VectorIndex<Id extends VectorId = VectorId, Metadata extends Vector
     checkRowCount(this.options, list.length);
     refuseRepeats(list);
     const attributes = readMetadata(metadata, list);
-    this.store.upsert(list, readVectors(vectors, list, this.options), attributes);
+    this.vectorStore.upsert(list, readVectors(vectors, list, this.options), attributes);
   }
 
   /** Removes one id or several, and tells how many of them were there. */
   remove(ids: Id | Iterable<Id>): number {
     refuseOptions('remove', arguments, 1, this);
-    return this.store.remove(readIds(isIterable(ids) ? ids : [ids]));
+    return this.vectorStore.remove(readIds(isIterable(ids) ? ids : [ids]));
   }
 
   /** Whether a vector has this id. */
   has(id: Id): boolean {
     refuseOptions('has', arguments, 1, this);
     checkId(id);
-    return this.store.findSlot(id) >= 0;
+    return this.vectorStore.findSlot(id) >= 0;
   }
 
   /** A copy of the vector, as it is stored, and of its metadata; or `undefined` if the id is not there. */
   get(id: Id): VectorEntry<Metadata> | undefined {
     refuseOptions('get', arguments, 1, this);
     checkId(id);
-    const slot = this.store.findSlot(id);
-    return slot < 0 ? undefined : { vector: this.store.vectorAt(slot), metadata: this.metadataAt(slot) };
+    const slot = this.vectorStore.findSlot(id);
+    return slot < 0 ? undefined : { vector: this.vectorStore.vectorAt(slot), metadata: this.metadataAt(slot) };
   }
 
   /** Every id, in the order of insertion. */
   ids(): Id[] {
     refuseOptions('ids', arguments, 0, this);
-    return Array.from(this.store.liveSlots(), (slot) => this.store.ids.at(slot) as Id);
+    return Array.from(this.vectorStore.liveSlots(), (slot) => this.vectorStore.ids.at(slot) as Id);
   }
 
   /** The k nearest rows among those that the options allow, nearest first. Ties go to the row first inserted. */
   search(query: VectorBatch, k: number, options?: VectorSearchOptions<Id, Metadata>): VectorHit<Id, Metadata>[] {
     checkValue('search', 'k', k, wholeNumber(1));
-    return this.find('search', query, k, undefined, options)[0];
+    return this.findHits('search', query, k, undefined, options)[0];
   }
 
   /** What `search` would give for each query, in less time. */
@@ -128,7 +128,7 @@ export class VectorIndex<Id extends VectorId = VectorId, Metadata extends Vector
     options?: VectorSearchOptions<Id, Metadata>,
   ): VectorHit<Id, Metadata>[][] {
     checkValue('searchMany', 'k', k, wholeNumber(1));
-    return this.find('searchMany', queries, k, undefined, options);
+    return this.findHits('searchMany', queries, k, undefined, options);
   }
 
   /** Every allowed row at a distance of at most `radius`, nearest first. Under `'dot'` the radius may be negative. */
@@ -143,33 +143,33 @@ export class VectorIndex<Id extends VectorId = VectorId, Metadata extends Vector
       (value) => value >= 0 || (isDot && value < 0),
     );
     checkValue('searchRadius', 'radius', radius, check);
-    return this.find('searchRadius', query, Number.POSITIVE_INFINITY, radius, options)[0];
+    return this.findHits('searchRadius', query, Number.POSITIVE_INFINITY, radius, options)[0];
   }
 
   /** The index as bytes, for `VectorIndex.load`. */
   save(): Uint8Array<ArrayBuffer> {
     refuseOptions('save', arguments, 0, this);
-    return saveStore(this.store);
+    return saveStore(this.vectorStore);
   }
 
   /** @internal */
   private metadataAt(slot: number): Metadata {
-    return { ...this.store.metadata[slot] } as Metadata;
+    return { ...this.vectorStore.metadata[slot] } as Metadata;
   }
 
   /** @internal */
-  private find(
+  private findHits(
     owner: string,
     given: unknown,
     wanted: number,
     radius?: number,
     options?: object,
   ): VectorHit<Id, Metadata>[][] {
-    const { store } = this;
+    const { vectorStore: store } = this;
     // All that may run the caller's code comes before any slot is chosen.
     const { where, among: ids, recall } = resolveSearchOptions(owner, options);
     const queries = readQueries(given, this.options, owner !== 'searchMany');
-    const among = this.filter.allowedSlots(readWhere(owner, where), ids && readIds(ids));
+    const among = this.rowFilter.allowedSlots(readWhere(owner, where), ids && readIds(ids));
     const k = Math.min(wanted, among?.length ?? store.size);
     const checkHits = (hits: number): void => {
       if (hits > MAX_HITS)

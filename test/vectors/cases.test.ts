@@ -236,3 +236,21 @@ it('takes bits as signed or unsigned bytes, and nothing else', () => {
   expectError(() => index.search([0.5, 1], 1), 'INVALID_DATA', /a byte/);
   expectError(() => index.search(new Uint8Array(16), 1), 'INVALID_DATA', /2 bytes of packed bits; got 16/);
 });
+
+it('leaves the names find, filter and store to a subclass', () => {
+  class Notes extends VectorIndex {
+    store(id, vector) {
+      this.upsert([id], [vector], [{ id }]);
+    }
+    find(query, options) {
+      return this.search(query, 1, options)[0].id;
+    }
+    filter(query, where) {
+      return this.find(query, { where });
+    }
+  }
+  const notes = new Notes({ dimensions: 2 });
+  notes.store('a', [1, 0]);
+  notes.store('b', [0, 1]);
+  expect([notes.find([1, 0]), notes.filter([1, 0], { id: 'b' })]).toEqual(['a', 'b']);
+});

@@ -45,7 +45,7 @@ export class Replica {
 
   /** Applies the next change. It is checked first, and one that throws leaves the copy as it was. */
   apply(change: Change): void {
-    const { store, options } = this.index;
+    const { vectorStore: store, options } = this.index;
     if (Array.isArray(change)) {
       const ids = readIds(change);
       this.deadBytes += this.bytesOf(ids);
@@ -77,7 +77,7 @@ export class Replica {
 
   /** About what the present rows of these ids take when saved. */
   private bytesOf(ids: readonly VectorId[]): number {
-    const { store } = this.index;
+    const { vectorStore: store } = this.index;
     // Beside its vector, a row has an id's offset and type, and may have a step.
     const rowBytes = store.cols * store.data.BYTES_PER_ELEMENT + (store.steps ? 9 : 5);
     const encoder = new TextEncoder();
