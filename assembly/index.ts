@@ -4,6 +4,7 @@
 
 export * from './bayes/index';
 export * from './boosting/index';
+export * from './leaves/index';
 export * from './linear/index';
 export * from './neighbors/index';
 export * from './probe';

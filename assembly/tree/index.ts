@@ -14,22 +14,10 @@ export {
   layOutGrower,
 } from './grower';
 export { fillBins } from './histogram';
-export { findPlaces, sumByMasks } from './masks';
 export { centreTwoClasses } from './measure';
-export { packedSize, packTree } from './pack';
 export { applyThreshold, partitionColumns, partitionInTwo } from './partition';
-export {
-  addLeaves,
-  advanceDoubles,
-  advanceFloats,
-  dropFinished,
-  findLeaves,
-  mayHaveMissing,
-} from './predict';
 export { copyRanks, rankColumn, rankedBytes } from './rank';
 export { scanClasses, scanCodes, scanResiduals, scanSignedWeights, scanUnitResiduals } from './scan';
 export { searchColumn, searchNode, sortNode } from './search';
 export { listUncommon, sweepUncommon } from './sparse';
-export { addRun, fillPlane, sweepBlock, sweepTree } from './sweep';
 export { pairRows, tallyColumn } from './tally';
-export { keepOpenVotes, pickWinners, voteLeaves } from './vote';

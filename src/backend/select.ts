@@ -8,12 +8,13 @@ import type { NeighborBackend } from './neighbors.js';
 import {
   referenceBayes,
   referenceBoosting,
+  referenceLeaves,
   referenceLinear,
   referenceNeighbors,
   referenceTrees,
 } from './reference/index.js';
-import type { TreeBackend } from './tree.js';
-import { wasmBayes, wasmBoosting, wasmLinear, wasmNeighbors, wasmTrees } from './wasm/index.js';
+import type { LeafBackend, TreeBackend } from './tree.js';
+import { wasmBayes, wasmBoosting, wasmLeaves, wasmLinear, wasmNeighbors, wasmTrees } from './wasm/index.js';
 import { precompiledModule, probedStatus, unavailable, usePrecompiled, wasmStatus } from './wasm/runtime.js';
 
 /** Which backend `'auto'` uses here. */
@@ -120,6 +121,7 @@ function withPlainLosses(wasm: LinearBackend): LinearBackend {
 
 export const neighborBackend = selector<NeighborBackend>(wasmNeighbors, referenceNeighbors);
 export const treeBackend = selector<TreeBackend>(wasmTrees, referenceTrees);
+export const leafBackend = selector<LeafBackend>(wasmLeaves, referenceLeaves);
 export const linearBackend = selector<LinearBackend>(withPlainLosses(wasmLinear), referenceLinear);
 export const bayesBackend = selector<BayesBackend>(wasmBayes, referenceBayes);
 export const boostingBackend = selector<BoostingBackend>(wasmBoosting, referenceBoosting);

@@ -98,3 +98,6 @@ export interface TreeBackend extends Caching {
    */
   voteLeaves(forests: readonly Forest[], table: Table, totalWeight: number): Int32Array;
 }
+
+/** All that a model needs if it is never fitted. A bundle of it has no code that grows trees. */
+export type LeafBackend = Pick<TreeBackend, 'sumLeaves'>;

@@ -1,4 +1,4 @@
-import { treeBackend } from '../backend/select.js';
+import { leafBackend } from '../backend/select.js';
 import { invalidOption } from '../core/errors.js';
 import type { Task } from '../core/estimator.js';
 import { type Input, originalRow } from '../core/input.js';
@@ -117,7 +117,7 @@ export class ImportedModel extends Supervised<EstimatorOptions, Label> {
   /** @internal */
   private rawScores(X: Input): Float64Array {
     const { schema, rules, outputs, ensemble, additive } = this.fitted(this.state);
-    const backend = treeBackend(this.options.backend);
+    const backend = leafBackend(this.options.backend);
     let done = 0;
     const rowNumber = (row: number): number => originalRow(X, done + row);
     return mapRows(X, schema, policyFor(rules, schema, X), outputs, (read) => {

@@ -1,6 +1,6 @@
 // An ensemble's scores before its scale and link, in a row for each row of a table.
 
-import type { TreeBackend } from '../backend/tree.js';
+import type { LeafBackend, TreeBackend } from '../backend/tree.js';
 import { checkTableSize } from '../data/limits.js';
 import type { Table } from '../data/table.js';
 import { sumsPerRow, type TreeEnsemble } from '../ensemble/ensemble.js';
@@ -31,7 +31,7 @@ function checkResultSize(ensemble: TreeEnsemble, table: Table): void {
   checkTableSize('The result', table.rows, 1, 8 * sumsPerRow(ensemble.forests));
 }
 
-export function rawScores(ensemble: TreeEnsemble, backend: TreeBackend, table: Table): Float64Array {
+export function rawScores(ensemble: TreeEnsemble, backend: LeafBackend, table: Table): Float64Array {
   checkResultSize(ensemble, table);
   const sums = table.rows > 0 ? backend.sumLeaves(ensemble.forests, table) : new Float64Array(0);
   return aggregate(ensemble, sums, ensemble.totalWeight);

@@ -13,6 +13,7 @@ const LAYERS = [
   [
     'assembly/neighbors/',
     'assembly/tree/',
+    'assembly/leaves/',
     'assembly/linear/',
     'assembly/bayes/',
     'assembly/boosting/',

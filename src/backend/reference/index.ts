@@ -2,7 +2,7 @@
 
 import type { BoostingBackend } from '../boosting.js';
 import type { NeighborBackend } from '../neighbors.js';
-import type { TreeBackend } from '../tree.js';
+import type { LeafBackend, TreeBackend } from '../tree.js';
 import { boostedLoss, boostRound } from './boosting.js';
 import { nearest } from './neighbors.js';
 import { growTree } from './tree/grow.js';
@@ -19,5 +19,7 @@ function keepNothing(): void {
 export const referenceNeighbors: NeighborBackend = { prepareRows: keepNothing, nearest };
 
 export const referenceTrees: TreeBackend = { columnRanks, growTree, sumLeaves, voteLeaves, release: keepNothing };
+
+export const referenceLeaves: LeafBackend = { sumLeaves };
 
 export const referenceBoosting: BoostingBackend = { boostedLoss, boostRound, release: keepNothing };

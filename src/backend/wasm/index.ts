@@ -1,5 +1,6 @@
 import bayesBinary from '../../../build/bayes.wasm';
 import boostingBinary from '../../../build/boosting.wasm';
+import leavesBinary from '../../../build/leaves.wasm';
 import linearBinary from '../../../build/linear.wasm';
 import neighborsBinary from '../../../build/neighbors.wasm';
 import treeBinary from '../../../build/tree.wasm';
@@ -7,7 +8,7 @@ import type { BayesBackend } from '../bayes.js';
 import type { BoostingBackend } from '../boosting.js';
 import type { LinearBackend } from '../linear.js';
 import type { NeighborBackend } from '../neighbors.js';
-import type { TreeBackend } from '../tree.js';
+import type { LeafBackend, TreeBackend } from '../tree.js';
 import { classMoments, classSums, gaussianScores } from './bayes/passes.js';
 import { boostedLoss, boostRound } from './boosting/grow.js';
 import type { Family } from './instance.js';
@@ -35,7 +36,8 @@ export const NEIGHBORS: Family = { binary: neighborsBinary };
 export const LINEAR: Family = { binary: linearBinary };
 const BAYES: Family = { binary: bayesBinary };
 const BOOSTING: Family = { binary: boostingBinary };
-const TREES: Family = { binary: treeBinary };
+const LEAVES: Family = { binary: leavesBinary };
+const TREES: Family = { binary: treeBinary, companion: LEAVES };
 
 /** An operation, from its adapter. Bundlers may drop a call of this whose result is not used. */
 // @__NO_SIDE_EFFECTS__
@@ -58,6 +60,8 @@ export const wasmTrees: TreeBackend = {
   voteLeaves: operation(TREES, voteLeaves),
   release,
 };
+
+export const wasmLeaves: LeafBackend = { sumLeaves: operation(LEAVES, sumLeaves) };
 
 export const wasmLinear: LinearBackend = {
   linearScores: operation(LINEAR, linearScores),

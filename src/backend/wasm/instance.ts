@@ -10,6 +10,8 @@ import { unpack } from './packing.js';
 /** The kernels of one folder of assembly/. */
 export interface Family {
   readonly binary: string;
+  /** Linked with this one, so that a host which compiles only at start-up has both after any use. */
+  readonly companion?: Family;
   module?: WebAssembly.Module;
 }
 
@@ -52,6 +54,7 @@ export class Instance {
 
   link(family: Family): void {
     if (!this.linked || this.linked.has(family)) return;
+    if (family.companion) this.link(family.companion);
     Object.assign(this.kernels, this.exportsOf(compiled(family)));
     this.linked.add(family);
   }

@@ -1,6 +1,6 @@
-// Numbers the leaves of small trees from left to right, as assembly/tree/sweep.ts and masks.ts need them.
+// Numbers the leaves of small trees from left to right, as assembly/leaves/sweep.ts and masks.ts need them.
 
-import { MAX_LEAVES } from '../../../../build/layout/tree/sweep.js';
+import { MAX_LEAVES } from '../../../../build/layout/leaves/sweep.js';
 import { leafDivisor, type Tree, unseenBranch } from '../../../ensemble/tree.js';
 
 export interface LeafOrder {

@@ -1,7 +1,7 @@
-// Writes forests as the tables of assembly/tree/masks.ts, if those are quicker than walking them.
+// Writes forests as the tables of assembly/leaves/masks.ts, if those are quicker than walking them.
 
-import { GROUP_WORDS, MaskedColumn, MaskedTree, MaskTables } from '../../../../build/layout/tree/masks.js';
-import { MISSING_PLACE } from '../../../../build/layout/tree/place.js';
+import { GROUP_WORDS, MaskedColumn, MaskedTree, MaskTables } from '../../../../build/layout/leaves/masks.js';
+import { MISSING_PLACE } from '../../../../build/layout/leaves/place.js';
 import { type Forest, sumsPerRow } from '../../../ensemble/ensemble.js';
 import { missingBranch, type Tree } from '../../../ensemble/tree.js';
 import { COST, LONE_WALK } from './costs.js';

@@ -1,7 +1,7 @@
-// Makes forests resident, in the layout of assembly/tree/predict.ts.
+// Makes forests resident, in the layout of assembly/leaves/predict.ts.
 
-import { TreeArrays } from '../../../../build/layout/tree/pack.js';
-import { LeafValue, NODE_BYTES } from '../../../../build/layout/tree/predict.js';
+import { TreeArrays } from '../../../../build/layout/leaves/pack.js';
+import { LeafValue, NODE_BYTES } from '../../../../build/layout/leaves/predict.js';
 import type { Forest } from '../../../ensemble/ensemble.js';
 import type { Tree } from '../../../ensemble/tree.js';
 import type { Pointer } from '../kernels.js';

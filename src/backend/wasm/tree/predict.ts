@@ -1,4 +1,4 @@
-import { MAX_WALKS, Terrain, WALK_TABLE_BYTES } from '../../../../build/layout/tree/predict.js';
+import { MAX_WALKS, Terrain, WALK_TABLE_BYTES } from '../../../../build/layout/leaves/predict.js';
 import type { Table } from '../../../data/table.js';
 import { type Forest, sumsPerRow } from '../../../ensemble/ensemble.js';
 import type { Pointer } from '../kernels.js';

@@ -1,8 +1,8 @@
 // Sums the leaves of small trees without walking them: blocks of rows by a sweep, and a few rows by masks. Each is
 // prepared once enough rows have come to pay for it.
 
-import { GROUP_WORDS } from '../../../../build/layout/tree/masks.js';
-import { BLOCK_ROWS, PLANE_BYTES, RUN_TREES } from '../../../../build/layout/tree/sweep.js';
+import { GROUP_WORDS } from '../../../../build/layout/leaves/masks.js';
+import { BLOCK_ROWS, PLANE_BYTES, RUN_TREES } from '../../../../build/layout/leaves/sweep.js';
 import type { Table } from '../../../data/table.js';
 import { type Forest, sumsPerRow } from '../../../ensemble/ensemble.js';
 import type { Machine } from '../machine.js';

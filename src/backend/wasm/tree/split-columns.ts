@@ -1,7 +1,7 @@
 // The thresholds and categories that trees tell apart in each column, and the planes that a sweep needs for them.
 
-import { FIRST_CODE_PLACE, MISSING_PLACE } from '../../../../build/layout/tree/place.js';
-import { PLANE_CATEGORIES, PLANE_THRESHOLDS } from '../../../../build/layout/tree/sweep.js';
+import { FIRST_CODE_PLACE, MISSING_PLACE } from '../../../../build/layout/leaves/place.js';
+import { PLANE_CATEGORIES, PLANE_THRESHOLDS } from '../../../../build/layout/leaves/sweep.js';
 import { missingBranch, type Tree, unseenBranch } from '../../../ensemble/tree.js';
 
 export interface SplitColumn {

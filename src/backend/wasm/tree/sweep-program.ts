@@ -1,4 +1,4 @@
-// Writes forests as a program for assembly/tree/sweep.ts, if that is quicker than walking them.
+// Writes forests as a program for assembly/leaves/sweep.ts, if that is quicker than walking them.
 
 import {
   BLOCK_ROWS,
@@ -13,7 +13,7 @@ import {
   SweptTree,
   TESTS_SET,
   TOP_LEVELS,
-} from '../../../../build/layout/tree/sweep.js';
+} from '../../../../build/layout/leaves/sweep.js';
 import type { Forest } from '../../../ensemble/ensemble.js';
 import { missingBranch, type Tree } from '../../../ensemble/tree.js';
 import { COST } from './costs.js';

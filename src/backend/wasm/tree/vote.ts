@@ -1,7 +1,7 @@
 // Each row's likeliest class in a mean of trees.
 
-import { MAX_WALKS } from '../../../../build/layout/tree/predict.js';
-import { BLOCK_ROWS } from '../../../../build/layout/tree/sweep.js';
+import { MAX_WALKS } from '../../../../build/layout/leaves/predict.js';
+import { BLOCK_ROWS } from '../../../../build/layout/leaves/sweep.js';
 import { sliceRows, type Table } from '../../../data/table.js';
 import type { Forest } from '../../../ensemble/ensemble.js';
 import { FEW_CLASSES } from '../../tree.js';
