@@ -26,6 +26,7 @@ describe('a LightGBM model', () => {
 
   it.each([
     ['bytes', Buffer.from(text)],
+    ['lines that end in spaces', text.replaceAll('\n', '  \n')],
     ['an ArrayBuffer', new TextEncoder().encode(text).buffer],
     ['CRLF and a BOM', `\ufeff${text.replaceAll('\n', '\r\n')}`],
     ['bytes with CRLF and a BOM', Buffer.from(`\ufeff${text.replaceAll('\n', '\r\n')}`)],

@@ -32,6 +32,6 @@ function read(text: string, categories: CategoryNames | undefined): ForeignModel
 }
 
 export const lightGbmReader: Reader = {
-  recognises: ({ head }) => /^\s*tree\r*\n/.test(head),
+  recognises: ({ head }) => /^\s*tree[ \r]*\n/.test(head),
   read: (file, categories) => read(file.text(), categories),
 };
