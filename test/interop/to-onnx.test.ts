@@ -119,6 +119,11 @@ describe('toOnnx refuses', () => {
     }
   });
 
+  it('steps that were fitted on different columns', () => {
+    const pipeline = makePipeline(new StandardScaler().fit(X), new Ridge().fit(numbers, y));
+    expectError(() => toOnnx(pipeline), 'INVALID_MODEL', /different columns/);
+  });
+
   it('a model whose answers come from code of its own', () => {
     class Cautious extends LogisticRegression {
       predict(rows) {

@@ -4,12 +4,14 @@ import { readFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { expect, it } from 'vitest';
 import { compact } from '../../scripts/build-compact.js';
+import { toOnnx } from '../../src/interop/index.js';
 import { outputsOf, SAVED_KINDS } from '../conformance/estimators.js';
 import { makeSample } from '../conformance/sample.js';
 import { BACKENDS, expectError, ROOT } from '../support/helpers.js';
 
 // Vite would otherwise transform it first.
 const built = createRequire(import.meta.url)(`${ROOT}/dist/index.js`);
+const builtInterop = createRequire(import.meta.url)(`${ROOT}/dist/interop/index.js`);
 
 it.each(SAVED_KINDS)('fits, saves and applies a $kind exactly as the source does', ({ create, task, options }) => {
   const { records, y } = makeSample(task, 60);
@@ -20,6 +22,19 @@ it.each(SAVED_KINDS)('fits, saves and applies a $kind exactly as the source does
     expect(outputsOf(loaded, records)).toEqual(outputsOf(model, records));
     expect(loaded.clone().fit(records, y).toJSON()).toEqual(model.toJSON());
   }
+});
+
+it.each(SAVED_KINDS)('exports a $kind to ONNX, or refuses it, as the source does', ({ create, task, options }) => {
+  const { records, y } = makeSample(task, 60);
+  const model = create(options).fit(records, y);
+  const outcome = (write, own) => {
+    try {
+      return Buffer.from(write(own)).toString('base64');
+    } catch (error) {
+      return [error.code, error.message];
+    }
+  };
+  expect(outcome(builtInterop.toOnnx, built.load(model.save()))).toEqual(outcome(toOnnx, model));
 });
 
 it('keeps the names of exported classes and functions', () => {

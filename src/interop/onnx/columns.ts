@@ -7,6 +7,7 @@ import type { RuledColumn } from '../../imported/column-rules.js';
 import type { Scaling } from '../../preprocessing/scaler.js';
 import { type Codes, codesOfNumbers, codesOfText, missingText, spell } from './categories.js';
 import { freeName, Graph } from './graph.js';
+import { refusal } from './messages.js';
 
 /** An imputer, with the value that fills each column, or a scaler. */
 export type Step = { readonly schema: Schema } & ({ readonly fills: readonly Label[] } | { readonly scaling: Scaling });
@@ -42,6 +43,18 @@ function textColumns(
     texts.set(column, spellings);
   }
   return texts;
+}
+
+/** A pipeline may have been put together from steps that were fitted apart. */
+function checkSameColumns(schemas: readonly Schema[], texts: Iterable<number>): void {
+  const follows = ({ cols, names, categories }: Schema, next: Schema): boolean =>
+    cols === next.cols &&
+    !(names && next.names?.some((name, column) => name !== names[column])) &&
+    Array.from(categories.keys()).every((column) => next.categories.has(column));
+  const areSame =
+    schemas.slice(1).every((next, i) => follows(schemas[i], next)) &&
+    Array.from(texts).every((column) => schemas[0].categories.has(column));
+  if (!areSame) throw refusal('the steps of this pipeline were fitted on different columns. Fit it as a whole.');
 }
 
 function applyStep(graph: Graph, numbers: string, columns: readonly number[], step: Step): string {
@@ -103,6 +116,7 @@ export function readColumns(
   const [given] = schemas;
   const roundings = new Map(rules.map(({ column, rounding }) => [column, rounding]));
   const texts = textColumns(schemas, roundings);
+  checkSameColumns(schemas, texts.keys());
   const all = Array.from({ length: given.cols }, (_, column) => column);
   const isMatrix = !given.names && texts.size === 0;
   // To ONNX, an empty name means that there is no value.
@@ -124,8 +138,8 @@ export function readColumns(
   if (numeric.length === 0) return { graph, cells: { numbers: undefined, places, codes } };
 
   let numbers = isMatrix ? MATRIX : graph.join(numeric.map((column) => names[column]));
-  numbers = withMissingRanges(graph, numbers, places, rules);
   for (const step of steps) numbers = applyStep(graph, numbers, numeric, step);
+  numbers = withMissingRanges(graph, numbers, places, rules);
   for (const [column, place] of places) {
     const levels = schema.categories.get(column);
     if (levels) codes.set(column, codesOfNumbers(graph, numbers, place, levels.values, roundings.get(column)));
