@@ -36,9 +36,8 @@ function runsOf(tree: Tree, node: number, unseen: number): { ends: number[]; bra
   return { ends, branches };
 }
 
-/** How many tests `writeSplit` makes, at least. */
-export function testsOf(tree: Tree, node: number, { unseen }: Feature): number {
-  if (unseen === undefined) return 1;
+/** How many tests `writeSplit` makes of a split on categories, at least. */
+export function testsOf(tree: Tree, node: number, unseen: number): number {
   return Math.max(runsOf(tree, node, unseen).ends.length - 1, 1);
 }
 

@@ -35,8 +35,9 @@ function leastBytes(tree: Tree, features: readonly Feature[]): number {
   let bytes = 0;
   for (let node = 0; node < feature.length; node++) {
     const id = node < 2 ** 7 ? 1 : node < 2 ** 14 ? 2 : 3;
-    if (feature[node] < 0) bytes += 25 + 2 * id + 9 * (entryStart[node + 1] - entryStart[node]);
-    else bytes += (23 + 3 * id) * testsOf(tree, node, features[feature[node]]);
+    const entries = entryStart[node + 1] - entryStart[node];
+    if (feature[node] < 0) bytes += 25 + 2 * id + 9 * entries;
+    else bytes += (23 + 3 * id) * (entries > 0 ? testsOf(tree, node, features[feature[node]].unseen as number) : 1);
   }
   return bytes;
 }
