@@ -6,7 +6,7 @@ import { readGolden, rowsOf } from '../interop/golden.js';
 import { expectAgreement, inputsOf, runOnnx } from './onnx-runtime.js';
 
 function jobOf(golden) {
-  const model = importModel(golden.contents, golden.options);
+  const model = importModel(golden.contents ?? golden.json, golden.options);
   const rows = rowsOf(golden);
   const { names, categories } = model.schema;
   const texts = Array.from(categories)
@@ -18,7 +18,7 @@ function jobOf(golden) {
 }
 
 describe('ONNX Runtime agrees on the golden models', () => {
-  it.each(['lightgbm-3', 'lightgbm-4'])(
+  it.each(['lightgbm-3', 'lightgbm-4', 'xgboost-1.7', 'xgboost-3.4'])(
     'of %s',
     (name) => {
       const jobs = readGolden(`${name}.json.gz`).cases.map(jobOf);

@@ -12,7 +12,11 @@ export function runOnnx(jobs) {
 export function inputsOf(model, rows, texts = []) {
   if (!model.featureNames && texts.length === 0) return [rows];
   const keys = model.featureNames ?? Array.from(rows[0].keys());
-  return keys.map((key) => rows.map((row) => [texts.includes(key) ? String(row[key] ?? '') : (row[key] ?? null)]));
+  return keys.map((key, column) => {
+    if (!texts.includes(key)) return rows.map((row) => [row[key] ?? null]);
+    const missing = model.schema.categories.get(column).values.includes('') ? '<missing>' : '';
+    return rows.map((row) => [String(row[key] ?? missing)]);
+  });
 }
 
 /** With a tolerance of 0, the numbers must be the same. */
