@@ -45,13 +45,29 @@ export function encodeCentre(centres: Filter, cells: usize, index: i32, centre: 
   cell.joined = 0;
 }
 
-/** Encodes a slot's offset from the centre of its cell. `point` is working space for one float64 row. */
-export function encodeMember(filter: Filter, cell: Cell, centre: usize, slot: i32, position: i32, point: usize): void {
-  readPoint(filter.rows, slot, point);
-  encodePoint(filter, position, point, centre);
-  cell.radius = max(cell.radius, sqrt(filter.norm) + filter.error);
-  cell.joined += 1;
-  cell.spread += (filter.norm - cell.spread) / cell.joined;
+/**
+ * Encodes rows as offsets from their cells' centres, which are float64 rows. `list` has a slot and its cell for each, and
+ * `positions` a position for every slot. `point` is working space for one row.
+ */
+export function encodeMembers(
+  filter: Filter,
+  cells: usize,
+  centres: usize,
+  list: usize,
+  count: i32,
+  positions: usize,
+  point: usize,
+): void {
+  for (let i = 0; i < count; i++) {
+    const slot = At.int(list, 2 * i);
+    const index = At.int(list, 2 * i + 1);
+    const cell = Cell.at(cells, index);
+    readPoint(filter.rows, slot, point);
+    encodePoint(filter, At.int(positions, slot), point, centres + ((<usize>index * filter.stride) << 3));
+    cell.radius = max(cell.radius, sqrt(filter.norm) + filter.error);
+    cell.joined += 1;
+    cell.spread += (filter.norm - cell.spread) / cell.joined;
+  }
 }
 
 /** A batch of queries, and their products with the centres. */

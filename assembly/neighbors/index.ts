@@ -2,7 +2,7 @@ export { markRows, scoreMarks } from './bound';
 export {
   describeRouting,
   encodeCentre,
-  encodeMember,
+  encodeMembers,
   gatherQueries,
   nearestCell,
   needsCell,

@@ -12,6 +12,8 @@ type Region = 'slots' | 'positions';
 export class CellLayout {
   /** Each position's slot, or EMPTY. */
   readonly slots: Pointer;
+  /** Each slot's position, or EMPTY. */
+  readonly positions: Pointer;
   /** For each cell, the first tile of a run and the tile after it, then those of the next run. */
   readonly runs: number[][];
   /** The positions in the tiles that have been given out. */
@@ -19,7 +21,6 @@ export class CellLayout {
   /** The rows that have been given a position. */
   placed = 0;
 
-  private readonly positions: Pointer;
   /** Each cell's next position. At the start of a tile, it has none. */
   private readonly next: Int32Array;
   private readonly cellOfTile: Int32Array;

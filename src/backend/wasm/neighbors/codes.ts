@@ -28,6 +28,8 @@ const APPROXIMATE_ROUNDS = 3;
  */
 const STRAY_SQUARE = 1.25;
 
+const ROWS_PER_CALL = 64;
+
 type Region = 'slots' | 'positions' | 'centres' | 'filter' | 'basis';
 
 /** The live ones among the slots from `from` on, after those of `earlier`. */
@@ -79,6 +81,7 @@ export class Codes {
     const slots = liveSlots(set, from, changed);
     if (slots.length === 0) return;
     const point = machine.scratch(8 * rows.stride);
+    const list = machine.scratch(8 * ROWS_PER_CALL);
     const strays: number[] = [];
     const noteStray = (i: number, cell: number, square: number): void => {
       if (square > STRAY_SQUARE * centres.spread(machine, cell)) strays.push(i);
@@ -87,18 +90,27 @@ export class Codes {
     const cells = assignRows(machine, { set, rows, centres }, slots, centres.count, visit);
     for (const i of strays) cells[i] = centres.count;
     layout.place(machine, slots, cells);
-    for (let i = 0; i < slots.length; i++) {
-      const position = layout.positionOf(machine, slots[i]);
-      rows.fetch(machine, set, slots[i]);
-      machine.kernels.encodeMember(
-        filter.address,
-        centres.cell(cells[i]),
-        centres.point(cells[i]),
-        slots[i],
-        position,
-        point,
-      );
-      this.sketches?.forgetFrom(position);
+    this.sketches?.forgetFrom(layout.positionOf(machine, slots[0]));
+    const { ints } = machine.arena;
+    for (let first = 0; first < slots.length; first += ROWS_PER_CALL) {
+      const count = Math.min(ROWS_PER_CALL, slots.length - first);
+      for (let i = 0; i < count; i++) {
+        ints[list / 4 + 2 * i] = slots[first + i];
+        ints[list / 4 + 2 * i + 1] = cells[first + i];
+      }
+      for (let done = 0, ready = 0; done < count; done += ready) {
+        const entry = list + 8 * done;
+        ready = rows.fetchListed(machine, set, entry, 8, count - done);
+        machine.kernels.encodeMembers(
+          filter.address,
+          centres.cell(0),
+          centres.point(0),
+          entry,
+          ready,
+          layout.positions,
+          point,
+        );
+      }
     }
   }
 }

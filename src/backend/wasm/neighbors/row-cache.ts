@@ -9,6 +9,8 @@ import { capacityFor, copyRows, describeSpace, strideOf } from './resident.js';
 
 /** Up to this size an index keeps all its rows here, as copying would be much of a search's time. */
 const MOST_HELD_BYTES = 2 ** 22;
+/** The same goes for rows that take longer to fetch one by one than to score. */
+const MOST_HELD_COLUMNS = 16;
 /** Otherwise it has about this much, which stays in the processor's cache. */
 const WINDOW_BYTES = 2 ** 16;
 
@@ -20,7 +22,7 @@ function rowBytes(set: RowSet): number {
 
 /** Bits have no filter in front of them, so every search reads every row. */
 function holdsAll(set: RowSet): boolean {
-  return set.metric === 'bits' || set.count * rowBytes(set) <= MOST_HELD_BYTES;
+  return set.metric === 'bits' || set.cols <= MOST_HELD_COLUMNS || set.count * rowBytes(set) <= MOST_HELD_BYTES;
 }
 
 function lineCount(set: RowSet): number {
@@ -70,14 +72,6 @@ export class RowCache {
     else this.copy(machine, set, from, to);
   }
 
-  /** Puts a row on its line, until another takes its place. */
-  fetch(machine: Machine, set: RowSet, slot: number): void {
-    const { held, mask } = this;
-    if (!held || held[slot & mask] === slot) return;
-    held[slot & mask] = slot;
-    this.copy(machine, set, slot, slot + 1);
-  }
-
   /** Fetches rows from a list of `count` slots, `gap` bytes apart, until two need one line. Gives how many are in place. */
   fetchListed(
     { arena, kernels }: Machine,
@@ -109,9 +103,14 @@ export class RowCache {
 
   /** Writes rows as float64, and under cosine as unit vectors. */
   readPoints(machine: Machine, set: RowSet, slots: Int32Array, points: Pointer): void {
+    const { held, mask } = this;
     for (let i = 0; i < slots.length; i++) {
-      this.fetch(machine, set, slots[i]);
-      machine.kernels.readPoint(this.address, slots[i], points + 8 * i * this.stride);
+      const slot = slots[i];
+      if (held && held[slot & mask] !== slot) {
+        held[slot & mask] = slot;
+        this.copy(machine, set, slot, slot + 1);
+      }
+      machine.kernels.readPoint(this.address, slot, points + 8 * i * this.stride);
     }
   }
 
