@@ -37,6 +37,7 @@ const FUNCTION_ARGUMENTS = [
   [/^ols$/, [X, values]],
   [/^load$/, [knn.save()]],
   [/^importModel$/, ['']],
+  [/^toOnnx$/, [new LogisticRegression().fit(X, y)]],
   [/^readCsv$/, ['a,b\n1,2\n']],
   [/^readCsvTable$/, [new Blob(['a,b\n1,2\n']).stream()]],
   [/^bayesErrorRate$/, [new lanewise.GaussianNB().fit(X, y)]],
