@@ -1,6 +1,7 @@
 import { parseArgs } from 'node:util';
 import { messageOf } from '../core/errors.js';
 import { didYouMean } from '../core/spelling.js';
+import type { Label } from '../core/types.js';
 import { type DateOrder, ORDERS } from '../csv/date-spellings.js';
 import type { CsvOptions } from '../csv/options.js';
 
@@ -10,12 +11,16 @@ export class UsageError extends Error {}
 export const HELP = `Usage: lanewise COMMAND FILE [options]
 
 FILE is CSV, Parquet or Arrow (Feather), and - is standard input.
+MODEL is a file that Lanewise saved, or one from LightGBM, XGBoost or scikit-learn.
 
 Commands
   compare FILE --target Y             Cross-validate every model that suits the target
   train FILE --target Y --out MODEL   Fit one model on all rows, and save it
   predict FILE --model MODEL          Write the rows as CSV, with a prediction for each
   summary FILE --target Y             Print a regression table, with its diagnostics
+  summary MODEL                       Describe a model from another library
+  import MODEL --out SAVED            Save a model from another library in Lanewise's format
+  export MODEL --out FILE.onnx        Write a model as ONNX
 
 Columns
   --target Y          The column to predict. With predict, the predictions are scored against it.
@@ -51,6 +56,10 @@ predict
   --proba             Add each class's probability
   --out FILE          Write here, and not to standard output
 
+import
+  --classes A,B       The labels of classes 0, 1, ...
+  --categories JSON   The names of codes 0, 1, ..., such as '{"plan":["basic","pro"]}', or a file of that JSON
+
   --json              Print JSON
   -h, --help          Print this
   --version           Print the version
@@ -83,6 +92,8 @@ const FLAGS = {
   model: TEXT,
   options: TEXT,
   proba: SWITCH,
+  classes: LIST,
+  categories: TEXT,
   out: TEXT,
   json: SWITCH,
   help: { type: 'boolean', short: 'h' },
@@ -108,7 +119,9 @@ const COMMANDS = {
   compare: { needs: ['target'], takes: [...SCORING, 'folds', 'max-rows'] },
   train: { needs: ['target', 'out'], takes: [...SCORING, 'model', 'options', 'out'] },
   predict: { needs: ['model'], takes: [...READING, 'date-order', 'scoring', 'model', 'proba', 'out'] },
-  summary: { needs: ['target'], takes: LEARNING },
+  summary: { needs: [], takes: LEARNING },
+  import: { needs: ['out'], takes: ['out', 'classes', 'categories', 'json'] },
+  export: { needs: ['out'], takes: ['out', 'json'] },
 } satisfies Record<string, { needs: readonly Flag[]; takes: readonly Flag[] }>;
 
 export interface Request {
@@ -129,6 +142,9 @@ export interface Request {
   readonly options: object;
   readonly out: string | undefined;
   readonly proba: boolean;
+  readonly classes: readonly Label[] | undefined;
+  /** JSON, or the name of a file of it. */
+  readonly categories: string | undefined;
   readonly json: boolean;
 }
 
@@ -177,6 +193,12 @@ function items(lists: string[] = []): string[] {
   return lists.flatMap((list) => list.split(/(?<!\\),/)).map((item) => item.replaceAll('\\,', ','));
 }
 
+/** Numbers or booleans if all are spelt as JSON spells those, so that 01 stays text. */
+function labelsOf(texts: string[]): Label[] {
+  if (texts.every((text) => text === 'true' || text === 'false')) return texts.map((text) => text === 'true');
+  return texts.every((text) => JSON.stringify(Number(text)) === text && text !== 'null') ? texts.map(Number) : texts;
+}
+
 function dateOrderOf(item: string): Request['dateOrders'][number] {
   const at = item.lastIndexOf('=');
   const order = choice('date-order', item.slice(at + 1), ORDERS) as DateOrder;
@@ -185,8 +207,9 @@ function dateOrderOf(item: string): Request['dateOrders'][number] {
 
 /** `parseArgs` would take the -999 of `--missing -999` for an option. */
 function joinDashedMarks(args: string[]): string[] {
-  const isDashed = (at: number): boolean => args[at - 1] === '--missing' && /^-($|[^-]|-+($|,))/.test(args[at] ?? '');
-  return args.flatMap((arg, at) => (isDashed(at + 1) ? [] : [isDashed(at) ? `--missing=${arg}` : arg]));
+  const isDashed = (at: number): boolean =>
+    ['--missing', '--classes'].includes(args[at - 1]) && /^-($|[^-]|-+($|,))/.test(args[at] ?? '');
+  return args.flatMap((arg, at) => (isDashed(at + 1) ? [] : [isDashed(at) ? `${args[at - 1]}=${arg}` : arg]));
 }
 
 export function parseRequest(given: string[]): Request | 'help' | 'version' {
@@ -198,7 +221,7 @@ export function parseRequest(given: string[]): Request | 'help' | 'version' {
   if (values.version) return 'version';
   if (!Object.hasOwn(COMMANDS, name)) {
     const hint = didYouMean(name ?? '', Object.keys(COMMANDS));
-    throw new UsageError(`The command must be compare, train, predict or summary.${hint}`);
+    throw new UsageError(`The command must be compare, train, predict, summary, import or export.${hint}`);
   }
   const command = name as Request['command'];
   const { needs, takes }: { needs: readonly Flag[]; takes: readonly Flag[] } = COMMANDS[command];
@@ -206,6 +229,8 @@ export function parseRequest(given: string[]): Request | 'help' | 'version' {
   for (const flag of needs) if (values[flag] === undefined) throw new UsageError(`${command} needs --${flag}.`);
   for (const flag of Object.keys(values))
     if (!takes.includes(flag as Flag)) throw new UsageError(`${command} takes no --${flag}.`);
+  if (command === 'summary' && values.target === undefined && Object.keys(values).some((flag) => flag !== 'json'))
+    throw new UsageError('summary needs --target.');
   if (values.header && values['no-header']) throw new UsageError('Give only one of --header and --no-header.');
   if (command === 'predict' && values.scoring !== undefined && values.target === undefined)
     throw new UsageError('--scoring needs --target.');
@@ -247,6 +272,8 @@ export function parseRequest(given: string[]): Request | 'help' | 'version' {
     options: asUsage(() => JSON.parse(values.options ?? '{}'), '--options must be JSON: '),
     out: values.out,
     proba: values.proba ?? false,
+    classes: values.classes && labelsOf(items(values.classes)),
+    categories: values.categories,
     json: values.json ?? false,
   };
 }

@@ -27,7 +27,7 @@ function checkFileSize(size: number): void {
   if (size > MAX_FILE_BYTES) throw limitExceeded('The file is too large; the limit is 1 GiB.');
 }
 
-async function bytesOf(file: string): Promise<Uint8Array> {
+export async function bytesOf(file: string): Promise<Uint8Array> {
   const stats = file === '-' ? undefined : statSync(file);
   if (stats?.isFile() || stats?.isDirectory()) {
     checkFileSize(stats.size);

@@ -4,6 +4,8 @@ import { configure } from '../backend/select.js';
 import { LanewiseError, messageOf } from '../core/errors.js';
 import { HELP, parseRequest, UsageError } from './arguments.js';
 import { compare } from './compare.js';
+import { exportFile } from './export.js';
+import { importFile } from './import.js';
 import { print } from './output.js';
 import { predict } from './predict.js';
 import { summary } from './summary.js';
@@ -16,7 +18,8 @@ declare const LANEWISE_VERSION: string;
 async function run(args: string[]): Promise<string | undefined> {
   const request = parseRequest(args);
   if (typeof request === 'string') return request === 'help' ? HELP : LANEWISE_VERSION;
-  const report = await { compare, train, predict, summary }[request.command](request);
+  const commands = { compare, train, predict, summary, import: importFile, export: exportFile };
+  const report = await commands[request.command](request);
   return report && (request.json ? JSON.stringify(report.json) : report.text);
 }
 

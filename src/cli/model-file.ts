@@ -2,6 +2,7 @@
 
 import { invalidData } from '../core/errors.js';
 import { predictorCheck } from '../core/estimator.js';
+import type { Learner } from '../core/learner.js';
 import type { Fields } from '../core/saved/fields.js';
 import { openSaved, toBytes } from '../core/saved/format.js';
 import { THOUSANDS, type Thousands } from '../csv/amounts.js';
@@ -10,6 +11,8 @@ import { DELIMITERS } from '../csv/delimiter.js';
 import type { Delimiter } from '../csv/lines.js';
 import type { Decimal } from '../csv/numerals.js';
 import type { Schema } from '../data/schema.js';
+import { ImportedModel } from '../imported/imported-model.js';
+import { importModel } from '../interop/import-model.js';
 import { load } from '../load.js';
 import type { Predictor } from '../selection/predictor.js';
 import { readFile } from './terminal.js';
@@ -93,12 +96,28 @@ function loadReading(saved: Fields): Reading {
   };
 }
 
-export function openModel(file: string): ModelFile {
+function isOurs(bytes: Buffer): boolean {
+  const head = bytes.subarray(0, 4).toString();
+  return head === 'LANE' || (head[0] === '{' && /"format"\s*:\s*"lanewise"/.test(bytes.toString()));
+}
+
+/** A model that Lanewise saved, or one straight from another library's file. */
+export function readModel(file: string): { model: Learner; reading: Reading | undefined } {
   const bytes = readFile(file);
+  if (!isOurs(bytes)) return { model: importModel(bytes), reading: undefined };
   const saved = bytes.subarray(0, 1).toString() === '{' ? bytes.toString() : bytes;
-  const model = load(saved) as Predictor;
-  const names = predictorCheck().accepts(model) ? (model.schema as Schema | undefined)?.names : undefined;
-  if (!names) throw invalidData(`${file} is not a classifier or a regressor that was fitted on named columns.`);
+  const model = load(saved);
   const fields = openSaved(saved);
-  return { model, names, reading: fields.has('reading') ? loadReading(fields.object('reading')) : undefined };
+  return { model, reading: fields.has('reading') ? loadReading(fields.object('reading')) : undefined };
+}
+
+export function openModel(file: string): ModelFile {
+  const { model, reading } = readModel(file) as Pick<ModelFile, 'model' | 'reading'>;
+  const schema = predictorCheck().accepts(model) ? (model.schema as Schema | undefined) : undefined;
+  // Models from Python are often fitted on bare arrays.
+  if (model instanceof ImportedModel && schema && !schema.names) {
+    return { model, names: Array.from({ length: schema.cols }, (_, j) => `c${j + 1}`), reading };
+  }
+  if (!schema?.names) throw invalidData(`${file} is not a classifier or a regressor that was fitted on named columns.`);
+  return { model, names: schema.names, reading };
 }

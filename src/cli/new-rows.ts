@@ -10,12 +10,14 @@ import { type Decimal, decimalShownBy, numberOf } from '../csv/numerals.js';
 import { resolveCsvOptions } from '../csv/options.js';
 import { columnNamed, type Sheet } from '../csv/sheet.js';
 import { type CodedColumn, type Column, numberColumn } from '../data/columns/column.js';
+import { underscored } from '../data/schema.js';
 import type { Request } from './arguments.js';
 import { dateOrderFinder, datesIn, seemsToHoldDates } from './dates.js';
 import { asCategories, type Field, relabel, spread } from './fields.js';
 import { columnarPlace, type InputFile, openInput, readColumnarFile } from './files.js';
 import type { Reading } from './model-file.js';
 import { sheetFor } from './new-sheet.js';
+import { counted } from './terminal.js';
 import { matched, type Wanted } from './wanted.js';
 import type { OwnCells } from './write-rows.js';
 
@@ -37,14 +39,27 @@ interface Job {
   readonly missing: readonly string[] | undefined;
 }
 
+const TRUTH = /^\s*(true|false)\s*$/i;
+
 function placesOf(
   { features, target }: Job,
   header: readonly string[],
   owner: string,
   find: (option: string, name: string) => number,
 ): number[] {
-  const finder = nameFinder(header);
-  const places = features.map(({ name }) => (header.includes(name) ? header.indexOf(name) : finder(name)));
+  if (features[0].foundBy === 'place') {
+    const last = target ? [find('target', target.name)] : [];
+    const others = Array.from(header.keys()).filter((place) => place !== last[0]);
+    if (others.length === features.length) return [...others, ...last];
+    throw invalidData(
+      `The model has no column names, so it needs exactly ${counted(features.length, 'column')} besides any --target, in the order of training. The file has ${others.length}.`,
+    );
+  }
+  const [finder, spacedFinder] = [header, header.map(underscored)].map(nameFinder);
+  const places = features.map(({ name, foundBy }) => {
+    const place = header.includes(name) ? header.indexOf(name) : finder(name);
+    return place < 0 && foundBy === 'spacing' ? spacedFinder(name) : place;
+  });
   const lacking = features[places.indexOf(-1)];
   if (lacking) throw invalidData(`The model needs the column ${describe(lacking.name)}, which ${owner} lacks.`);
   return target ? [...places, find('target', target.name)] : places;
@@ -92,13 +107,20 @@ async function readCsvRows(file: InputFile, job: Job): Promise<NewRows> {
   // Another separator is the sign of another locale, whose marks are its own.
   const style = reading?.csv?.delimiter === sheet.delimiter ? reading.csv : undefined;
   const decimals = new Map(style?.decimals.map(({ column, decimal }) => [column, decimal]));
+  const holdsBooleans = ({ takesBooleans }: Wanted, place: number): boolean =>
+    Boolean(takesBooleans && sheet.cells[place]?.entries.some((cell) => TRUTH.test(cell)));
   const ruleOf = ({ name, role, order }: Wanted, place: number): ColumnRule => ({
     kind: role === 'category' || role === 'text' ? 'verbatim' : role,
     mayBeDates: true,
     dateOrder: orderAt(place).order ?? order,
     decimal: decimals.get(name),
   });
-  const rules = new Map(places.map((place, j) => [place, ruleOf(wanted[j], place)]));
+  const rules = new Map<number, ColumnRule>(
+    places.map((place, j) => [
+      place,
+      holdsBooleans(wanted[j], place) ? { kind: 'verbatim' } : ruleOf(wanted[j], place),
+    ]),
+  );
   const typed = readColumns(sheet, {
     wanted: places,
     ruleOf: (place) => rules.get(place) as ColumnRule,
@@ -110,6 +132,7 @@ async function readCsvRows(file: InputFile, job: Job): Promise<NewRows> {
   const columns = typed.map(({ name, place, column }, j) => {
     const { role, levels } = wanted[j];
     if (levels) return matched(name, spellings(sheet.cells[place] as Cells, 'written'), levels, { decimal, missing });
+    if (role === 'number' && column.form === 'codes') return numbersIn(name, withoutMarks(column, missing), true);
     return role === 'text' ? withoutMarks(column as CodedColumn, missing) : column;
   });
 
@@ -133,8 +156,9 @@ async function readCsvRows(file: InputFile, job: Job): Promise<NewRows> {
   return { rows: sheet.rows, columns, lineOf: (row) => sheet.lineOf(row), ownCells };
 }
 
-function numbersIn(name: string, column: CodedColumn): Column {
+function numbersIn(name: string, column: CodedColumn, takesBooleans = false): Column {
   const numbers = column.values.map((cell, code) => {
+    if (takesBooleans && TRUTH.test(String(cell))) return Number(/t/i.test(String(cell)));
     const value = numberOf(String(cell).trim(), '.');
     if (value !== undefined) return value;
     throw invalidData(
@@ -151,7 +175,7 @@ async function readTypedRows(file: InputFile, job: Job): Promise<NewRows> {
   const wanted = job.target ? [...job.features, job.target] : job.features;
   const orderAt = dateOrderFinder({ find }, request);
   const typed = placesOf(job, names, 'the file', find).map((place, j) => {
-    const [name, given, { role, levels, order }] = [names[place], columns[place], wanted[j]];
+    const [name, given, { role, levels, order, takesBooleans }] = [names[place], columns[place], wanted[j]];
     if (!given) throw invalidData(`The column ${describe(name)} is not numbers, dates or text.`);
     if (levels) return matched(name, asCategories(given), levels, { decimal: '.', missing });
     if (role === 'text') return asCategories(given);
@@ -159,7 +183,7 @@ async function readTypedRows(file: InputFile, job: Job): Promise<NewRows> {
     const field: Field = { name, place, column };
     if (role === 'date' || (!role && seemsToHoldDates(column)))
       return datesIn(field, orderAt(place).order ?? order, (row) => `Row ${row}`).column;
-    return role === 'number' && column.form === 'codes' ? numbersIn(name, column) : column;
+    return role === 'number' && column.form === 'codes' ? numbersIn(name, column, takesBooleans) : column;
   });
   const ownCells = (): OwnCells => ({
     delimiter: ',',

@@ -4,11 +4,13 @@ import type { Label } from '../core/types.js';
 import type { Column } from '../data/columns/column.js';
 import { type LazyTable, tableOfColumns } from '../data/columns/column-table.js';
 import type { Levels } from '../data/levels.js';
+import { ImportedModel } from '../imported/imported-model.js';
 import { SGDClassifier } from '../linear/sgd-classifier.js';
 import { callFor, classesOf, type Predictor } from '../selection/predictor.js';
 import { namedScorer, ownScoringName, readTruth, type ScoringName } from '../selection/scoring.js';
 import type { Request } from './arguments.js';
 import { isMissingAt, labelAt, rowsThat } from './fields.js';
+import { wantedByImported } from './imported.js';
 import { openModel } from './model-file.js';
 import { readNewRows } from './new-rows.js';
 import { print, writeOutput } from './output.js';
@@ -59,7 +61,8 @@ export async function predict(request: Request): Promise<undefined> {
   const scoring = request.scoring === undefined ? undefined : scoringFor(request.scoring, classes?.length);
   const target: Wanted | undefined =
     csv.target === undefined ? undefined : { name: csv.target, role: classes ? 'category' : 'number', levels: classes };
-  const { rows, columns, lineOf, ownCells } = await readNewRows(request, saved.reading, wantedBy(saved), target);
+  const features = model instanceof ImportedModel ? wantedByImported(model, names) : wantedBy(saved);
+  const { rows, columns, lineOf, ownCells } = await readNewRows(request, saved.reading, features, target);
 
   const X = tableOfColumns(names.slice(), columns, rows);
   const predictions = model.predict(X);

@@ -1,13 +1,31 @@
-import { describe, invalidData } from '../core/errors.js';
+import { describe, invalidData, messageOf } from '../core/errors.js';
 import { plainText } from '../core/text.js';
+import { ImportedModel } from '../imported/imported-model.js';
 import { logit } from '../stats/logit.js';
 import { ols } from '../stats/ols.js';
-import type { Request } from './arguments.js';
+import { type Request, UsageError } from './arguments.js';
+import { outlineOfImported } from './imported.js';
+import { readModel } from './model-file.js';
 import { outlineLines } from './outline.js';
 import { readProblem, tableOf } from './problem.js';
 import type { Report } from './terminal.js';
 
+function summaryOfModel(file: string): Report {
+  const needs = 'summary needs --target, or a model from another library.';
+  let model: unknown;
+  try {
+    ({ model } = readModel(file));
+  } catch (error) {
+    throw new UsageError(
+      /\.(csv|tsv|parquet|arrows?|feather)$|^-$/i.test(file) ? needs : `${needs} ${messageOf(error)}`,
+    );
+  }
+  if (!(model instanceof ImportedModel)) throw new UsageError(needs);
+  return outlineOfImported(model);
+}
+
 export async function summary(request: Request): Promise<Report> {
+  if (request.csv.target === undefined) return summaryOfModel(request.file);
   const problem = await readProblem(request);
   const { y, outline } = problem;
   const X = tableOf(problem);

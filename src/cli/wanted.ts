@@ -22,6 +22,10 @@ export interface Wanted {
   readonly role: Role | undefined;
   readonly levels?: readonly Label[];
   readonly order?: DateOrder;
+  /** How to find the column, if not by its name alone: with a space for an underscore, or by its place. */
+  readonly foundBy?: 'spacing' | 'place';
+  /** True and false are 1 and 0, as they are to Python. */
+  readonly takesBooleans?: boolean;
 }
 
 /** The fitted steps of a model, first to last. */
@@ -81,7 +85,7 @@ export function matched(
     const value = areNumbers || areCodes ? numberOf(cell, decimal) : undefined;
     const label = value === undefined ? (known[placeOf(cell)] ?? known[looselyOf(plain(cell))]) : byNumber.get(value);
     if (label === undefined) strangers.push(cell);
-    return label ?? cell;
+    return label ?? (areNumbers ? value : undefined) ?? cell;
   });
   if (strangers.length > 0)
     note(
