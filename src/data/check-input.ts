@@ -41,10 +41,11 @@ export function categoryCheck(levels: Levels): CellCheck {
 }
 
 /** The check for each of a model's columns. */
-export function cellChecks({ cols, categories }: Schema): CellCheck[] {
+export function cellChecks({ cols, categories, takesBooleans }: Schema): CellCheck[] {
   return Array.from({ length: cols }, (_, j) => {
     const levels = categories.get(j);
-    return levels ? categoryCheck(levels) : checkNumber;
+    if (levels) return categoryCheck(levels);
+    return takesBooleans ? (cell) => (typeof cell === 'boolean' ? undefined : checkNumber(cell)) : checkNumber;
   });
 }
 

@@ -84,8 +84,9 @@ class SchemaWriter implements CellWriter {
     const value = plainCell(given, levels !== undefined, this.names, row, column);
     if (value !== given) return this.encode(value, row, column);
     if (levels) return this.onUnseen?.(levels, value, row, column) ?? UNSEEN;
+    if (typeof value === 'boolean' && this.schema.takesBooleans) return Number(value);
     const hint =
-      isWord(value) && (!this.names || this.mayLack(column))
+      isWord(value) && !this.schema.takesBooleans && (!this.names || this.mayLack(column))
         ? ` If the training rows left it empty, list it in categoricalFeatures. ${COPIES_FORGET}`
         : '';
     throw invalidData(`${cellLabel(this.names, row, column)} is ${describe(value)}, but the column is numeric.${hint}`);

@@ -32,6 +32,8 @@ export class Schema {
   readonly categories: ReadonlyMap<number, Levels>;
   /** Named columns that had missing cells in training, and whose key a record may therefore lack. */
   readonly optional: ReadonlySet<number>;
+  /** Only in an imported model: a numeric column takes booleans as 0 and 1, as Python's libraries do. */
+  declare takesBooleans?: boolean;
   private cachedLookup: Lookup | undefined;
 
   constructor(

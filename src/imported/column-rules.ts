@@ -10,11 +10,13 @@ import { type Table, UNSEEN } from '../data/table.js';
 export interface ColumnRule {
   /** In a numeric column, the cells from the first of these to the second are missing. */
   readonly missingRange?: readonly [least: number, most: number];
+  /** In a numeric column, a cell beyond one of these counts as that one. */
+  readonly clamp?: readonly [least: number, most: number];
   /**
    * The categories are integer codes, to which other numbers are rounded: towards zero, or to float32 and then down.
-   * A cell that is no number is an error.
+   * With `'none'` they are any numbers or booleans, and true equals 1. A string is an error.
    */
-  readonly rounding?: 'trunc' | 'floor32';
+  readonly rounding?: 'trunc' | 'floor32' | 'none';
   readonly refusesMissing?: boolean;
   readonly refusesUnseen?: boolean;
 }
@@ -25,7 +27,9 @@ export interface RuledColumn extends ColumnRule {
 
 /** Those that have any rule. */
 export function ruledColumns(columns: readonly RuledColumn[]): RuledColumn[] {
-  return columns.filter((rule) => rule.missingRange || rule.rounding || rule.refusesMissing || rule.refusesUnseen);
+  return columns.filter(
+    (rule) => rule.missingRange || rule.clamp || rule.rounding || rule.refusesMissing || rule.refusesUnseen,
+  );
 }
 
 const byColumn = new WeakMap<readonly RuledColumn[], Map<number, ColumnRule>>();
@@ -42,18 +46,20 @@ export function policyFor(rules: readonly RuledColumn[], { names }: Schema, X: I
       return invalidData(`${cell} is ${describe(value)}, ${reason}.`);
     };
     if (rounding && typeof value === 'string') {
+      if (rounding === 'none') throw refusal("but the column's categories are not strings");
       throw refusal('but the model knows its categories only by number. Give their names to importModel as categories');
     }
-    const code = rounding
-      ? levels.codeOf(rounding === 'trunc' ? Math.trunc(+value) : Math.floor(Math.fround(+value)))
-      : UNSEEN;
+    let code = UNSEEN;
+    if (rounding === 'none') code = levels.codeOf(value === 0 || value === 1 ? value === 1 : +value);
+    else if (rounding)
+      code = levels.codeOf(rounding === 'trunc' ? Math.trunc(+value) : Math.floor(Math.fround(+value)));
     if (code < 0 && refusesUnseen) throw refusal('and this model refuses a category that training did not see');
     return code;
   };
   return { allowMissing, largestMagnitude, isBrief, onUnseen };
 }
 
-/** Applies the rules for missing cells to a table that has been read. */
+/** Applies the rules for numbers and missing cells to a table that has been read. */
 export function applyRules(
   rules: readonly RuledColumn[],
   { names }: Schema,
@@ -61,16 +67,19 @@ export function applyRules(
   rowNumber: (row: number) => number,
 ): Table {
   const { rows, cols } = table;
-  const isShared = table.borrowed && rules.some((rule) => rule.missingRange);
-  const data = isShared ? table.data.slice() : table.data;
+  const needsCopy =
+    (table.borrowed || table.data.BYTES_PER_ELEMENT < 8) && rules.some((rule) => rule.missingRange || rule.clamp);
+  // A float32 table could not hold a clamp's ends.
+  const data = needsCopy ? Float64Array.from(table.data) : table.data;
   for (let row = 0; row < rows; row++) {
-    for (const { column, missingRange, refusesMissing } of rules) {
+    for (const { column, missingRange, clamp, refusesMissing } of rules) {
       const at = row * cols + column;
       if (refusesMissing && Number.isNaN(data[at])) {
         throw invalidData(`${cellLabel(names, rowNumber(row), column)} is missing, and this model needs it.`);
       }
       if (missingRange && data[at] >= missingRange[0] && data[at] <= missingRange[1]) data[at] = Number.NaN;
+      if (clamp) data[at] = Math.min(Math.max(data[at], clamp[0]), clamp[1]);
     }
   }
-  return isShared ? { data, rows, cols } : table;
+  return needsCopy ? { data, rows, cols } : table;
 }

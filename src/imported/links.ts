@@ -1,5 +1,6 @@
 // How the scaled raw scores of an imported model become values, probabilities and labels.
 
+import { invalidOption } from '../core/errors.js';
 import type { Label } from '../core/types.js';
 import type { Levels } from '../data/levels.js';
 import { argmax } from '../numeric/dense.js';
@@ -9,6 +10,18 @@ export const LARGEST_SCALE = 1e100;
 
 function softplus(score: number): number {
   return Math.max(score, 0) + Math.log1p(Math.exp(-Math.abs(score)));
+}
+
+function modifiedHuber(scores: Float64Array, cols: number): Float64Array {
+  const shares = scores.map((score) => (Math.min(Math.max(score, -1), 1) + 1) / 2);
+  if (cols === 1)
+    return new Float64Array(2 * shares.length).map((_, at) => (at & 1 ? shares[at >> 1] : 1 - shares[at >> 1]));
+  for (let at = 0; at < shares.length; at += cols) {
+    const row = shares.subarray(at, at + cols);
+    const total = row.reduce((sum, share) => sum + share);
+    for (let k = 0; k < cols; k++) row[k] = total > 0 ? row[k] / total : 1 / cols;
+  }
+  return shares;
 }
 
 /** Each may overwrite the scores, of which a row has `cols`. */
@@ -34,6 +47,12 @@ const LINKS = {
       scores.map((score) => -softplus(-score)),
       cols,
     ),
+  /** Scores from −1 to 1 become 0 to 1, and are divided by their sum. Two classes have one score. */
+  modifiedHuber,
+  /** Scores that only rank the classes. Two classes have one. */
+  none: () => {
+    throw invalidOption('This imported classifier gives no probabilities. Use predict or decisionFunction.');
+  },
 } satisfies Record<string, (scores: Float64Array, cols: number) => Float64Array>;
 
 export type ImportedLink = keyof typeof LINKS;
@@ -42,6 +61,7 @@ export function fitsLink(link: unknown, outputs: number, classes: Levels | undef
   const isAmong = (...links: ImportedLink[]): boolean => links.includes(link as ImportedLink);
   if (!classes) return outputs === 1 && isAmong('identity', 'log', 'signedSquare', 'softplus', 'sigmoid');
   if (isAmong('logistic', 'hinge')) return outputs === 1 && classes.size === 2;
+  if (isAmong('modifiedHuber', 'none')) return classes.size > 1 && outputs === (classes.size > 2 ? classes.size : 1);
   return outputs === classes.size && isAmong('identity', 'sigmoid', 'softmax', 'normalizedSigmoid');
 }
 

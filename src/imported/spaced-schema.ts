@@ -5,7 +5,11 @@ import type { Source } from '../data/sources/types.js';
 
 type Columns = Pick<Schema, 'cols' | 'names' | 'categories' | 'optional'>;
 
-class SpacedSchema extends Schema {
+class ImportedSchema extends Schema {
+  override takesBooleans = true;
+}
+
+class SpacedSchema extends ImportedSchema {
   private lastKeys: readonly string[] = [];
   private lastSpelling: Schema = this;
 
@@ -27,6 +31,6 @@ class SpacedSchema extends Schema {
 }
 
 export function schemaOf({ cols, names, categories, optional }: Columns, hidesSpaces: boolean): Schema {
-  const type = hidesSpaces && names?.some((name) => name.includes('_')) ? SpacedSchema : Schema;
+  const type = hidesSpaces && names?.some((name) => name.includes('_')) ? SpacedSchema : ImportedSchema;
   return new type(cols, names?.slice(), categories, optional);
 }

@@ -52,9 +52,10 @@ export function saveImported(state: ImportedState): object {
     schema: schema.save(),
     hidesSpaces,
     classes: classes?.values ?? null,
-    rules: rules.map(({ column, missingRange, rounding, refusesMissing, refusesUnseen }) => ({
+    rules: rules.map(({ column, missingRange, clamp, rounding, refusesMissing, refusesUnseen }) => ({
       column,
       missingRange: missingRange ? Float64Array.from(missingRange) : null,
+      ...(clamp && { clamp: Float64Array.from(clamp) }),
       rounding: rounding ?? null,
       refusesMissing: !!refusesMissing,
       refusesUnseen: !!refusesUnseen,
@@ -74,15 +75,19 @@ export function saveImported(state: ImportedState): object {
   };
 }
 
-function loadRules(saved: Fields, { cols }: Schema): RuledColumn[] {
+function loadRules(saved: Fields, { cols, categories }: Schema): RuledColumn[] {
   let column = -1;
   return saved.objects('rules').map((rule) => {
     const rounding = (rule.values.rounding ?? undefined) as RuledColumn['rounding'];
-    rule.check('rounding', [undefined, 'trunc', 'floor32'].includes(rounding), 'known');
+    rule.check('rounding', [undefined, 'trunc', 'floor32', 'none'].includes(rounding), 'known');
     column = rule.integer('column', column + 1, cols - 1);
     const range = rule.has('missingRange') ? rule.anyArray('missingRange', Float64Array, 2) : undefined;
+    const ends = { length: 2, least: -Number.MAX_VALUE, most: Number.MAX_VALUE };
+    const clamp = rule.has('clamp') ? rule.array('clamp', [Float64Array], ends) : undefined;
+    rule.check('clamp', !(clamp && categories.has(column)), 'for a numeric column');
     return {
       column,
+      clamp: clamp && [clamp[0], clamp[1]],
       missingRange: range && [range[0], range[1]],
       rounding,
       refusesMissing: rule.flag('refusesMissing'),

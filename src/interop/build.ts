@@ -77,11 +77,14 @@ function categoriesOf({ names, columns, features }: ForeignModel, tally: Tally):
 }
 
 function rulesOf(columns: readonly ForeignColumn[]): RuledColumn[] {
-  const rules = columns.map(({ categories, missingRange, rounding, refusesMissing, refusesUnseen }, column) => {
+  const rules = columns.map(({ categories, missingRange, clamp, rounding, refusesMissing, refusesUnseen }, column) => {
     if (missingRange && (categories || !missingRange.every(Number.isFinite))) {
       throw invalidModel(`column ${column} has a marker of missing cells that is not supported.`);
     }
-    return { column, missingRange, rounding, refusesMissing, refusesUnseen };
+    if (clamp && (categories || !clamp.every(Number.isFinite))) {
+      throw invalidModel(`column ${column} is clipped to a range that is not finite.`);
+    }
+    return { column, missingRange, clamp, rounding, refusesMissing, refusesUnseen };
   });
   return ruledColumns(rules);
 }
