@@ -7,12 +7,14 @@ import type { Reader } from './foreign.js';
 import { lightGbmReader } from './lightgbm/read.js';
 import { openModelFile } from './model-file.js';
 import { unknownFormat } from './other-formats.js';
+import { scikitLearnReader } from './scikit-learn/read.js';
 import { xgboostReader } from './xgboost/read.js';
 
 const READERS: readonly Reader[] = [
   // The first to recognise a file reads it.
   lightGbmReader,
   xgboostReader,
+  scikitLearnReader,
 ];
 
 /** Options of `importModel`, which supply what a file lacks. */

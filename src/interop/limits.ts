@@ -5,6 +5,7 @@ const LIMITS = {
   bytes: 268_435_456,
   columns: 1_048_576,
   features: 1_048_576,
+  steps: 4_194_304,
   classes: 10_000,
   trees: 262_144,
   nodes: 8_388_608,

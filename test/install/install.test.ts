@@ -108,6 +108,7 @@ describe.each(Object.keys(SOURCES))('installed from a %s', (source) => {
       'README.md',
       'dist',
       'package.json',
+      'python',
     ]);
   });
 
