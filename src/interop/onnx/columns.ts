@@ -16,6 +16,8 @@ export type Step = { readonly schema: Schema } & ({ readonly fills: readonly Lab
 export interface Cells {
   /** A float64 matrix of the columns that are given as numbers, if there are any. */
   readonly numbers: string | undefined;
+  /** The same, before an imported model's marker of missing cells became NaN. */
+  readonly unruled?: string;
   /** Where each such column is in it. */
   readonly places: ReadonlyMap<number, number>;
   /** The codes of each categorical column. */
@@ -97,6 +99,19 @@ function withMissingRanges(
   return graph.apply('Where', [graph.apply('And', tests), graph.constant('double', [Number.NaN]), numbers]);
 }
 
+/** Within the ranges that an imported model clips to. */
+function withClamps(graph: Graph, numbers: string, places: Cells['places'], rules: readonly RuledColumn[]): string {
+  if (!rules.some((rule) => rule.clamp)) return numbers;
+  const clamps = new Map(rules.map(({ column, clamp }) => [column, clamp]));
+  return ['Less', 'Greater'].reduce((cells, test, side) => {
+    const ends = graph.constant(
+      'double',
+      Array.from(places.keys(), (column) => clamps.get(column)?.[side] ?? Number.NaN),
+    );
+    return graph.apply('Where', [graph.apply(test, [cells, ends]), ends, cells]);
+  }, numbers);
+}
+
 function readText(graph: Graph, name: string, spellings: Map<string, Label>, levels: Levels, fill?: Label): Codes {
   const missing = missingText(spellings);
   const column = graph.input({ name, type: 'string', cols: 1, note: `A missing cell is "${missing}".` });
@@ -114,7 +129,7 @@ export function readColumns(
 ): { graph: Graph; cells: Cells } {
   const schemas = [...steps.map((step) => step.schema), schema];
   const [given] = schemas;
-  const roundings = new Map(rules.map(({ column, rounding }) => [column, rounding]));
+  const roundings = new Map(rules.map(({ column, rounding }) => [column, rounding === 'none' ? undefined : rounding]));
   const texts = textColumns(schemas, roundings);
   checkSameColumns(schemas, texts.keys());
   const all = Array.from({ length: given.cols }, (_, column) => column);
@@ -139,10 +154,11 @@ export function readColumns(
 
   let numbers = isMatrix ? MATRIX : graph.join(numeric.map((column) => names[column]));
   for (const step of steps) numbers = applyStep(graph, numbers, numeric, step);
-  numbers = withMissingRanges(graph, numbers, places, rules);
+  const unruled = numbers;
+  numbers = withClamps(graph, withMissingRanges(graph, numbers, places, rules), places, rules);
   for (const [column, place] of places) {
     const levels = schema.categories.get(column);
     if (levels) codes.set(column, codesOfNumbers(graph, numbers, place, levels.values, roundings.get(column)));
   }
-  return { graph, cells: { numbers, places, codes } };
+  return { graph, cells: { numbers, unruled, places, codes } };
 }

@@ -9,7 +9,7 @@ import type { DataType } from './messages.js';
 export interface Answering {
   readonly classes: readonly Label[] | undefined;
   /** None for a classifier without probabilities. */
-  readonly link: ImportedLink | undefined;
+  readonly link: Exclude<ImportedLink, 'none'> | undefined;
   /** Multiplies the scores before the link. */
   readonly scale: number;
   /** Whether the greatest score gives the label. Otherwise the greatest probability does, which rounding may tie. */
@@ -32,7 +32,17 @@ function softplus(graph: Graph, scores: string): string {
   return graph.apply('Add', [positivePart, graph.apply('Add', [graph.apply('Log', [sum]), lost])]);
 }
 
-function linked(graph: Graph, scores: string, link: ImportedLink): string {
+function modifiedHuber(graph: Graph, scores: string, width: number): string {
+  const [zero, one] = [0, 1].map((value) => graph.constant('double', [value]));
+  const clipped = graph.apply('Min', [graph.apply('Max', [scores, graph.constant('double', [-1])]), one]);
+  const shares = graph.calculate('Div', graph.calculate('Add', clipped, [1]), [2]);
+  if (width === 1) return graph.join([graph.apply('Sub', [one, shares]), shares]);
+  const total = graph.apply('Gemm', [shares, graph.constant('double', new Float64Array(width).fill(1), [width, 1])]);
+  const even = graph.constant('double', [1 / width]);
+  return graph.apply('Where', [graph.apply('Greater', [total, zero]), graph.apply('Div', [shares, total]), even]);
+}
+
+function linked(graph: Graph, scores: string, width: number, link: NonNullable<Answering['link']>): string {
   const softmax = (logits: string): string => graph.apply('Softmax', [logits], { axis: 1 });
   const negative = (value: string): string => graph.apply('Neg', [value]);
   switch (link) {
@@ -58,6 +68,8 @@ function linked(graph: Graph, scores: string, link: ImportedLink): string {
       return softmax(scores);
     case 'normalizedSigmoid':
       return softmax(negative(softplus(graph, negative(scores))));
+    case 'modifiedHuber':
+      return modifiedHuber(graph, scores, width);
   }
 }
 
@@ -70,7 +82,7 @@ function typeOfLabels(classes: readonly Label[]): DataType {
 /** A row has `width` scores. */
 export function writeOutputs(graph: Graph, scores: string, width: number, answering: Answering): void {
   const { classes, link, scale, ranksScores } = answering;
-  const values = link ? linked(graph, graph.calculate('Mul', scores, [scale]), link) : scores;
+  const values = link ? linked(graph, graph.calculate('Mul', scores, [scale]), width, link) : scores;
   if (!classes) {
     const vector = graph.apply('Squeeze', [values, graph.constant('int64', [1])]);
     graph.output(vector, { name: 'prediction', type: 'double' });

@@ -10,7 +10,7 @@ const UNSEEN_CATEGORY = 'This model refuses a category that training did not see
 /** `scores`, unless a cell breaks an imported model's rules. */
 export function withRefusals(
   graph: Graph,
-  { numbers, places, codes }: Cells,
+  { unruled, places, codes }: Cells,
   rules: readonly RuledColumn[],
   scores: string,
 ): string {
@@ -26,7 +26,7 @@ export function withRefusals(
     if (refusesMissing) missing.push(is(own.unseen + 1));
     if (refusesUnseen) unseen.push(is(own.unseen));
   }
-  if (numbers && needed.length > 0) missing.push(graph.apply('IsNaN', [graph.pick(numbers, needed)]));
+  if (unruled && needed.length > 0) missing.push(graph.apply('IsNaN', [graph.pick(unruled, needed)]));
   const checked = missing.length > 0 ? graph.unless(graph.join(missing), MISSING_CELL, scores) : scores;
   return unseen.length > 0 ? graph.unless(graph.join(unseen), UNSEEN_CATEGORY, checked) : checked;
 }

@@ -68,7 +68,16 @@ function importedPredictor(state: ImportedState): Predictor {
     const raw = ensemble ? treeScores(graph, cells, ensemble) : additiveScores(graph, cells, additive as Additive);
     return withRefusals(graph, cells, rules, raw);
   };
-  return { schema, rules, classes: classes?.values, link, scale, ranksScores: true, width: outputs, scores };
+  return {
+    schema,
+    rules,
+    classes: classes?.values,
+    link: link === 'none' ? undefined : link,
+    scale,
+    ranksScores: true,
+    width: outputs,
+    scores,
+  };
 }
 
 function predictorOf(model: Learner): Predictor {
