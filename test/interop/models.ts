@@ -57,6 +57,12 @@ export function savedExamples() {
       classes: [false, true],
     },
     ImportedModelOfTerms: { body: { kind: 'linear', weights: [[2, -1, 0.5]] }, baseline: [3] },
+    ImportedModelOfClamps: {
+      columns: [{ clamp: [0.125, 0.2], isOptional: true }, table.columns[1], { categories: [3, 5], rounding: 'none' }],
+      body: { kind: 'linear', weights: [[0.125, -1, 0.5]] },
+      link: 'modifiedHuber',
+      classes: [1, 2],
+    },
   };
   return Object.entries(models).map(([name, own]) => ({ name, model: modelOf({ ...table, ...own }), X }));
 }
