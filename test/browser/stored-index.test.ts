@@ -291,6 +291,17 @@ describe('a call', () => {
     );
     expect(isUnchanged).toBe(true);
   });
+
+  it('refuses an unknown option in every method', async () => {
+    const page = await tabWith({ name: 'unknown', dimensions: 2 });
+    const errors = await page.evaluate(() => {
+      const query = [1, 2];
+      const given = { upsert: [[0], query, [{}]], remove: [0], has: [0], get: [0], ids: [], save: [], close: [] };
+      const methods = Object.keys(index).filter((name) => typeof index[name] === 'function');
+      return Promise.all(methods.map((name) => errorOf(index[name](...(given[name] ?? [query, 1]), { bogus: 1 }))));
+    });
+    expect(errors).toEqual(Array(10).fill(expect.stringMatching(/^INVALID_OPTION: .*no option "bogus"/)));
+  });
 });
 
 describe('opening', () => {

@@ -154,6 +154,8 @@ describe('an unknown option is refused by', () => {
     const owners = new Set(Array.from(snapshot.matchAll(/^ {2}(\w+): \w+[<(]/gm), (match) => match[1]));
     for (const name of [...SAVED_KINDS.map(({ kind }) => kind), ...others.map(([name]) => name)]) owners.delete(name);
     owners.delete('ImportedModel');
+    // It needs a browser, and test/browser/stored-index.test.ts tries its methods.
+    owners.delete('StoredIndex');
     // These are other libraries' shapes, and what the classes above have in common.
     expect(Array.from(owners).sort()).toEqual(['ArrowTable', 'ArrowVector', 'Estimator', 'Predictor']);
   });
