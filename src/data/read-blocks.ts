@@ -28,8 +28,8 @@ function withOneRow<Result>(X: readonly unknown[], schema: Schema, policy: CellP
   return result;
 }
 
-/** Only one block has its zeros at a time, so the table limit does not apply. */
-function mapSparseRows(X: SparseRows, width: number, work: Work<ArrayLike<number>>): Float64Array {
+/** Only one block has its `absent` cells at a time, so the table limit does not apply. */
+export function mapSparseRows(X: SparseRows, width: number, work: Work<ArrayLike<number>>, absent = 0): Float64Array {
   checkTableSize('The result', X.rows, 1, 8 * width);
   const blockRows = Math.min(Math.ceil(CELLS_PER_BLOCK / X.cols), X.rows);
   const room = new Float64Array(blockRows * X.cols);
@@ -37,7 +37,7 @@ function mapSparseRows(X: SparseRows, width: number, work: Work<ArrayLike<number
   for (let first = 0; first < X.rows; first += blockRows) {
     const rows = Math.min(blockRows, X.rows - first);
     const data = room.subarray(0, rows * X.cols);
-    scatterRows(X, first, first + rows, first > 0 ? data.fill(0) : data);
+    scatterRows(X, first, first + rows, first > 0 || absent !== 0 ? data.fill(absent) : data);
     results.set(work({ data, rows, cols: X.cols, borrowed: true }), first * width);
   }
   return results;

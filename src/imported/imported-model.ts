@@ -4,16 +4,18 @@ import type { Task } from '../core/estimator.js';
 import { type Input, originalRow } from '../core/input.js';
 import { refuseOptions } from '../core/options.js';
 import type { Fields } from '../core/saved/fields.js';
-import type { EstimatorOptions, FitOptions, Label, TableLike, Targets } from '../core/types.js';
+import type { EstimatorOptions, FitOptions, InputProblem, Label, TableLike, Targets } from '../core/types.js';
+import { inputProblems } from '../data/check-input.js';
 import { checkTableSize } from '../data/limits.js';
 import { asMatrix, type Matrix } from '../data/matrix.js';
-import { mapRows } from '../data/read-blocks.js';
+import { mapRows, mapSparseRows } from '../data/read-blocks.js';
 import type { Schema } from '../data/schema.js';
+import { isSparse, readSparse } from '../data/sparse-matrix.js';
 import { Supervised } from '../supervised.js';
 import { rawScores } from '../tree/raw-scores.js';
 import { PACKED_TREES_VERSION } from '../tree/saved-trees.js';
 import { type Additive, additiveScores } from './additive.js';
-import { applyRules, policyFor } from './column-rules.js';
+import { applyRules, checksFor, policyFor } from './column-rules.js';
 import { linkedLabels, linkedValues } from './links.js';
 import { type ImportedState, loadImported, saveImported } from './state.js';
 
@@ -76,6 +78,13 @@ export class ImportedModel extends Supervised<EstimatorOptions, Label> {
     return super.clone(overrides);
   }
 
+  /** What is amiss in `X`: keys that are unknown or absent, categories that training did not see, and wrong types. */
+  override checkInput(X: TableLike): InputProblem[] {
+    refuseOptions('checkInput', arguments, 1, this);
+    const { rules, schema } = this.fitted(this.state);
+    return inputProblems(X, schema, checksFor(rules, schema));
+  }
+
   /** The raw scores, before the objective's link: a column for each class, or one for two classes or a regressor. */
   decisionFunction(X: TableLike): Matrix {
     refuseOptions('decisionFunction', arguments, 1, this);
@@ -116,7 +125,10 @@ export class ImportedModel extends Supervised<EstimatorOptions, Label> {
 
   /** @internal */
   private rawScores(X: Input): Float64Array {
-    const { schema, rules, outputs, ensemble, additive } = this.fitted(this.state);
+    const { source, schema, rules, outputs, ensemble, additive } = this.fitted(this.state);
+    // To XGBoost, a cell that a sparse matrix does not store is missing, and not 0.
+    if (source === 'xgboost' && isSparse(X) && X.cols === schema.cols)
+      return mapSparseRows(readSparse(X, Number.MAX_VALUE), outputs, (block) => this.rawScores(block), Number.NaN);
     const backend = leafBackend(this.options.backend);
     let done = 0;
     const rowNumber = (row: number): number => originalRow(X, done + row);
