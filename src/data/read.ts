@@ -85,10 +85,11 @@ class SchemaWriter implements CellWriter {
     if (value !== given) return this.encode(value, row, column);
     if (levels) return this.onUnseen?.(levels, value, row, column) ?? UNSEEN;
     if (typeof value === 'boolean' && this.schema.takesBooleans) return Number(value);
-    const hint =
-      isWord(value) && !this.schema.takesBooleans && (!this.names || this.mayLack(column))
-        ? ` If the training rows left it empty, list it in categoricalFeatures. ${COPIES_FORGET}`
-        : '';
+    let hint = '';
+    if (isWord(value) && this.schema.takesBooleans)
+      hint = ' If it had categories in LightGBM or XGBoost, give them to importModel as categories.';
+    else if (isWord(value) && (!this.names || this.mayLack(column)))
+      hint = ` If the training rows left it empty, list it in categoricalFeatures. ${COPIES_FORGET}`;
     throw invalidData(`${cellLabel(this.names, row, column)} is ${describe(value)}, but the column is numeric.${hint}`);
   }
 }

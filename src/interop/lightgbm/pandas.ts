@@ -35,9 +35,19 @@ export function readPandasLists(footer: string): Lists {
   throw invalidModel('its pandas_categorical is not a list of lists of categories.');
 }
 
+function hasStrings(list: readonly Label[]): boolean {
+  return list.some((value) => typeof value === 'string');
+}
+
+/** Such as 0, 1, 2, or false, true. A column reads them alike with the list and without. */
+function areOwnCodes(list: readonly Label[]): boolean {
+  return list.every((value, code) => typeof value !== 'string' && Number(value) === code);
+}
+
 /**
  * The list of each column that has one. Of the ways to deal the lists out in order, it takes the one that agrees with
- * most `supplied` lists, and then gives one to most categorical features. If two ways tie, it refuses.
+ * most `supplied` lists, and then gives most lists of strings to categorical features. If two ways tie, it refuses.
+ * Such a guess is safe for strings, since if it is wrong they reach a column that refuses them. Numbers would be misread.
  */
 export function placeLists(
   lists: Lists,
@@ -51,7 +61,8 @@ export function placeLists(
   const categorical = Array.from(infos.keys()).filter((j) => infos[j].kind === 'categories');
   const isPlain =
     categorical.length === lists.length && categorical.every((j, i) => infos[j].leastSize <= lists[i].length);
-  if (isPlain && supplied.size === 0) return new Map(categorical.map((j, i) => [j, lists[i]]));
+  const isSafe = lists.every((list) => hasStrings(list) || areOwnCodes(list));
+  if (isPlain && isSafe && supplied.size === 0) return new Map(categorical.map((j, i) => [j, lists[i]]));
 
   const columns = Array.from(infos.keys()).filter((j) => infos[j].leastSize <= longest);
   // List i can go only to columns[i + skip], with `skip` below this.
@@ -61,10 +72,13 @@ export function placeLists(
   checkLimit('category entries', 4 * width * lists.length);
   const texts = lists.map((list) => list.every((value) => typeof value !== 'object') && JSON.stringify(list));
   const suppliedTexts = new Map(Array.from(supplied, ([j, list]) => [j, JSON.stringify(list)]));
+  const mayGuess = lists.map((list) => isSafe || hasStrings(list));
   const worth = (i: number, skip: number): number => {
     const j = columns[i + skip];
     if (infos[j].leastSize > lists[i].length) return Number.NEGATIVE_INFINITY;
-    return Number(infos[j].kind === 'categories') + (suppliedTexts.get(j) === texts[i] ? infos.length : 0);
+    return (
+      Number(infos[j].kind === 'categories' || !mayGuess[i]) + (suppliedTexts.get(j) === texts[i] ? infos.length : 0)
+    );
   };
   // after[i][skip] is the best worth of the lists from i on, once at least `skip` columns have been passed over.
   const after = new Float64Array((lists.length + 1) * width);
@@ -84,9 +98,12 @@ export function placeLists(
       best = Math.max(best, own);
       before[skip] = best;
     }
+    if (takers.length > 1 && areOwnCodes(list)) continue;
     // Among columns that no tree reads, the choice changes nothing.
     if (takers.length > 1 && takers.some((j) => infos[j].kind !== 'unused')) {
-      const [first, second] = takers.map((j) => columnLabel(names, j));
+      // The likeliest owner is named first.
+      const likeliest = takers.find((j) => infos[j].kind === 'categories') ?? takers[0];
+      const [first, second] = [likeliest, ...takers.filter((j) => j !== likeliest)].map((j) => columnLabel(names, j));
       const start = texts[i] ? (texts[i] as string).slice(0, 60) : `number ${i}`;
       throw invalidModel(
         `it does not say whether the categories ${start} are those of ${first} or of ${second}. ` +
