@@ -2,11 +2,13 @@
 
 import { loadDataset } from './datasets.js';
 import { importLanewise } from './library.js';
+import { withPeerModel } from './peer-model.js';
 import { findRow } from './rows/index.js';
 import { median, millisecondsOf } from './timing.js';
 
 const row = findRow(process.argv[2]);
-const run = row.lanewise(await importLanewise(), row.shrink(loadDataset(row.dataset), row.size), 'wasm');
+const data = row.shrink(loadDataset(row.dataset), row.size);
+const run = row.lanewise(await importLanewise(), data, 'wasm', await withPeerModel(row));
 run();
 const times = [];
 const until = performance.now() + 1000;

@@ -8,6 +8,7 @@ import { build } from 'esbuild';
 import { launchChromium } from '../scripts/chromium.js';
 import { againstNative } from './contest.js';
 import { CACHE, loadDataset } from './datasets.js';
+import { startNative } from './native.js';
 import { findRow } from './rows/index.js';
 
 const [name, python] = process.argv.slice(2);
@@ -41,7 +42,7 @@ const page = await browser.newPage();
 await page.goto(`http://127.0.0.1:${server.address().port}/`);
 const answer = await page.evaluate((own) => globalThis.prepare(own), name);
 const time = () => page.evaluate(() => globalThis.time());
-const outcome = await againstNative(python, row, loadDataset(row.dataset), answer, time);
+const outcome = await againstNative(await startNative(python, row), row, loadDataset(row.dataset), answer, time);
 console.log(JSON.stringify({ ...outcome, runtime: `Chromium ${browser.version()}` }));
 await browser.close();
 server.close();

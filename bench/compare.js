@@ -4,6 +4,8 @@ import benny from 'benny';
 import { againstNative, resultOf } from './contest.js';
 import { loadDataset } from './datasets.js';
 import { importLanewise } from './library.js';
+import { startNative } from './native.js';
+import { withPeerModel } from './peer-model.js';
 import { findRow } from './rows/index.js';
 import { millisecondsOf } from './timing.js';
 
@@ -31,9 +33,12 @@ async function againstJavaScript({ name: peer, size = row.size, prepare, options
   return resultOf(row, whole, { peer, size, ours, theirs, must, compare });
 }
 
-function inThisProcess() {
-  const run = row.lanewise(lanewise, row.shrink(whole, row.size), 'wasm');
-  return againstNative(python, row, whole, run(), () => millisecondsOf(run), mode === 'quick' ? 6 : undefined);
+async function inThisProcess() {
+  // The peers start first, since Lanewise may import a model that one of them trains.
+  const natives = await startNative(python, row);
+  const run = row.lanewise(lanewise, row.shrink(whole, row.size), 'wasm', await withPeerModel(row));
+  const seconds = mode === 'quick' ? (row.quickSeconds ?? 6) : undefined;
+  return againstNative(natives, row, whole, run(), () => millisecondsOf(run), seconds);
 }
 
 const { results, versions } = python ? await inThisProcess() : { results: [] };

@@ -1,6 +1,5 @@
 // Lanewise against a row's native peers, wherever Lanewise runs.
 
-import { startNative } from './native.js';
 import { startOnnx } from './onnx.js';
 import { median } from './timing.js';
 
@@ -10,7 +9,7 @@ export function resultOf(row, whole, { peer, size = row.size, ours, theirs, must
   const label = size === row.size ? peer : `${peer}, ${size.toLocaleString('en-US')} ${row.unit}`;
   // A fit gives a function, so that judging the model is not timed.
   const [first, second] = [ours, theirs].map(({ answer }) => (typeof answer === 'function' ? answer() : answer));
-  const answers = compare(first, second, row.shrink(whole, size));
+  const answers = compare(first, second, row.shrink(whole, size), peer);
   return { row: row.name, peer: label, ours: ours.ms / units, theirs: theirs.ms / units, must, answers };
 }
 
@@ -23,8 +22,7 @@ function againstFastest(results, must) {
 }
 
 /** The two sides take turns, so that a slow spell of the machine falls on both. `time` runs ours once. */
-export async function againstNative(python, row, whole, answer, time, seconds = 30) {
-  const { peers, versions, ...natives } = await startNative(python, row);
+export async function againstNative({ peers, versions, ...natives }, row, whole, answer, time, seconds = 30) {
   const rivals = peers.map((peer) => ({ peer, run: () => natives.run(peer), runs: [] }));
   if (row.onnxInNode) rivals.push({ peer: 'onnxruntime-node', run: await startOnnx(row), runs: [] });
   const ours = [];

@@ -1,6 +1,8 @@
 """ONNX Runtime on one thread. The converters are slow to import, so only the rows that use them do."""
 
+import hashlib
 import sys
+from pathlib import Path
 
 import numpy as np
 
@@ -13,9 +15,28 @@ def from_forest(model):
 
 def from_lightgbm(model):
     from onnxmltools import convert_lightgbm
+
+    return converted(convert_lightgbm, model, model.n_features_in_, zipmap=False)
+
+
+def from_xgboost(booster):
+    """The converter takes a minute over splits on categories, so the graph is kept in the cache."""
+    import onnx
+    from onnxmltools import __version__, convert_xgboost
+
+    # The converter takes only XGBoost's default names.
+    unnamed = booster.copy()
+    unnamed.feature_names = None
+    path = Path(sys.argv[1], f"xgboost-{__version__}-{hashlib.sha256(unnamed.save_raw()).hexdigest()[:16]}.onnx")
+    if not path.exists():
+        path.write_bytes(converted(convert_xgboost, unnamed, booster.num_features()).SerializeToString())
+    return onnx.load(path)
+
+
+def converted(convert, model, columns, **options):
     from onnxmltools.convert.common.data_types import FloatTensorType
 
-    graph = convert_lightgbm(model, initial_types=[("X", FloatTensorType([None, model.n_features_in_]))], zipmap=False)
+    graph = convert(model, initial_types=[("X", FloatTensorType([None, columns]))], **options)
     # The converter declares one label whatever the batch, and the runtime would warn in every call.
     graph.graph.output[0].type.tensor_type.shape.dim[0].dim_param = "rows"
     return graph

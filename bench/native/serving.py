@@ -1,4 +1,7 @@
-"""Native peers that serve 100 boosted trees. ONNX Runtime serves LightGBM's model."""
+"""Native peers that serve 100 boosted trees. ONNX Runtime serves LightGBM's model, or the one that Lanewise imports."""
+
+import sys
+from pathlib import Path
 
 import boosters
 import numpy as np
@@ -59,6 +62,47 @@ def one_by_one(form):
     return row
 
 
+def leave_for_lanewise(content):
+    cache, _, row, _ = sys.argv[1:]
+    Path(cache, f"{row}.model").write_bytes(content)
+
+
+def shared_lightgbm(X, y):
+    """Fits the model that every contender serves. Gives the library's name, its prediction, and the ONNX graph."""
+    model = boosters.lightgbm().fit(X, y)
+    leave_for_lanewise(model.booster_.model_to_string().encode())
+    return "LightGBM", lambda rows: model.booster_.predict(rows, num_threads=1), onnx_peer.from_lightgbm(model)
+
+
+def shared_xgboost(X, y):
+    booster = boosters.xgboost().fit(X, y).get_booster()
+    leave_for_lanewise(booster.save_raw("ubj"))
+    return "XGBoost", booster.inplace_predict, onnx_peer.from_xgboost(booster)
+
+
+def imported_in_one_call(shared, form):
+    def row(size, **data):
+        X, y, encoded = form(size, **data)
+        library, predict, graph = shared(X, y)
+        onnx = onnx_peer.runner(graph, "probabilities")
+        return {library: lambda: predict(encoded()), "ONNX Runtime": lambda: onnx(as_floats(encoded()))[:, 1]}
+
+    return row
+
+
+def imported_one_by_one(shared, form):
+    def row(size, **data):
+        X, y, encoded = form(size, **data)
+        library, predict, graph = shared(X, y)
+        rows = as_floats(encoded())
+        return {
+            library: lambda: [predict(query[None])[0] for query in rows],
+            "ONNX Runtime": onnx_peer.one_by_one(graph, rows),
+        }
+
+    return row
+
+
 ROWS = {
     "serve-matrix": in_one_call(from_matrix),
     "serve-records": in_one_call(from_frame),
@@ -66,3 +110,11 @@ ROWS = {
     "serve-one": one_by_one(from_matrix),
     "serve-one-adult": one_by_one(from_table),
 }
+for name, shared in [("lightgbm", shared_lightgbm), ("xgboost", shared_xgboost)]:
+    ROWS |= {
+        f"import-{name}-matrix": imported_in_one_call(shared, from_matrix),
+        f"import-{name}-records": imported_in_one_call(shared, from_frame),
+        f"import-{name}-adult": imported_in_one_call(shared, from_table),
+        f"import-{name}-one": imported_one_by_one(shared, from_matrix),
+        f"import-{name}-one-adult": imported_one_by_one(shared, from_table),
+    }

@@ -6,8 +6,10 @@
 //   referenceSize       the size for our TypeScript backend, if it is to be timed
 //   rivals              JavaScript peers: { name, size?, must?, compare?, options? for us to match it, prepare(data, library) → the function to time }
 //   musts               the least ratio against each native peer, or against the `fastest` that gives the same answer
-//   compare             (ours, theirs, data) → { ok, text, isPeerOff? if the peer stopped short of our answer }
+//   compare             (ours, theirs, data, peer) → { ok, text, isPeerOff? if the peer stopped short of our answer }
 //   onnxInNode          also time onnxruntime-node, on the model that `native/` converts
+//   imports             `native/` leaves a model's file in the cache, which `lanewise` gets imported, as `options.model`
+//   quickSeconds        how long the turns of a --quick run may go on, if not six seconds
 //   perCall             report the time of one unit
 //   coldStart, memoryMust, scales   which of the fresh-process measurements apply
 

@@ -1,4 +1,5 @@
-// Probabilities from 100 boosted trees of 31 leaves. Each library serves the model that it fitted on the same rows.
+// Probabilities from 100 boosted trees of 31 leaves. In the `serve` rows, each library serves the model that it fitted on
+// the same rows. In the `import` rows, all serve the one model that LightGBM or XGBoost fitted.
 
 import { head, rowsOf, toRecords } from '../tables.js';
 import { errorRate } from './trees.js';
@@ -55,10 +56,47 @@ function serving(name, dataset, form, use, must) {
   };
 }
 
+function probabilityOfEach(model, Q) {
+  const batches = (Array.isArray(Q) ? Q : rowsOf(Q)).map((query) => [query]);
+  return () => batches.map((batch) => model.predictProba(batch).data[1]);
+}
+
+/** XGBoost sums in float32. */
+const TOLERANCES = { LightGBM: 1e-12, XGBoost: 1e-5 };
+
+function sameAnswers(ours, theirs, _data, peer) {
+  if (peer in TOLERANCES) {
+    const most = ours.reduce((largest, value, i) => Math.max(largest, Math.abs(value - theirs[i])), 0);
+    return { ok: most <= TOLERANCES[peer], text: `largest difference ${most.toExponential(0)}` };
+  }
+  // ONNX Runtime rounds the thresholds to float32, which can change a row's leaves. It still counts as a peer.
+  const share = ours.filter((value, i) => value > 0.5 === theirs[i] > 0.5).length / ours.length;
+  return { ok: share >= 0.999, text: `${Math.floor(10_000 * share) / 100}% the same labels` };
+}
+
+function importing(name, dataset, form, use, must) {
+  const perCall = use === probabilityOfEach;
+  const row = serving(name, dataset, form, perCall ? oneByOne : use, must);
+  return {
+    ...row,
+    quickSeconds: 2,
+    imports: true,
+    lanewise: (_, data, _backend, { model }) => use(model, form(data, row.size).Q),
+    compare: sameAnswers,
+  };
+}
+
 export default [
   serving('serve-matrix', 'table-a', fromMatrix, inOneCall, 4),
   serving('serve-records', 'table-a', fromRecords, inOneCall, 2.5),
   serving('serve-adult', 'real-adult', fromTable, inOneCall, 2.5),
   serving('serve-one', 'table-a', fromMatrix, oneByOne, 5),
   serving('serve-one-adult', 'real-adult', fromTable, oneByOne, 5),
+  ...['lightgbm', 'xgboost'].flatMap((library) => [
+    importing(`import-${library}-matrix`, 'table-a', fromMatrix, inOneCall, 4),
+    importing(`import-${library}-records`, 'table-a', fromRecords, inOneCall, 2.5),
+    importing(`import-${library}-adult`, 'real-adult', fromTable, inOneCall, 2.5),
+    importing(`import-${library}-one`, 'table-a', fromMatrix, probabilityOfEach, 5),
+    importing(`import-${library}-one-adult`, 'real-adult', fromTable, probabilityOfEach, 5),
+  ]),
 ];
