@@ -43,6 +43,15 @@ describe("a list of pandas categories that could be an ordered column's", () => 
   });
 });
 
+it('lets a constant column have any list that could be its own', () => {
+  const file = fileWith([])
+    .replace('max_feature_idx=1', 'max_feature_idx=4')
+    .replace('names=a b', '$& c d e')
+    .replace('-1:0:1:2', '$& none none none')
+    .replace('[[]]', '[["x"],[5]]');
+  expect(importModel(file).predictOne({ a: 0, b: 1, c: 0, d: 'x', e: 5 })).toBe(11);
+});
+
 describe('a category of the wrong type', () => {
   it.each([
     [['7', '8', 'x'], 8, /the string "8"/],

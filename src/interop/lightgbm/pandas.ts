@@ -5,7 +5,7 @@
 import { invalidModel } from '../../core/errors.js';
 import type { Label } from '../../core/types.js';
 import { columnLabel } from '../../data/schema.js';
-import { checkLimit } from '../limits.js';
+import { checkLimit, newTally } from '../limits.js';
 
 /** What training saw of a column. */
 export interface ColumnInfo {
@@ -89,6 +89,7 @@ export function placeLists(
     }
   }
   if (after[0] < 0) throw misfit();
+  const tally = newTally();
   const before = new Float64Array(width);
   for (const [i, list] of lists.entries()) {
     const takers: number[] = [];
@@ -110,7 +111,12 @@ export function placeLists(
           'Give the list to importModel as categories: { column: [...] }.',
       );
     }
-    for (const j of takers) placed.set(j, list);
+    for (const j of takers) {
+      // Such a column must accept whichever list was its own.
+      const earlier = placed.get(j);
+      if (earlier) tally('category entries', earlier.length + list.length);
+      placed.set(j, earlier ? Array.from(new Set([...earlier, ...list])) : list);
+    }
   }
   return placed;
 }
