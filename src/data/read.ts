@@ -68,6 +68,10 @@ class SchemaWriter implements CellWriter {
     return this.schema.spelledAs !== undefined;
   }
 
+  get isImported(): boolean {
+    return this.schema.takesBooleans === true;
+  }
+
   mayLack(column: number): boolean {
     return this.schema.optional.has(column);
   }

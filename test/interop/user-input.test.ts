@@ -52,6 +52,10 @@ it('lets a constant column have any list that could be its own', () => {
   expect(importModel(file).predictOne({ a: 0, b: 1, c: 0, d: 'x', e: 5 })).toBe(11);
 });
 
+it('says what to do about an absent key', () => {
+  expectError(() => importModel(fileWith([0, 1, 2])).predictOne({ b: 1 }), 'INVALID_DATA', /no key "a".*Use null/);
+});
+
 describe('a category of the wrong type', () => {
   it.each([
     [['7', '8', 'x'], 8, /the string "8"/],

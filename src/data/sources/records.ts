@@ -34,7 +34,8 @@ export function recordAt(records: readonly RecordRow[], row: number): RecordRow 
 function absentKey(record: RecordRow, row: number, name: string, writer: CellWriter): Error {
   const strangers = Object.keys(record).filter((key) => writer.columnOf(key) < 0);
   const hint = didYouMean(name, strangers).replace('Did you mean', 'Is it misspelt as');
-  return invalidData(`Row ${row} has no key ${describe(name)}, which every training row had.${hint}`);
+  const reason = writer.isImported ? 'the model needs. Use null for a missing cell' : 'every training row had';
+  return invalidData(`Row ${row} has no key ${describe(name)}, which ${reason}.${hint}`);
 }
 
 /** For a record that lacks a key, or has it as a getter of its class. */

@@ -7,6 +7,8 @@ export type Names = readonly string[] | undefined;
 export interface CellWriter {
   /** A key may have a space where the column's name has an underscore, or the reverse. */
   readonly ignoresSpaces?: boolean;
+  /** Its model's file may not show which keys the training rows had. */
+  readonly isImported?: boolean;
   readonly cols: number;
   readonly names: Names;
   readonly data: FloatArray;
