@@ -1,4 +1,4 @@
-// Times one row in Chromium against its native peers, and prints the results as JSON: node bench/chromium.js ROW PYTHON
+// Times one row in Chromium against its native peers, and prints the results as JSON: node bench/chromium.js ROW PYTHON [quick]
 
 import { createReadStream } from 'node:fs';
 import { createServer } from 'node:http';
@@ -11,7 +11,7 @@ import { CACHE, loadDataset } from './datasets.js';
 import { startNative } from './native.js';
 import { findRow } from './rows/index.js';
 
-const [name, python] = process.argv.slice(2);
+const [name, python, mode] = process.argv.slice(2);
 const row = findRow(name);
 
 /** The rows need Node only to load their JavaScript peers, which do not run here. */
@@ -42,7 +42,15 @@ const page = await browser.newPage();
 await page.goto(`http://127.0.0.1:${server.address().port}/`);
 const answer = await page.evaluate((own) => globalThis.prepare(own), name);
 const time = () => page.evaluate(() => globalThis.time());
-const outcome = await againstNative(await startNative(python, row), row, loadDataset(row.dataset), answer, time);
+const natives = await startNative(python, row);
+const outcome = await againstNative(
+  natives,
+  row,
+  loadDataset(row.dataset),
+  answer,
+  time,
+  mode === 'quick' ? 6 : undefined,
+);
 console.log(JSON.stringify({ ...outcome, runtime: `Chromium ${browser.version()}` }));
 await browser.close();
 server.close();

@@ -44,7 +44,7 @@ it('keeps answers right and memory flat through fits, changes, evictions and cal
   const random = new Random(9);
   const live = [];
   const anyLive = () => live[random.below(live.length)];
-  const ballast = { data: new Float32Array(7e6), rows: 1000, cols: 7000 };
+  const ballast = { data: new Float32Array(42e5), rows: 600, cols: 7000 };
   const totals = { evictions: 0, reentries: 0 };
   const { evictOldest } = Residents.prototype;
   Residents.prototype.evictOldest = function () {
@@ -85,7 +85,7 @@ it('keeps answers right and memory flat through fits, changes, evictions and cal
   function act(mayNest) {
     const choice = random.below(100);
     if (choice < 30 || live.length === 0) fitAnother(mayNest);
-    else if (choice < 32) new NearestNeighbors({ metric: 'hamming' }).fit(ballast);
+    else if (choice < 32) new NearestNeighbors({ algorithm: 'kd_tree' }).fit(ballast);
     else if (choice < 45) change(anyLive());
     else if (choice < 55) searchFromFilter(anyLive());
     else expectSameOutputs(anyLive());
