@@ -12,7 +12,7 @@ export function fewerQueries(data, rows) {
 /** Peers that work in float32 may swap two neighbours that nearly tie. */
 export function sameAnswers(ours, theirs) {
   const share = Array.from(ours).filter((value, i) => value === Number(theirs[i])).length / ours.length;
-  return { ok: share >= 0.999, text: `${Math.floor(10_000 * share) / 100}% the same` };
+  return { share, ok: share >= 0.999, text: `${Math.floor(10_000 * share) / 100}% the same` };
 }
 
 // Each peer takes (X, k, metric), and gives a function from a matrix of queries to their neighbours' ids.
@@ -139,7 +139,12 @@ const clusters = {
   lanewise: batchSearch('euclidean'),
   referenceSize: 5,
   rivals: [],
-  musts: { 'scikit-learn': 1.6 },
+  musts: { 'scikit-learn': 1.6, fastest: 1.6 },
+  // Far from the origin, float32 products swap more near ties. Such a peer does not count, and another must agree.
+  compare(ours, theirs) {
+    const { share, ok, text } = sameAnswers(ours, theirs);
+    return { ok: share >= 0.99, isPeerOff: !ok, text };
+  },
 };
 
 const manhattan = {
