@@ -86,13 +86,11 @@ export function scoreRow(rows: Rows, query: Query, slot: i32): bool {
   return raw <= query.rawLimit && query.offer(space, Distance.finish(space, raw), slot);
 }
 
-/** Offers to each query the slots from `from` to `to`. `allowed` is a byte for each slot, or 0 for all of them. */
+/** Offers to each query the slots from `from` to `to`. `allowed` has a byte for each, set on those to offer. */
 export function scanRows(rows: Rows, from: i32, to: i32, allowed: usize, queries: usize, queryCount: i32): void {
   for (let i = 0; i < queryCount; i++) {
     const query = Query.at(queries, i);
-    for (let slot = from; slot < to; slot++) {
-      if (allowed === 0 || load<u8>(allowed + <usize>slot)) scoreRow(rows, query, slot);
-    }
+    for (let slot = from; slot < to; slot++) if (load<u8>(allowed + <usize>slot)) scoreRow(rows, query, slot);
   }
 }
 

@@ -31,6 +31,16 @@ export interface RowSet extends Vectors {
   readonly generation: number;
 }
 
+/** The live ones among the slots from `from` on, after those of `earlier`. */
+export function liveSlots({ alive, count }: RowSet, from = 0, earlier: Iterable<number> = []): Int32Array {
+  const kept = Array.from(earlier).filter((slot) => alive[slot]);
+  const slots = new Int32Array(kept.length + count - from);
+  slots.set(kept);
+  let end = kept.length;
+  for (let slot = from; slot < count; slot++) if (alive[slot]) slots[end++] = slot;
+  return slots.subarray(0, end);
+}
+
 /** Ordered by distance, then by slot. */
 export interface SlotList {
   readonly slots: Int32Array;

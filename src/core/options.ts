@@ -180,6 +180,15 @@ export function resolveFitOptions(kind: string, given: FitOptions | undefined): 
   return resolveOptions<FitOptions>(`${kind}.fit`, given, fitRules());
 }
 
+/** An object that can be listed; not a string. */
+export function isIterable(value: unknown): value is Iterable<unknown> {
+  return typeof value === 'object' && value !== null && Symbol.iterator in value;
+}
+
+export function idList(): Check {
+  return { expected: 'a list or set of ids', accepts: isIterable };
+}
+
 /** An array or a typed array. */
 export function isList(value: unknown): value is ArrayLike<unknown> {
   return Array.isArray(value) || (ArrayBuffer.isView(value) && 'length' in value);

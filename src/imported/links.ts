@@ -4,13 +4,9 @@ import { invalidOption } from '../core/errors.js';
 import type { Label } from '../core/types.js';
 import type { Levels } from '../data/levels.js';
 import { argmax } from '../numeric/dense.js';
-import { logistic, logisticPairs, softmaxRows } from '../numeric/links.js';
+import { logistic, logisticPairs, softmaxRows, softplus } from '../numeric/links.js';
 
 export const LARGEST_SCALE = 1e100;
-
-function softplus(score: number): number {
-  return Math.max(score, 0) + Math.log1p(Math.exp(-Math.abs(score)));
-}
 
 function modifiedHuber(scores: Float64Array, cols: number): Float64Array {
   const shares = scores.map((score) => (Math.min(Math.max(score, -1), 1) + 1) / 2);

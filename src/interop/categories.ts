@@ -3,7 +3,7 @@
 import { describe, invalidOption } from '../core/errors.js';
 import { didYouMean } from '../core/spelling.js';
 import type { Label } from '../core/types.js';
-import { indexByName } from '../data/schema.js';
+import { indexByName, underscored } from '../data/schema.js';
 import type { CategoryFeature, CategoryNames } from './foreign.js';
 
 /** The option `categories`, by column index. */
@@ -15,7 +15,7 @@ export function suppliedCategories(
   const index = indexByName(categories && names);
   return new Map(
     Object.entries(categories ?? {}).map(([key, values]) => {
-      const column = index.get(key) ?? index.get(key.replaceAll(' ', '_')) ?? (/^\d+$/.test(key) ? Number(key) : cols);
+      const column = index.get(key) ?? index.get(underscored(key)) ?? (/^\d+$/.test(key) ? Number(key) : cols);
       if (column < cols) return [column, values];
       const hint = didYouMean(key, names ?? []);
       throw invalidOption(`importModel: categories has ${describe(key)}, which is no column of the model.${hint}`);

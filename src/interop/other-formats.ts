@@ -1,6 +1,7 @@
 // Names a file that no reader takes, and says what to do instead.
 
 import { describe, invalidModel } from '../core/errors.js';
+import { INDEX_MAGIC, MAGIC } from '../core/saved/format.js';
 import type { ModelFile } from './model-file.js';
 
 const FROM_PYTHON =
@@ -13,8 +14,8 @@ function nameOf(start: string, head: string): string | undefined {
   const opens = (...marks: string[]): boolean =>
     marks.some((mark) => start.startsWith(mark) || start.startsWith(mark.replace(/[\x80-\xff]/g, '\ufffd')));
   if (head.trim() === '') return 'it is empty.';
-  if (opens('LANEVECS')) return 'it is a Lanewise index. Use VectorIndex.load().';
-  if (opens('LANEWISE') || /^\s*\{\s*"format":\s*"lanewise"/.test(head)) return 'Lanewise saved it. Use load().';
+  if (opens(INDEX_MAGIC)) return 'it is a Lanewise index. Use VectorIndex.load().';
+  if (opens(MAGIC) || /^\s*\{\s*"format":\s*"lanewise"/.test(head)) return 'Lanewise saved it. Use load().';
   if (opens('\x80\x02', '\x80\x03', '\x80\x04', '\x80\x05', 'ccopy_reg\n', '(dp0\n')) {
     return `it is a pickle or a joblib file, which only Python can run. ${FROM_PYTHON}`;
   }

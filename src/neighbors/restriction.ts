@@ -1,7 +1,7 @@
 // Which rows a search may give: the options `among` and `filter`.
 
 import { describe, invalidOption } from '../core/errors.js';
-import { type Check, callback, resolveOptions } from '../core/options.js';
+import { callback, idList, resolveOptions } from '../core/options.js';
 import type { RowStore } from './row-store.js';
 import type { SearchOptions } from './search.js';
 
@@ -10,11 +10,6 @@ export interface Restriction {
   readonly among: readonly number[] | undefined;
   readonly passes: ((id: number) => boolean) | undefined;
 }
-
-const ID_LIST: Check = {
-  expected: 'a list or set of ids',
-  accepts: (value) => typeof value === 'object' && value !== null && Symbol.iterator in value,
-};
 
 function readIds(owner: string, among: Iterable<number>): number[] {
   const ids = Array.from(among);
@@ -36,7 +31,7 @@ function guarded(owner: string, store: RowStore, filter: (id: number) => boolean
 export function readRestriction(owner: string, store: RowStore, options: SearchOptions | undefined): Restriction {
   const { among, filter }: SearchOptions = resolveOptions<SearchOptions>(owner, options, {
     filter: [undefined, callback()],
-    among: [undefined, ID_LIST],
+    among: [undefined, idList()],
   });
   return { among: among && readIds(owner, among), passes: filter && guarded(owner, store, filter) };
 }

@@ -1,6 +1,6 @@
 // Searches of a row store, in terms of ids.
 
-import type { NeighborBackend, SlotList } from '../backend/neighbors.js';
+import { liveSlots, type NeighborBackend, type SlotList } from '../backend/neighbors.js';
 import { checkTableSize } from '../data/limits.js';
 import { type Table, takeRows } from '../data/table.js';
 import { allowedSlots, type Restriction } from './restriction.js';
@@ -50,7 +50,7 @@ export function searchBatch(
 }
 
 export function searchGraph(backend: NeighborBackend, store: RowStore, wanted: number): NeighborGraph {
-  const slots = Int32Array.from(store.alive.subarray(0, store.count).keys()).filter((slot) => store.alive[slot]);
+  const slots = liveSlots(store);
   const rowIds = slots.map((slot) => store.ids[slot]);
   const all = { data: store.data.subarray(0, store.count * store.cols), rows: store.count, cols: store.cols };
   const found = searchBatch(backend, store, store.size < store.count ? takeRows(all, slots) : all, wanted + 1);

@@ -71,3 +71,8 @@ export function likelierClasses<L>(logOdds: Float64Array, classes: readonly L[])
   }
   return labels;
 }
+
+/** log(1 + eˢ), which cannot overflow. */
+export function softplus(score: number): number {
+  return Math.max(score, 0) + Math.log1p(Math.exp(-Math.abs(score)));
+}

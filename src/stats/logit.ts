@@ -14,7 +14,7 @@ import { solve } from '../linear/solvers.js';
 import { binaryLogLoss } from '../loss/log-loss.js';
 import { centreRows, weightedMean } from '../numeric/centring.js';
 import { dot, scatter } from '../numeric/dense.js';
-import { logistic } from '../numeric/links.js';
+import { logistic, softplus } from '../numeric/links.js';
 import { checkFactorable, reduceByQr } from '../numeric/rank.js';
 import { constantColumn } from './constant.js';
 import { covarianceOf, type InferenceOptions, readInput, type Term, termsOf } from './inference.js';
@@ -117,12 +117,7 @@ export function logit<L extends Label>(X: TableLike, y: Targets<L>, options?: In
     level,
     Number.POSITIVE_INFINITY,
   );
-  const deviance =
-    2 *
-    dot(
-      weights,
-      against.map((margin) => Math.max(margin, 0) + Math.log1p(Math.exp(-Math.abs(margin)))),
-    );
+  const deviance = 2 * dot(weights, against.map(softplus));
   const hasConstant = fitIntercept || constantColumn(backend, { design, targets, weights }) >= 0;
   const share = hasConstant ? weightedMean(targets, weights) : 0.5;
   const nullDeviance =

@@ -2,6 +2,8 @@ import { invalidOption } from '../core/errors.js';
 import {
   checkValue,
   estimatorRules,
+  idList,
+  isIterable,
   isRecord,
   numberWhere,
   oneOf,
@@ -36,10 +38,6 @@ export function resolveIndexOptions(given: VectorIndexOptions): IndexSettings {
   return options;
 }
 
-export function isIterable(value: unknown): value is Iterable<unknown> {
-  return typeof value === 'object' && value !== null && Symbol.iterator in value;
-}
-
 /** `where` and `among` are checked in full as they are read. */
 export function resolveSearchOptions(owner: string, given: VectorSearchOptions | undefined): VectorSearchOptions {
   if (given === undefined) return {};
@@ -55,6 +53,6 @@ export function resolveSearchOptions(owner: string, given: VectorSearchOptions |
     recall,
     numberWhere('a number above 0 and at most 1', (value) => value > 0 && value <= 1),
   );
-  if (among !== undefined) checkValue(owner, 'among', among, { expected: 'a list or set of ids', accepts: isIterable });
+  if (among !== undefined) checkValue(owner, 'among', among, idList());
   return { where, among, recall };
 }

@@ -1,5 +1,6 @@
 // What the sections of a saved index hold. docs/saved-models.md specifies them.
 
+import { liveSlots } from '../backend/neighbors.js';
 import { fromSavedOptions } from '../core/configured.js';
 import { isPlainRecord } from '../core/options.js';
 import { Fields } from '../core/saved/fields.js';
@@ -25,7 +26,7 @@ function parseLine(bytes: Uint8Array, decoder: TextDecoder): unknown {
 
 export function saveStore(store: VectorStore): Uint8Array<ArrayBuffer> {
   const { dimensions, metric, storage } = store.settings;
-  const slots = store.liveSlots();
+  const slots = liveSlots(store);
   const { steps, metadata } = store.sideValues(slots);
   const [idBytes, idOffsets] = store.ids.pack(slots);
   const lines: Uint8Array[] = [];

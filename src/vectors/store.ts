@@ -1,6 +1,7 @@
-import type { RowSet } from '../backend/neighbors.js';
+import { liveSlots, type RowSet } from '../backend/neighbors.js';
 import { limitExceeded } from '../core/errors.js';
 import { count } from '../data/limits.js';
+import { resized } from '../data/table.js';
 import { grown, IdTable } from './ids.js';
 import type { Attributes } from './metadata.js';
 import type { IndexSettings } from './options.js';
@@ -93,12 +94,6 @@ export class VectorStore implements RowSet {
     return slot >= 0 && this.alive[slot] ? slot : -1;
   }
 
-  liveSlots(): Int32Array {
-    const slots = new Int32Array(this.size);
-    for (let slot = 0, kept = 0; slot < this.count; slot++) if (this.alive[slot]) slots[kept++] = slot;
-    return slots;
-  }
-
   /** The values of the live rows, as views of each unbroken run of them. */
   liveRuns(): Rows['data'][] {
     const runs: Rows['data'][] = [];
@@ -183,9 +178,7 @@ export class VectorStore implements RowSet {
   }
 
   private moveTo({ data, steps }: Rows, capacity: number): void {
-    const alive = new Uint8Array(capacity);
-    alive.set(this.alive);
-    this.alive = alive;
+    this.alive = resized(this.alive, capacity);
     this.data = data;
     this.steps = steps;
   }
@@ -197,7 +190,7 @@ export class VectorStore implements RowSet {
       this.generation++;
       return;
     }
-    const slots = this.liveSlots();
+    const slots = liveSlots(this);
     const { data } = emptyRows(this.settings, this.size);
     let at = 0;
     for (const run of this.liveRuns()) {

@@ -1,9 +1,11 @@
+import { liveSlots } from '../backend/neighbors.js';
 import { neighborBackend } from '../backend/select.js';
 import { describe, invalidData, limitExceeded } from '../core/errors.js';
 import type { LoadOptions } from '../core/learner.js';
 import {
   checkValue,
   estimatorRules,
+  isIterable,
   numberWhere,
   refuseOptions,
   resolveOptions,
@@ -14,7 +16,7 @@ import { RowFilter } from './filter.js';
 import { checkId, IdTable, readIds } from './ids.js';
 import { readQueries, readVectors } from './input.js';
 import { readMetadata } from './metadata.js';
-import { isIterable, resolveIndexOptions, resolveSearchOptions } from './options.js';
+import { resolveIndexOptions, resolveSearchOptions } from './options.js';
 import { loadContents, saveStore } from './saved.js';
 import { checkRowCount, VectorStore } from './store.js';
 import type {
@@ -112,7 +114,7 @@ export class VectorIndex<Id extends VectorId = VectorId, Metadata extends Vector
   /** Every id, in the order of insertion. */
   ids(): Id[] {
     refuseOptions('ids', arguments, 0, this);
-    return Array.from(this.vectorStore.liveSlots(), (slot) => this.vectorStore.ids.at(slot) as Id);
+    return Array.from(liveSlots(this.vectorStore), (slot) => this.vectorStore.ids.at(slot) as Id);
   }
 
   /** The k nearest rows among those that the options allow, nearest first. Ties go to the row first inserted. */

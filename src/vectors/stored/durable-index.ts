@@ -2,8 +2,9 @@
 // transaction. The browser runs one writing transaction at a time, so tabs need no other lock.
 
 import { describe, invalidModel, invalidOption, LanewiseError } from '../../core/errors.js';
+import { isIterable } from '../../core/options.js';
 import { readIds } from '../ids.js';
-import { type IndexSettings, isIterable } from '../options.js';
+import type { IndexSettings } from '../options.js';
 import { VectorIndex } from '../vector-index.js';
 import {
   appendChange,

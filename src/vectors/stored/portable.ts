@@ -1,5 +1,4 @@
-import { isList, isRecord } from '../../core/options.js';
-import { isIterable } from '../options.js';
+import { isIterable, isList, isRecord } from '../../core/options.js';
 
 /** Down to the items of `options.where[key].in`. Anything deeper is refused by the worker, and may be a cycle. */
 const DEPTH = 4;

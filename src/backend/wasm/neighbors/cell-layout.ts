@@ -5,7 +5,7 @@ import { TILE_ROWS } from '../../../../build/layout/neighbors/tiles.js';
 import type { Pointer } from '../kernels.js';
 import type { Machine } from '../machine.js';
 
-export const EMPTY = -1;
+const EMPTY = -1;
 
 type Region = 'slots' | 'positions';
 

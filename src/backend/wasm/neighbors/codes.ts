@@ -1,6 +1,6 @@
 // The 8-bit codes of an index's rows, each as its offset from the centre of its cell.
 
-import type { RowSet } from '../../neighbors.js';
+import { liveSlots, type RowSet } from '../../neighbors.js';
 import type { Pointer } from '../kernels.js';
 import type { Machine } from '../machine.js';
 import type { Axes } from './axes.js';
@@ -32,16 +32,6 @@ const ROWS_PER_CALL = 64;
 
 type Region = 'slots' | 'positions' | 'centres' | 'filter' | 'basis';
 
-/** The live ones among the slots from `from` on, after those of `earlier`. */
-export function liveSlots({ alive, count }: RowSet, from: number, earlier: Iterable<number> = []): Int32Array {
-  const kept = Array.from(earlier).filter((slot) => alive[slot]);
-  const slots = new Int32Array(kept.length + count - from);
-  slots.set(kept);
-  let end = kept.length;
-  for (let slot = from; slot < count; slot++) if (alive[slot]) slots[end++] = slot;
-  return slots.subarray(0, end);
-}
-
 export class Codes {
   readonly rows: RowCache;
   readonly layout: CellLayout;
@@ -69,7 +59,7 @@ export class Codes {
     this.sketches = axes && new Sketches(machine, shape, axes, rows, this.filter.origin, at.basis);
     this.keepsStrays = plan.isApproximate;
     const laterRounds = plan.isApproximate ? APPROXIMATE_ROUNDS : 0;
-    if (cells > 1) trainCentres(machine, { set, rows, centres: this.centres }, liveSlots(set, 0), laterRounds);
+    if (cells > 1) trainCentres(machine, { set, rows, centres: this.centres }, liveSlots(set), laterRounds);
     this.centres.encode(machine, cells);
   }
 

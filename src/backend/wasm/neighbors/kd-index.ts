@@ -14,6 +14,7 @@ import {
   describeSpace,
   maskOf,
   nothingSeen,
+  pendingRows,
   type ResidentIndex,
   type Searcher,
   type Seen,
@@ -71,7 +72,7 @@ export class KdIndex implements ResidentIndex {
   }
 
   canServe(_: Machine, set: RowSet): boolean {
-    const pending = set.count - this.seen.count + set.changes.length - this.seen.changes;
+    const pending = pendingRows(set, this.seen);
     return set.count <= this.capacity && this.entryCount + pending <= this.capacity;
   }
 

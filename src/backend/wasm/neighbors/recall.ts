@@ -5,10 +5,10 @@
 
 import { QUERY_BYTES, Query } from '../../../../build/layout/neighbors/query.js';
 import { Random } from '../../../core/random.js';
-import type { RowSet } from '../../neighbors.js';
+import { liveSlots, type RowSet } from '../../neighbors.js';
 import type { Machine } from '../machine.js';
 import { Batch } from './batch.js';
-import { type Codes, liveSlots } from './codes.js';
+import type { Codes } from './codes.js';
 import { drawSlots } from './k-means.js';
 import { EXACT, Sweep } from './sweep.js';
 
@@ -30,7 +30,7 @@ const HARMLESS_COPIES = 1 / 16;
  */
 function measure(machine: Machine, set: RowSet, codes: Codes, k: number): Float64Array[] {
   const { arena, kernels } = machine;
-  const trials = drawSlots(liveSlots(set, 0), TRIALS, new Random(1));
+  const trials = drawSlots(liveSlots(set), TRIALS, new Random(1));
   // One more than k, because a row usually finds itself.
   const batch = new Batch(machine, codes.rows, TRIALS_PER_BATCH, k + 1);
   const sweep = new Sweep(machine, set, codes, batch, 0);

@@ -65,6 +65,11 @@ export function nothingSeen(set: RowSet): Seen {
   return { generation: set.generation, count: 0, changes: set.changes.length };
 }
 
+/** The new slots and the changes that a resident has yet to absorb. */
+export function pendingRows({ count, changes }: RowSet, seen: Seen): number {
+  return count - seen.count + changes.length - seen.changes;
+}
+
 const METRIC_CODES = {
   euclidean: Metric.Euclidean,
   cosine: Metric.Cosine,

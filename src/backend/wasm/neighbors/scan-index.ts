@@ -17,6 +17,7 @@ import {
   capacityFor,
   maskOf,
   nothingSeen,
+  pendingRows,
   type ResidentIndex,
   type Searcher,
   type Seen,
@@ -86,7 +87,7 @@ export class ScanIndex implements ResidentIndex {
   }
 
   canServe(machine: Machine, set: RowSet, stage: number): boolean {
-    const pending = set.count - this.seen.count + set.changes.length - this.seen.changes;
+    const pending = pendingRows(set, this.seen);
     if (set.count > this.capacity || (this.codes && this.codes.layout.placed + pending > this.capacity)) return false;
     if (stage !== this.stage && cellCount(machine, set, stage) !== (this.codes?.centres.count ?? 0)) return false;
     this.stage = stage;
